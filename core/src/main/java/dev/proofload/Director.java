@@ -1,0 +1,27 @@
+package dev.proofload;
+
+import java.util.List;
+import java.util.Optional;
+
+/** Picks a run's next phase: a plan with fresh users, its own warm-up and its own verdict. */
+@FunctionalInterface
+public interface Director {
+  /**
+   * The next phase, or nothing to end the run.
+   *
+   * @param plan the run's plan, with the settings that its set-up made
+   * @param done the results of the phases so far
+   */
+  Optional<Plan> next(Plan plan, List<Result> done);
+
+  /** Runs the plan a number of times, or until a phase is aborted. */
+  static Director repeat(int times) {
+    if (times < 1 || times > 1000) {
+      throw new BadInput("Cannot repeat a run " + times + " times. Give a number from 1 to 1000.");
+    }
+    return (plan, done) ->
+        done.size() < times && done.stream().allMatch(Result::complete)
+            ? Optional.of(plan)
+            : Optional.empty();
+  }
+}

@@ -1,0 +1,274 @@
+package dev.proofload;
+
+import dev.proofload.engine.Run;
+import dev.proofload.store.RunWriter;
+import dev.proofload.text.Durations;
+import dev.proofload.text.Text;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What to run and how to judge it. Immutable: each method that changes it returns a new plan. */
+public final class Plan implements Cloneable {
+  /**
+   * A scenario under its own load.
+   *
+   * @param name empty to name it after its class
+   */
+  public record Part(String name, Supplier<? extends Scenario> scenario, Load load) {}
+
+  /** Work done once before a run. The values that it returns become settings. */
+  @FunctionalInterface
+  public interface Setup {
+    Map<String, String> run(User user) throws Exception;
+  }
+
+  /** A protocol's defaults for the whole plan. A plan holds one of each class. */
+  public interface Option {}
+
+  // Set only on a fresh copy, in with(), before anyone else can see it.
+  private List<Part> parts = List.of();
+  private List<Rule> rules = List.of();
+  private List<Rule> abortRules = List.of();
+  private List<Probe> probes = List.of();
+  private Map<String, String> settings = Map.of();
+  private Map<String, String> labels = Map.of();
+  private Map<String, Feed> feeds = Map.of();
+  private Map<Class<?>, Option> options = Map.of();
+  private long seed = ThreadLocalRandom.current().nextLong(1L << 53); // Exact as a JSON number.
+  private Duration grace = Duration.ofSeconds(30);
+  private Threads threads = Threads.LOOP;
+  private Director director = Director.repeat(1);
+  private @Nullable Setup setup;
+  private @Nullable Scenario teardown;
+  private String title = "";
+  private String source = "";
+
+  private Plan() {}
+
+  public static Plan of(Supplier<? extends Scenario> scenario, Load load) {
+    return of("", scenario, load);
+  }
+
+  public static Plan of(String name, Supplier<? extends Scenario> scenario, Load load) {
+    return new Plan().and(name, scenario, load);
+  }
+
+  /** Adds a scenario that runs beside the others. */
+  public Plan and(String name, Supplier<? extends Scenario> scenario, Load load) {
+    if (parts.stream().anyMatch(part -> part.name().equals(name))) {
+      throw new BadInput("Two scenarios are named '" + name + "'. Give each its own name.");
+    }
+    return parts(plus(parts, new Part(name, scenario, load)));
+  }
+
+  /** Changes each scenario's load. */
+  public Plan load(UnaryOperator<Load> change) {
+    return parts(
+        parts.stream().map(p -> new Part(p.name(), p.scenario(), change.apply(p.load()))).toList());
+  }
+
+  /** Adds rules such as {@code p99 < 200ms} or {@code login: errors < 0.1% during hold}. */
+  public Plan require(String... rules) {
+    List<Rule> added = Stream.of(rules).map(Rule::parse).toList();
+    for (Rule rule : added) {
+      if (!rule.over().isZero()) {
+        throw new BadInput(
+            "The rule '%s' judges the whole run, so it has no 'over'. Use --abort-unless for that."
+                .formatted(rule));
+      }
+    }
+    return with(plan -> plan.rules = Stream.concat(this.rules.stream(), added.stream()).toList());
+  }
+
+  /** Stops and fails the run once a rule such as {@code errors < 20% over 1m} breaks. */
+  public Plan abortUnless(String rule) {
+    return with(plan -> plan.abortRules = plus(abortRules, Rule.parse(rule)));
+  }
+
+  /** Drops every rule, which leaves only the default one on errors. */
+  public Plan withoutRules() {
+    return with(
+        plan -> {
+          plan.rules = List.of();
+          plan.abortRules = List.of();
+        });
+  }
+
+  public Plan set(String name, String value) {
+    return with(plan -> plan.settings = plus(settings, name, value));
+  }
+
+  /** Marks the run, as with the release under test. */
+  public Plan label(String name, String value) {
+    return with(plan -> plan.labels = plus(labels, name, value));
+  }
+
+  public Plan feed(String name, Feed feed) {
+    return with(plan -> plan.feeds = plus(feeds, name, feed));
+  }
+
+  public Plan probe(Probe probe) {
+    return with(plan -> plan.probes = plus(probes, probe));
+  }
+
+  public Plan using(Option option) {
+    return with(plan -> plan.options = plus(options, option.getClass(), option));
+  }
+
+  /** Runs the plan once, with one user and no think time, and shows what it does. */
+  public Result tryOnce(Consumer<String> lines) {
+    return Run.single(this, lines).execute(entry -> {});
+  }
+
+  /** Runs the plan. Interrupting the calling thread stops it in good order. */
+  public Result run() {
+    return new Run(this).execute(entry -> {});
+  }
+
+  /** Runs the plan and keeps it in a new folder, from which {@code proofload report} works. */
+  public Result run(Path folder) {
+    Run run = new Run(this);
+    RunWriter writer = RunWriter.create(folder, this);
+    Result result = writer.keep(run, entry -> {});
+    writer.folder().writeSummary(result);
+    return result;
+  }
+
+  public List<Part> parts() {
+    return parts;
+  }
+
+  public Plan parts(List<Part> parts) {
+    return with(plan -> plan.parts = List.copyOf(parts));
+  }
+
+  public long seed() {
+    return seed;
+  }
+
+  /** Makes users' random numbers and random arrivals repeatable. */
+  public Plan seed(long seed) {
+    return with(plan -> plan.seed = seed);
+  }
+
+  public Duration grace() {
+    return grace;
+  }
+
+  /** How long work may go on after the load has ended, before it is cut. */
+  public Plan grace(Duration grace) {
+    return with(plan -> plan.grace = Durations.check("grace period", grace));
+  }
+
+  public Threads threads() {
+    return threads;
+  }
+
+  public Plan threads(Threads threads) {
+    return with(plan -> plan.threads = threads);
+  }
+
+  public Director director() {
+    return director;
+  }
+
+  public Plan director(Director director) {
+    return with(plan -> plan.director = director);
+  }
+
+  public Optional<Setup> setup() {
+    return Optional.ofNullable(setup);
+  }
+
+  public Plan setup(Setup setup) {
+    return with(plan -> plan.setup = setup);
+  }
+
+  public Optional<Scenario> teardown() {
+    return Optional.ofNullable(teardown);
+  }
+
+  /** Work done once after a run, however it ended, unless the set-up failed. */
+  public Plan teardown(Scenario teardown) {
+    return with(plan -> plan.teardown = teardown);
+  }
+
+  public String title() {
+    return title;
+  }
+
+  public String source() {
+    return source;
+  }
+
+  /** What the run folder and reports say was run. Neither text may hold a secret. */
+  public Plan describedAs(String title, String source) {
+    return with(
+        plan -> {
+          plan.title = Text.plain(title);
+          plan.source = source;
+        });
+  }
+
+  public List<Rule> rules() {
+    return rules;
+  }
+
+  public List<Rule> abortRules() {
+    return abortRules;
+  }
+
+  public List<Probe> probes() {
+    return probes;
+  }
+
+  public Map<String, String> settings() {
+    return settings;
+  }
+
+  public Map<String, String> labels() {
+    return labels;
+  }
+
+  public Map<String, Feed> feeds() {
+    return feeds;
+  }
+
+  public <T extends Option> Optional<T> option(Class<T> type) {
+    return Optional.ofNullable(type.cast(options.get(type)));
+  }
+
+  private Plan with(Consumer<Plan> change) {
+    try {
+      Plan copy = (Plan) clone();
+      change.accept(copy);
+      return copy;
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  private static <T> List<T> plus(List<T> list, T item) {
+    List<T> longer = new ArrayList<>(list);
+    longer.add(item);
+    return List.copyOf(longer);
+  }
+
+  private static <K, V> Map<K, V> plus(Map<K, V> map, K key, V value) {
+    Map<K, V> larger = new LinkedHashMap<>(map);
+    larger.put(key, value);
+    return Collections.unmodifiableMap(larger);
+  }
+}

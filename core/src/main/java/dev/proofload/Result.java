@@ -1,0 +1,169 @@
+package dev.proofload;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.proofload.figures.Outcomes;
+import dev.proofload.figures.Samples;
+import dev.proofload.text.Text;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer of a run or of one phase. As JSON it is {@code summary.json}.
+ *
+ * @param reason the verdict's cause, in a sentence
+ * @param complete false if the run was interrupted, aborted or killed
+ * @param seconds the measured time
+ * @param total the leaf steps together
+ * @param timers times that are not steps, such as connecting
+ * @param notes what else a reader should know
+ * @param phases a run's phases; empty in the result of a phase
+ */
+public record Result(
+    int format,
+    Verdict verdict,
+    String reason,
+    boolean complete,
+    double seconds,
+    int users,
+    Iterations iterations,
+    Step total,
+    List<Step> steps,
+    List<ErrorCount> errors,
+    List<RuleResult> rules,
+    Map<String, Long> counters,
+    List<Timer> timers,
+    List<Method> methods,
+    Generator generator,
+    List<String> notes,
+    List<Result> phases) {
+
+  /** The version of the run folder's files. */
+  public static final int FORMAT = 1;
+
+  /** Times in milliseconds; all 0 when there are no samples. */
+  public record Latency(
+      double min,
+      double mean,
+      double p50,
+      double p75,
+      double p90,
+      double p95,
+      double p99,
+      double p999,
+      double max,
+      double stddev) {
+
+    public static Latency of(Samples samples) {
+      long[] at = samples.percentiles(50, 75, 90, 95, 99, 99.9);
+      return new Latency(
+          samples.min() / 1e6,
+          Math.rint(samples.mean()) / 1e6,
+          at[0] / 1e6,
+          at[1] / 1e6,
+          at[2] / 1e6,
+          at[3] / 1e6,
+          at[4] / 1e6,
+          at[5] / 1e6,
+          samples.max() / 1e6,
+          Math.rint(samples.deviation()) / 1e6);
+    }
+  }
+
+  /** {@code scheduled = ok + failed + cut + missed}. */
+  public record Iterations(
+      long scheduled,
+      long ok,
+      long failed,
+      long cut,
+      long missed,
+      double okRate,
+      Latency latencyMs,
+      Latency serviceMs) {}
+
+  /** A step's figures. {@code count} includes the failures. */
+  public record Step(
+      String name,
+      boolean group,
+      long count,
+      long failed,
+      double rate,
+      Latency latencyMs,
+      Latency serviceMs) {
+
+    public static Step of(String name, boolean group, Outcomes step, double seconds) {
+      return new Step(
+          name,
+          group,
+          step.count(),
+          step.failed(),
+          seconds > 0 ? step.begun() / seconds : 0,
+          Latency.of(step.latency()),
+          Latency.of(step.service()));
+    }
+  }
+
+  /** The errors of one kind in one step, with the first of them and the user who had it. */
+  public record ErrorCount(
+      String step,
+      String kind,
+      long count,
+      String sample,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer user) {
+
+    public ErrorCount plus(ErrorCount other) {
+      return new ErrorCount(step, kind, count + other.count, sample, user);
+    }
+  }
+
+  /**
+   * How one rule came out.
+   *
+   * @param actual in milliseconds, per second, or as a share from 0 to 1; null with no samples
+   */
+  public record RuleResult(String rule, @Nullable Double actual, Verdict verdict, String reason) {}
+
+  /** A time that is not a step. */
+  public record Timer(String name, long count, Latency latencyMs) {}
+
+  /** One of the target's own methods. */
+  public record Method(String service, String method, long count, Latency latencyMs) {}
+
+  /**
+   * The generator's own health in the measured time.
+   *
+   * @param lagMs how late it started scheduled work for which a user was free
+   * @param busy its mean load from 0 to 1: the greater of its processor use and its loops' use
+   * @param limited whether it was so busy that it, and not the target, set the rate
+   */
+  public record Generator(
+      Latency lagMs,
+      double pausedSeconds,
+      double stalledSeconds,
+      double busy,
+      double heapMb,
+      boolean limited) {}
+
+  public boolean passed() {
+    return verdict == Verdict.PASS;
+  }
+
+  /** Throws an {@link AssertionError} with the reason, unless the run completed and passed. */
+  public void assertPassed() {
+    if (!passed() || !complete) {
+      throw new AssertionError((passed() ? "incomplete" : verdict) + ": " + reason);
+    }
+  }
+
+  public Step step(String name) {
+    return steps.stream()
+        .filter(step -> step.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new NoSuchElementException(
+                    "No step is named '%s'. These ran: %s"
+                        .formatted(name, Text.list(steps.stream().map(Step::name).toList()))));
+  }
+}

@@ -1,0 +1,11 @@
+package dev.proofload;
+
+/** What users run on. */
+public enum Threads {
+  /** Virtual threads that share a carrier with their connections: the fastest for HTTP. */
+  LOOP,
+  /** Virtual threads on the JDK's scheduler. */
+  VIRTUAL,
+  /** One operating system thread for each user. */
+  PLATFORM
+}

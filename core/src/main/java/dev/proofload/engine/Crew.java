@@ -1,0 +1,54 @@
+package dev.proofload.engine;
+
+import dev.proofload.Load;
+import dev.proofload.Plan;
+import dev.proofload.Scenario;
+import dev.proofload.text.Text;
+
+/** The users of one scenario, and the loop that gives them work. */
+abstract sealed class Crew permits Regulars, Pool {
+  final Phase phase;
+  final Plan.Part part;
+  final Timeline timeline;
+  private volatile String name;
+
+  Crew(Phase phase, int index) {
+    this.phase = phase;
+    this.part = phase.plan.parts().get(index);
+    this.timeline = phase.timelines.get(index);
+    this.name = Text.plain(part.name());
+  }
+
+  /** How many users, over all shares, are started before any load is sent. */
+  abstract int starters();
+
+  /** Starts this share's part of those users. Their ids count from {@code firstId}. */
+  abstract void hire(int firstId, Barrier barrier);
+
+  /** Starts nothing more, and counts what was due and never started. */
+  abstract void writeOff(long now);
+
+  /** Whether the load can be over before its time, because its users have done their iterations. */
+  boolean endsByIterations() {
+    return part.load() instanceof Load.Users users && users.iterations() > 0;
+  }
+
+  /** Nothing of this scenario falls due from this time on. */
+  long loadEnd() {
+    return Math.min(timeline.end(), phase.term.loadEnd());
+  }
+
+  /** Known once a user has started. */
+  String name() {
+    return name.isEmpty() ? "scenario" : name;
+  }
+
+  Scenario newScenario() {
+    Scenario scenario = part.scenario().get();
+    phase.whereabouts.know(scenario);
+    if (name.isEmpty() && !scenario.getClass().isHidden()) {
+      name = scenario.getClass().getSimpleName();
+    }
+    return scenario;
+  }
+}

@@ -1,0 +1,58 @@
+package dev.proofload.engine;
+
+import dev.proofload.Feed;
+import dev.proofload.Share;
+import dev.proofload.text.Numbers;
+import dev.proofload.text.Text;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
+
+/** Deals one share of a feed's rows. It lasts for a whole run, so no phase reuses a spent row. */
+final class Dealer {
+  private final String name;
+  private final Feed feed;
+  private final Share share;
+  private final AtomicLong dealt = new AtomicLong();
+
+  Dealer(String name, Feed feed, Share share) {
+    this.name = name;
+    this.feed = feed;
+    this.share = share;
+  }
+
+  Feed.Order order() {
+    return feed.order();
+  }
+
+  /**
+   * The next row, if one is left.
+   *
+   * @param seat which row is the user's own, when each has one
+   */
+  Optional<Feed.Row> deal(LongSupplier seat, RandomGenerator random) {
+    long index =
+        switch (feed.order()) {
+          case ONCE -> next();
+          case CYCLE -> next() % feed.size();
+          case RANDOM -> random.nextLong(feed.size());
+          case PER_USER -> seat.getAsLong();
+        };
+    return index < feed.size() ? Optional.of(feed.row(index)) : Optional.empty();
+  }
+
+  String spent() {
+    return "The feed '%s' ran out after its %s, which ended the run."
+        .formatted(Text.plain(name), Numbers.count(feed.size(), "row"));
+  }
+
+  String tooShort() {
+    return "The feed '%s' has only %s, and each user needs its own. Add rows, or have at most that many users (--users, --max-users)."
+        .formatted(Text.plain(name), Numbers.count(feed.size(), "row"));
+  }
+
+  private long next() {
+    return share.index() + dealt.getAndIncrement() * share.count();
+  }
+}

@@ -1,0 +1,135 @@
+package dev.proofload.engine;
+
+import dev.proofload.Failure;
+import dev.proofload.Result.ErrorCount;
+import dev.proofload.spi.Secrets;
+import dev.proofload.text.Redaction;
+import dev.proofload.text.Text;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+
+/** Sorts failures into kinds, and keeps one redacted sample for each step and kind. */
+final class Errors {
+  private static final int KINDS_PER_STEP = 20;
+  private static final int LONGEST_SAMPLE = 1000;
+  private static final int DEEPEST_CAUSE = 10;
+  private static final Set<Class<?>> WRAPPERS =
+      Set.of(
+          RuntimeException.class,
+          UncheckedIOException.class,
+          ExecutionException.class,
+          CompletionException.class,
+          ExceptionInInitializerError.class);
+
+  private record OfStep(Names kinds, Map<String, ErrorCount> firsts) {}
+
+  private final Map<String, OfStep> steps = new ConcurrentHashMap<>();
+  private final Whereabouts whereabouts;
+
+  Errors(Whereabouts whereabouts) {
+    this.whereabouts = whereabouts;
+  }
+
+  /** One error to count, with the sample and the user of the first of its kind. */
+  ErrorCount of(String step, Throwable failure, int user, Secrets secrets) {
+    OfStep known =
+        steps.computeIfAbsent(
+            step,
+            key ->
+                new OfStep(new Names(KINDS_PER_STEP, "(other errors)"), new ConcurrentHashMap<>()));
+    String kind = known.kinds().admit(kind(failure), secrets);
+    ErrorCount first = known.firsts().get(kind);
+    if (first != null) {
+      return first;
+    }
+    ErrorCount made = new ErrorCount(step, kind, 1, sample(failure, secrets), user);
+    return Objects.requireNonNullElse(known.firsts().putIfAbsent(kind, made), made);
+  }
+
+  /** A failure's kind and sample, for a sentence. */
+  String describe(Throwable failure, Secrets secrets) {
+    return Text.plain(Redaction.ofSecrets(kind(failure), secrets))
+        + ": "
+        + sample(failure, secrets);
+  }
+
+  static boolean timedOut(Throwable failure) {
+    for (Throwable cause : chain(failure)) {
+      if (cause instanceof Failure own
+          ? own.timedOut()
+          : cause.getClass().getSimpleName().contains("Timeout")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** What to say if the failure means that the generator has run out of something. */
+  static Optional<String> shortage(Throwable failure) {
+    for (Throwable cause : chain(failure)) {
+      if (cause instanceof OutOfMemoryError) {
+        return Optional.of(
+            "The generator ran out of memory or threads. Use fewer users, or give Java more with -Xmx.");
+      } else if (cause instanceof IOException
+          && String.valueOf(cause.getMessage()).contains("Too many open files")) {
+        return Optional.of(
+            "The generator ran out of file descriptors. Raise 'ulimit -n', or use fewer users.");
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A failure and its causes. */
+  static List<Throwable> chain(Throwable failure) {
+    List<Throwable> chain = new ArrayList<>(2);
+    for (Throwable t = failure; t != null && chain.size() < DEEPEST_CAUSE; t = t.getCause()) {
+      chain.add(t);
+    }
+    return chain;
+  }
+
+  private static String kind(Throwable failure) {
+    Throwable telling = unwrapped(failure);
+    if (telling instanceof Failure own) {
+      return own.kind();
+    }
+    String name = telling.getClass().getSimpleName();
+    return name.isEmpty() ? telling.getClass().getName() : name;
+  }
+
+  private static Throwable unwrapped(Throwable failure) {
+    List<Throwable> chain = chain(failure);
+    for (Throwable cause : chain) {
+      if (!WRAPPERS.contains(cause.getClass())) {
+        return cause;
+      }
+    }
+    return chain.getLast();
+  }
+
+  private String sample(Throwable failure, Secrets secrets) {
+    StringBuilder text = new StringBuilder();
+    for (Throwable cause : chain(failure)) {
+      String message = cause.getMessage();
+      if (message != null && text.indexOf(message) < 0) {
+        text.append(text.isEmpty() ? "" : ": ").append(message);
+      }
+    }
+    // Masked before it is shortened, or half of a secret could be left.
+    String masked = Redaction.ofAll(text.isEmpty() ? "no message" : text.toString(), secrets);
+    return Text.shorten(Text.plain(masked), LONGEST_SAMPLE)
+        + whereabouts
+            .of(unwrapped(failure).getStackTrace())
+            .map(at -> " (at " + at + ")")
+            .orElse("");
+  }
+}

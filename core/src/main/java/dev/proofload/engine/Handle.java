@@ -1,0 +1,300 @@
+package dev.proofload.engine;
+
+import dev.proofload.BadInput;
+import dev.proofload.Failure;
+import dev.proofload.Feed;
+import dev.proofload.Plan;
+import dev.proofload.User;
+import dev.proofload.figures.Event;
+import dev.proofload.spi.Instruments;
+import dev.proofload.spi.Loop;
+import dev.proofload.spi.Secrets;
+import dev.proofload.spi.Span;
+import dev.proofload.text.Durations;
+import dev.proofload.text.Numbers;
+import dev.proofload.text.Redaction;
+import dev.proofload.text.Text;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A user as its scenario and its protocols see it. */
+final class Handle implements User, Instruments, Secrets {
+  /** Spreads consecutive ids over the generator's seeds. */
+  private static final long GOLDEN = 0x9e3779b97f4a7c15L;
+
+  final Parking parking;
+  final Steps steps;
+  private final int id;
+  private final Phase phase;
+  private final Lane lane;
+  private final Stopwatch stopwatch;
+  private final Rows rows;
+  private final Resources resources = new Resources();
+  private final RandomGenerator random;
+  private volatile List<Secrets> secrets = List.of();
+  private long iteration;
+
+  Handle(int id, Phase phase, Lane lane, Stopwatch stopwatch, Thread thread) {
+    this.id = id;
+    this.phase = phase;
+    this.lane = lane;
+    this.stopwatch = stopwatch;
+    parking = new Parking(phase, lane, thread);
+    rows = new Rows(phase, id);
+    random = new SplittableRandom(phase.plan.seed() + id * GOLDEN).split();
+    steps = new Steps(this, phase, stopwatch, parking);
+  }
+
+  void beginIteration(long number) {
+    iteration = number;
+    Thread.interrupted();
+    steps.beginIteration();
+    if (!phase.dealers.isEmpty()) {
+      rows.beginIteration();
+    }
+  }
+
+  void closeResources() {
+    close(resources.takeSince(0));
+  }
+
+  @Override
+  public int id() {
+    return id;
+  }
+
+  @Override
+  public long iteration() {
+    return iteration;
+  }
+
+  @Override
+  public RandomGenerator random() {
+    return random;
+  }
+
+  @Override
+  public String setting(String name) {
+    String value = settings().get(name);
+    if (value == null) {
+      throw new BadInput(
+          "The scenario needs the setting '%s'. Give it with --set %<s=VALUE.%s"
+              .formatted(Text.plain(name), Text.suggestion(name, settings().keySet())));
+    }
+    return value;
+  }
+
+  @Override
+  public Map<String, String> settings() {
+    return phase.plan.settings();
+  }
+
+  @Override
+  public Feed.Row feed(String name) {
+    return rows.get(name, random);
+  }
+
+  @Override
+  public <T extends @Nullable Object, E extends Exception> T call(String name, Call<T, E> call)
+      throws E {
+    return steps.call(name, call);
+  }
+
+  @Override
+  public void think(Duration time) {
+    long until = now() + Durations.check("think time", time).toNanos();
+    if (tracing()) {
+      trace("skipped: think " + Numbers.millis(time.toNanos() / 1e6));
+    } else {
+      outside(until, () -> await(() -> false, until));
+    }
+  }
+
+  @Override
+  public <E extends Exception> void until(
+      String name, Duration every, Duration timeout, Call<Boolean, E> done) throws E {
+    long deadline = now() + Durations.check("timeout", timeout).toNanos();
+    long gap = Durations.check("polling gap", every).toNanos();
+    step(
+        name,
+        () -> {
+          while (!done.call()) {
+            parking.check();
+            if (now() >= deadline) {
+              throw Failure.timeout("not done after " + Durations.format(timeout));
+            }
+            await(() -> false, Math.min(deadline, now() + gap));
+          }
+        });
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // A key's users agree on its type.
+  public <T, E extends Exception> T shared(
+      String key, Function<T, Duration> lifetime, Call<T, E> make) throws E {
+    SharedValues.Slot slot = phase.shared.slot(key);
+    Object fresh = slot.fresh(now());
+    return (T) (fresh != null ? fresh : outside(Long.MIN_VALUE, () -> renew(slot, lifetime, make)));
+  }
+
+  @Override
+  public <E extends Exception> void within(Duration limit, Action<E> action) throws E {
+    Failure timeout = Failure.timeout("not finished within " + Durations.format(limit));
+    Thread thread = Thread.currentThread();
+    long mark = resources.mark();
+    Deadlines.Deadline deadline =
+        phase.deadlines.set(
+            now() + Durations.check("deadline", limit).toNanos(),
+            () -> {
+              List<AutoCloseable> opened = resources.takeSince(mark);
+              parking.expire(timeout, thread);
+              if (!opened.isEmpty()) {
+                phase.machine.start("proofload-closer", () -> close(opened));
+              }
+            });
+    boolean inTime;
+    try {
+      action.run();
+    } catch (Exception e) {
+      if (phase.deadlines.meet(deadline)) {
+        throw e;
+      }
+    } finally {
+      inTime = phase.deadlines.meet(deadline);
+      parking.recover(timeout);
+    }
+    if (!inTime) {
+      throw timeout;
+    }
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // A key's users agree on its type.
+  public <T extends AutoCloseable, E extends Exception> T resource(Object key, Call<T, E> open)
+      throws E {
+    AutoCloseable resource = resources.get(key);
+    if (resource == null) {
+      resource = outside(Long.MIN_VALUE, open);
+      resources.add(key, resource);
+    }
+    return (T) resource;
+  }
+
+  @Override
+  public void count(String counter, long amount) {
+    stopwatch.count(phase.counters.admit(counter, this), amount, now());
+  }
+
+  @Override
+  public long now() {
+    return phase.machine.now();
+  }
+
+  @Override
+  public Span begin(String step) {
+    return steps.span(step);
+  }
+
+  @Override
+  public boolean await(BooleanSupplier done, long deadline) {
+    return parking.await(done, deadline);
+  }
+
+  @Override
+  public Loop loop() {
+    return lane.loop();
+  }
+
+  @Override
+  public <T extends Plan.Option> Optional<T> option(Class<T> type) {
+    return phase.plan.option(type);
+  }
+
+  @Override
+  public synchronized void conceal(Secrets source) {
+    secrets = Stream.concat(secrets.stream(), Stream.of(source)).toList();
+  }
+
+  @Override
+  public void forEach(BiConsumer<String, String> nameAndValue) {
+    settings().forEach(nameAndValue);
+    rows.forEachValue(nameAndValue);
+    phase.shared.forEachText(nameAndValue);
+    secrets.forEach(source -> source.forEach(nameAndValue));
+  }
+
+  @Override
+  public void fault(String sentence) {
+    phase.fault(sentence);
+  }
+
+  @Override
+  public boolean tracing() {
+    return phase.tracer != null;
+  }
+
+  @Override
+  public void trace(String lines) {
+    if (phase.tracer != null) {
+      Redaction.ofSecrets(lines, this).lines().map(Text::plain).forEach(phase.tracer);
+    }
+  }
+
+  /**
+   * Runs code outside the figures. On a thread that the scenario started, the user's time goes on.
+   */
+  private <T, E extends Exception> T outside(long thinkingUntil, Call<T, E> code) throws E {
+    if (!parking.isOwner()) {
+      return code.call();
+    }
+    stopwatch.suspend(now(), thinkingUntil);
+    try {
+      return code.call();
+    } finally {
+      stopwatch.resume(now());
+    }
+  }
+
+  private <T, E extends Exception> Object renew(
+      SharedValues.Slot slot, Function<T, Duration> lifetime, Call<T, E> make) throws E {
+    try {
+      slot.making.lockInterruptibly();
+    } catch (InterruptedException e) {
+      throw parking.interruption();
+    }
+    try {
+      long asked = now();
+      Object fresh = slot.fresh(asked);
+      if (fresh != null) {
+        return fresh;
+      }
+      T value = Objects.requireNonNull(make.call(), "A shared value cannot be null");
+      slot.keep(value, asked + Durations.check("lifetime", lifetime.apply(value)).toNanos());
+      return value;
+    } finally {
+      slot.making.unlock();
+    }
+  }
+
+  private void close(List<AutoCloseable> open) {
+    Resources.close(
+        open,
+        failure ->
+            phase.tell(
+                "close",
+                () ->
+                    Event.note(
+                        "User %s could not close a resource: %s"
+                            .formatted(id, phase.errors.describe(failure, this)))));
+  }
+}

@@ -1,0 +1,78 @@
+package dev.proofload.engine;
+
+import static dev.proofload.spi.Instruments.NEVER;
+
+import dev.proofload.Threads;
+import dev.proofload.figures.Window;
+import dev.proofload.spi.Loop;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One processor's part of a phase: an event loop, and the figures of the users on it. Its monitor
+ * guards those figures and its users' stopwatches, and is rarely contended.
+ */
+final class Lane {
+  private final Machine machine;
+  private volatile @Nullable Loop loop;
+  private Map<String, Window> windows = new LinkedHashMap<>();
+
+  Lane(Machine machine) {
+    this.machine = machine;
+  }
+
+  /** Opened on first use. */
+  Loop loop() {
+    Loop open = loop;
+    return open != null ? open : open();
+  }
+
+  Optional<Loop> loopIfOpen() {
+    return Optional.ofNullable(loop);
+  }
+
+  long stalledNanos() {
+    Loop open = loop;
+    return open == null ? 0 : open.stalledNanos();
+  }
+
+  Thread newThread(Threads kind, Runnable task) {
+    return kind == Threads.LOOP ? loop().newThread(task) : machine.newThread(kind, task);
+  }
+
+  /** Parks a thread that {@link #newThread} made. */
+  void parkUntil(Threads kind, long deadline) {
+    if (deadline == NEVER) {
+      LockSupport.park();
+    } else if (kind == Threads.LOOP) {
+      loop().parkUntil(deadline);
+    } else {
+      machine.parkUntil(deadline);
+    }
+  }
+
+  /** The caller holds this lane's monitor. */
+  Window window(String name) {
+    Window window = windows.get(name);
+    return window != null ? window : windows.computeIfAbsent(name, key -> new Window());
+  }
+
+  /** Hands over what has been recorded since the last call. */
+  synchronized Map<String, Window> swap() {
+    Map<String, Window> full = windows;
+    windows = new LinkedHashMap<>();
+    return full;
+  }
+
+  private synchronized Loop open() {
+    Loop open = loop;
+    if (open == null) {
+      open = machine.openLoop();
+      loop = open;
+    }
+    return open;
+  }
+}

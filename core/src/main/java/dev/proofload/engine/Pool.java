@@ -1,0 +1,213 @@
+package dev.proofload.engine;
+
+import static dev.proofload.spi.Instruments.NEVER;
+
+import dev.proofload.Load;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntSupplier;
+
+/**
+ * The open loop: a dispatcher hands arrivals to idle users, and starts more users up to the cap. A
+ * user who finishes takes from the backlog itself. The backlog's monitor guards all that changes.
+ */
+final class Pool extends Crew {
+  private static final int USUAL_STARTERS = 10;
+
+  /** Where a user waits to be called. */
+  private static final class Seat {
+    final Worker worker;
+    volatile boolean called;
+
+    Seat(Worker worker) {
+      this.worker = worker;
+    }
+  }
+
+  private final Load.Arrivals load;
+  private final IntSupplier ids;
+  private final RateSchedule schedule;
+  private final Backlog backlog;
+  private final int cap;
+  private final Lane lane;
+  private final Thread dispatcher;
+
+  // A stack, so that few users and connections stay warm under a light load.
+  private final Deque<Seat> idle = new ArrayDeque<>();
+  private final Deque<Seat> unstarted = new ArrayDeque<>();
+
+  /** The first arrival for which nobody has been asked to start. */
+  private RateSchedule unprovided;
+
+  private int size;
+  private int starting;
+  private boolean dormant;
+  private volatile boolean dismissed;
+
+  /** The pool's further users take their ids from {@code ids}. */
+  Pool(Phase phase, int index, Load.Arrivals load, IntSupplier ids) {
+    super(phase, index);
+    this.load = load;
+    this.ids = ids;
+    long seed = new SplittableRandom(phase.plan.seed()).nextLong() + ((long) index << 32);
+    schedule = new RateSchedule(timeline, phase.share, load.poisson(), seed);
+    unprovided = new RateSchedule(schedule);
+    backlog = new Backlog(this, schedule);
+    cap = Math.max(1, phase.share.of(load.cap()));
+    lane = phase.lanes.get(index % phase.lanes.size());
+    dispatcher = lane.newThread(phase.plan.threads(), this::dispatch);
+  }
+
+  @Override
+  int starters() {
+    return load.users() > 0 ? load.users() : Math.min(load.cap(), USUAL_STARTERS);
+  }
+
+  @Override
+  void hire(int firstId, Barrier barrier) {
+    size = phase.share.of(starters());
+    for (int i = 0; i < size && !phase.term.calledOff(); i++) {
+      Worker.launch(this, firstId + phase.share.place(i), barrier.before(this::join));
+    }
+    starting = size;
+    dispatcher.setName("proofload-arrivals");
+    phase.launch(dispatcher);
+  }
+
+  @Override
+  void writeOff(long now) {
+    backlog.writeOff(now);
+    LockSupport.unpark(dispatcher);
+  }
+
+  private void dispatch() {
+    try {
+      while (!phase.term.begun() && !phase.term.calledOff()) {
+        LockSupport.park();
+      }
+      while (phase.term.begun() && backlog.hasMore(phase.term.now())) {
+        long next = handOut(phase.term.now());
+        if (backlog.hasMore(phase.term.now())) {
+          lane.parkUntil(
+              phase.plan.threads(), phase.term.machineTime(Math.min(next, phase.term.startBy())));
+        }
+      }
+    } finally {
+      synchronized (backlog) {
+        dismissed = true;
+        idle.forEach(seat -> seat.worker.wake());
+        unstarted.forEach(seat -> seat.worker.wake());
+      }
+      phase.done();
+    }
+  }
+
+  /** Finds users for what is due, and returns when there will next be something to do. */
+  private long handOut(long now) {
+    synchronized (backlog) {
+      while (!idle.isEmpty() && backlog.take(idle.element().worker, now, Long.MIN_VALUE)) {
+        call(idle.pop());
+      }
+      if (schedule.due() > now) {
+        return schedule.due();
+      }
+      if (unprovided.index() < schedule.index()) {
+        unprovided = new RateSchedule(schedule);
+      }
+      for (; size < cap && unprovided.due() <= Math.min(now, loadEnd() - 1); unprovided.skip(1)) {
+        if (unprovided.index() - schedule.index() >= starting) {
+          grow();
+        }
+      }
+      dormant = true;
+      return size < cap && unprovided.due() < loadEnd() ? unprovided.due() : NEVER;
+    }
+  }
+
+  private void grow() {
+    size++;
+    starting++;
+    if (unstarted.isEmpty()) {
+      Worker.launch(this, ids.getAsInt(), this::startLate);
+    } else {
+      call(unstarted.pop());
+    }
+  }
+
+  /** A user who cannot start fails one arrival, and tries again when the pool next has to grow. */
+  private void startLate(Worker worker) {
+    Seat seat = new Seat(worker);
+    for (long began = phase.term.now(); ; began = phase.term.now()) {
+      Optional<Throwable> failure = worker.start();
+      if (failure.isEmpty()) {
+        join(worker);
+        return;
+      }
+      boolean charged;
+      synchronized (backlog) {
+        size--;
+        starting--;
+        charged = backlog.take(worker, phase.term.now(), Long.MIN_VALUE);
+        unprovided = new RateSchedule(schedule);
+        unstarted.push(seat);
+        rouse();
+      }
+      worker.failedToStart(failure.get(), charged, began);
+      if (!await(seat)) {
+        return;
+      }
+    }
+  }
+
+  private void join(Worker worker) {
+    synchronized (backlog) {
+      starting--;
+    }
+    Seat seat = new Seat(worker);
+    for (boolean fresh = true; claim(seat, fresh) || await(seat); fresh = false) {
+      worker.onDuty(true);
+      worker.iterate(phase.term.now());
+      worker.rest(load.think());
+      worker.onDuty(false);
+      worker.giveWay(phase.term.now());
+    }
+  }
+
+  /** Takes from the backlog, or else sits down among the idle. */
+  private boolean claim(Seat seat, boolean fresh) {
+    synchronized (backlog) {
+      long now = phase.term.now();
+      // Below the cap, an arrival waits only because the generator is still starting a user.
+      boolean full = size == cap && starting == 0 && !fresh;
+      if (backlog.take(seat.worker, now, full ? now : Long.MIN_VALUE)) {
+        return true;
+      }
+      idle.push(seat);
+      rouse();
+      return false;
+    }
+  }
+
+  private void rouse() {
+    if (dormant) {
+      dormant = false;
+      LockSupport.unpark(dispatcher);
+    }
+  }
+
+  private static void call(Seat seat) {
+    seat.called = true;
+    seat.worker.wake();
+  }
+
+  /** Returns false if the load has ended. */
+  private boolean await(Seat seat) {
+    seat.worker.idleUntil(() -> seat.called || dismissed);
+    boolean called = seat.called;
+    seat.called = false;
+    return called;
+  }
+}

@@ -1,0 +1,225 @@
+package dev.proofload.engine;
+
+import dev.proofload.BadInput;
+import dev.proofload.Interval;
+import dev.proofload.Load;
+import dev.proofload.Plan;
+import dev.proofload.Result;
+import dev.proofload.Scenario;
+import dev.proofload.Share;
+import dev.proofload.figures.Entry;
+import dev.proofload.figures.Event;
+import dev.proofload.judge.Ledger;
+import dev.proofload.judge.Tripwire;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One execution of a plan: its set-up, the phases that its director picks, and its tear-down. */
+public final class Run {
+  /** A set-up or tear-down: one iteration, which may take up to an hour. */
+  private static final Load ERRAND = Load.users(1, Duration.ofHours(1)).iterations(1);
+
+  private final Plan plan;
+  private final Share share;
+  private final Machine machine;
+  private final @Nullable Consumer<String> tracer;
+  private final Map<String, Dealer> dealers = new LinkedHashMap<>();
+
+  /** What happened outside any phase. */
+  private final List<Event> events = new CopyOnWriteArrayList<>();
+
+  private volatile @Nullable Phase current;
+  private volatile Collection<Worker> users = List.of();
+  private volatile @Nullable Event stopped;
+  private @Nullable BadInput refusal;
+  private boolean interrupted;
+  private boolean over;
+  private boolean recorded;
+
+  /** Checks the plan, and sends nothing yet. */
+  public Run(Plan plan) {
+    this(plan, Share.WHOLE, new RealMachine(), null);
+  }
+
+  Run(Plan plan, Share share, Machine machine, @Nullable Consumer<String> tracer) {
+    Preflight.check(plan);
+    this.plan = plan;
+    this.share = share;
+    this.machine = machine;
+    this.tracer = tracer;
+    plan.feeds().forEach((name, feed) -> dealers.put(name, new Dealer(name, feed, share)));
+  }
+
+  /** Each scenario in turn, once, with one user and no think time. Only errors are judged. */
+  public static Run single(Plan plan, Consumer<String> lines) {
+    Plan once =
+        plan.load(load -> ERRAND)
+            .withoutRules()
+            .director(
+                (whole, done) ->
+                    whole.parts().stream()
+                        .skip(done.size())
+                        .findFirst()
+                        .map(List::of)
+                        .map(whole::parts));
+    return new Run(once, Share.WHOLE, new RealMachine(), lines);
+  }
+
+  /**
+   * Runs to the end, once. Interrupting the calling thread is the same as {@link #stop}.
+   *
+   * @param history gets each entry on the calling thread
+   */
+  public Result execute(Consumer<Entry> history) {
+    Ledger ledger = new Ledger();
+    Consumer<Entry> all = ledger.andThen(history);
+    Optional<Plan> ready = setUp();
+    try {
+      ready.ifPresent(whole -> direct(whole, ledger, all));
+    } finally {
+      ready.ifPresent(this::tearDown);
+    }
+    if (refusal == null || recorded) {
+      all.accept(new Entry.End(List.copyOf(events)));
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    if (refusal != null) {
+      throw refusal;
+    }
+    return ledger.result();
+  }
+
+  /** Ends the run early and in good order. Any thread may call it, at any time. */
+  public synchronized void stop(Event why) {
+    if (stopped == null) {
+      stopped = why;
+      events.add(why);
+      Optional.ofNullable(current).ifPresent(phase -> phase.stop(why));
+    }
+  }
+
+  /** The users of the current phase, or of the last. */
+  public List<UserStatus> users() {
+    return users.stream()
+        .map(Worker::status)
+        .sorted(Comparator.comparingInt(UserStatus::id))
+        .toList();
+  }
+
+  private void direct(Plan whole, Ledger ledger, Consumer<Entry> history) {
+    while (stopped == null && !over) {
+      Optional<Plan> next = plan.director().next(whole, ledger.phases());
+      if (next.isEmpty()) {
+        return;
+      }
+      Phase phase = open(next.get(), share, true);
+      users = phase.workers;
+      List<Tripwire> tripwires = next.get().abortRules().stream().map(Tripwire::new).toList();
+      run(
+          phase,
+          entry -> {
+            recorded = true;
+            history.accept(entry);
+            if (entry instanceof Interval interval) {
+              over |= interval.events().stream().anyMatch(Run::endsTheRun);
+              if (phase.term.now() < phase.term.loadEnd()) {
+                tripwires.forEach(wire -> wire.check(interval).ifPresent(phase::stop));
+              }
+            }
+          });
+      List<Event> unsent = phase.takeEvents();
+      events.addAll(unsent);
+      over |= unsent.stream().anyMatch(Run::endsTheRun);
+    }
+  }
+
+  private static boolean endsTheRun(Event event) {
+    return event.kind() != Event.Kind.NOTE && event.kind() != Event.Kind.ABORTED;
+  }
+
+  /** The plan with the set-up's values as settings, unless the set-up failed. */
+  private Optional<Plan> setUp() {
+    if (plan.setup().isEmpty()) {
+      return Optional.of(plan);
+    }
+    AtomicReference<Plan> ready = new AtomicReference<>(plan);
+    Optional<String> trouble =
+        errand(
+            plan,
+            "set-up",
+            true,
+            user ->
+                plan.setup()
+                    .orElseThrow()
+                    .run(user)
+                    .forEach((name, value) -> ready.updateAndGet(p -> p.set(name, value))));
+    if (trouble.isPresent() && stopped == null) {
+      events.add(Event.fault(trouble.get() + " No load was sent."));
+    }
+    return trouble.isPresent() ? Optional.empty() : Optional.ofNullable(ready.get());
+  }
+
+  private void tearDown(Plan whole) {
+    whole
+        .teardown()
+        .flatMap(work -> errand(whole, "tear-down", false, work))
+        .ifPresent(trouble -> events.add(Event.note(trouble)));
+  }
+
+  /** Runs something once as a user, outside the figures, and says what went wrong if it failed. */
+  private Optional<String> errand(Plan whole, String name, boolean skipIfStopped, Scenario work) {
+    Plan.Part part = new Plan.Part(name, () -> work, ERRAND);
+    Phase phase = open(whole.parts(List.of(part)).withoutRules(), Share.WHOLE, skipIfStopped);
+    Ledger ledger = new Ledger();
+    run(phase, ledger);
+    ledger.accept(new Entry.End(phase.takeEvents()));
+    Result result = ledger.result();
+    if (result.iterations().ok() > 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        result.errors().stream()
+            .findFirst()
+            .map(
+                error ->
+                    "The %s failed%s: %s: %s."
+                        .formatted(
+                            name,
+                            error.step().equals(name) ? "" : " in '" + error.step() + "'",
+                            error.kind(),
+                            error.sample()))
+            .orElse("The %s did not finish. %s".formatted(name, result.reason())));
+  }
+
+  private synchronized Phase open(Plan part, Share of, boolean skipIfStopped) {
+    Phase phase = new Phase(part, of, machine, dealers, tracer);
+    current = phase;
+    if (skipIfStopped && stopped != null) {
+      phase.stop(stopped);
+    }
+    return phase;
+  }
+
+  private void run(Phase phase, Consumer<Entry> history) {
+    Runnable onInterrupt =
+        () -> {
+          interrupted = true;
+          stop(new Event(Event.Kind.INTERRUPTED, "The run was interrupted."));
+        };
+    new Engine(phase, onInterrupt).run(history);
+    if (refusal == null) {
+      refusal = phase.refusal().orElse(null);
+    }
+  }
+}

@@ -1,0 +1,146 @@
+package dev.proofload.figures;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import org.jspecify.annotations.Nullable;
+
+/** How the runs of one step, or a window's iterations, ended. Mergeable; not thread-safe. */
+@JsonInclude(JsonInclude.Include.NON_DEFAULT)
+public final class Outcomes {
+  /** How one of them ended. */
+  public enum End {
+    OK,
+    FAILED,
+    TIMED_OUT,
+    CUT
+  }
+
+  @JsonProperty private long count;
+  @JsonProperty private long failed;
+  @JsonProperty private long cut;
+  @JsonProperty private long missed;
+  @JsonProperty private long excused;
+  @JsonProperty private long begun;
+  @JsonProperty private @Nullable Samples latency;
+
+  // Each is null for as long as it equals the one before it, which in most runs is always.
+  @JsonProperty private @Nullable Samples service;
+  @JsonProperty private @Nullable Samples net;
+
+  /**
+   * Counts one that ran.
+   *
+   * @param latency from its due time
+   * @param service from its actual start
+   * @param net its latency without the delays that the generator may have caused
+   */
+  public void add(End end, long latency, long service, long net) {
+    count++;
+    if (end != End.OK) {
+      failed++;
+      if (end == End.FAILED) {
+        return;
+      } else if (end == End.CUT) {
+        cut++;
+      }
+      if (net < service - service / 10) {
+        excused++;
+      }
+    }
+    fork(service != latency, net != service);
+    latency().add(latency);
+    if (this.service != null) {
+      this.service.add(service);
+    }
+    if (this.net != null) {
+      this.net.add(net);
+    }
+  }
+
+  /** Counts arrivals that never started, with the time that they waited. */
+  public void miss(long times, long waited, long net) {
+    count += times;
+    failed += times;
+    missed += times;
+    excused += net == 0 ? times : 0;
+    fork(true, true);
+    latency().add(waited, times);
+    net().add(net, times);
+  }
+
+  /** Counts one towards the rate of the window in which it actually started. */
+  public void begin() {
+    begun++;
+  }
+
+  public void add(Outcomes other) {
+    count += other.count;
+    failed += other.failed;
+    cut += other.cut;
+    missed += other.missed;
+    excused += other.excused;
+    begun += other.begun;
+    if (other.latency == null) {
+      return;
+    }
+    fork(other.service != null, other.net != null);
+    latency().add(other.latency);
+    if (service != null) {
+      service.add(other.service());
+    }
+    if (net != null) {
+      net.add(other.net());
+    }
+  }
+
+  private void fork(boolean ownService, boolean ownNet) {
+    if (ownNet && net == null) {
+      net = service().copy();
+    }
+    if (ownService && service == null) {
+      service = latency().copy();
+    }
+  }
+
+  /** All of them, failures included. */
+  public long count() {
+    return count;
+  }
+
+  /** The failures, which include the cut and the missed. */
+  public long failed() {
+    return failed;
+  }
+
+  public long cut() {
+    return cut;
+  }
+
+  public long missed() {
+    return missed;
+  }
+
+  /** The failures that the generator's own pauses could explain. */
+  public long excused() {
+    return excused;
+  }
+
+  public long begun() {
+    return begun;
+  }
+
+  public Samples latency() {
+    if (latency == null) {
+      latency = new Samples();
+    }
+    return latency;
+  }
+
+  public Samples service() {
+    return service == null ? latency() : service;
+  }
+
+  public Samples net() {
+    return net == null ? service() : net;
+  }
+}

@@ -1,0 +1,172 @@
+package dev.proofload.figures;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Times in nanoseconds, to three significant digits, with an exact count, min, max and mean. Not
+ * thread-safe.
+ *
+ * <p>A histogram of that precision takes over 100 KB, and most steps have few samples in a second.
+ * So samples are listed until there are many, and only then moved to a histogram.
+ */
+public final class Samples {
+  private static final int DIGITS = 3;
+  private static final int MOST_LISTED = 1024;
+  private static final Histogram BUCKETS = new Histogram(DIGITS);
+
+  /**
+   * The form on disk.
+   *
+   * @param buckets pairs: the distance from the previous bucket's top (at first, from 0), a count
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Stored(long min, long max, double sum, double squares, long[] buckets) {}
+
+  private long count;
+  private long min = Long.MAX_VALUE;
+  private long max;
+  private double sum;
+  private double squares;
+  private long[] listed = {};
+  private int used;
+  private @Nullable Histogram histogram;
+
+  public void add(long nanos) {
+    add(nanos, 1);
+  }
+
+  public void add(long nanos, long times) {
+    count += times;
+    min = Math.min(min, nanos);
+    max = Math.max(max, nanos);
+    sum += (double) nanos * times;
+    squares += (double) nanos * nanos * times;
+    put(nanos, times);
+  }
+
+  public void add(Samples other) {
+    count += other.count;
+    min = Math.min(min, other.min);
+    max = Math.max(max, other.max);
+    sum += other.sum;
+    squares += other.squares;
+    if (other.histogram != null) {
+      spill().add(other.histogram);
+    }
+    for (int i = 0; i < other.used; i += 2) {
+      put(other.listed[i], other.listed[i + 1]);
+    }
+  }
+
+  public Samples copy() {
+    Samples copy = new Samples();
+    copy.add(this);
+    return copy;
+  }
+
+  public long count() {
+    return count;
+  }
+
+  public long min() {
+    return count == 0 ? 0 : min;
+  }
+
+  public long max() {
+    return max;
+  }
+
+  public double mean() {
+    return count == 0 ? 0 : Math.clamp(sum / count, (double) min, (double) max);
+  }
+
+  public double deviation() {
+    return min >= max ? 0 : Math.sqrt(Math.max(0, squares / count - mean() * mean()));
+  }
+
+  /** For each percent, the least time that at least that share of the samples do not exceed. */
+  public long[] percentiles(double... percents) {
+    Histogram all = histogram == null ? listedAsHistogram() : histogram;
+    return Arrays.stream(percents)
+        .mapToLong(percent -> Math.clamp(all.getValueAtPercentile(percent), min(), max))
+        .toArray();
+  }
+
+  private void put(long nanos, long times) {
+    if (histogram != null || used >= 2 * MOST_LISTED) {
+      spill().recordValueWithCount(nanos, times);
+      return;
+    }
+    if (used == listed.length) {
+      listed = Arrays.copyOf(listed, Math.max(8, 2 * used));
+    }
+    listed[used++] = nanos;
+    listed[used++] = times;
+  }
+
+  private Histogram spill() {
+    if (histogram == null) {
+      histogram = listedAsHistogram();
+      listed = new long[0];
+      used = 0;
+    }
+    return histogram;
+  }
+
+  private Histogram listedAsHistogram() {
+    Histogram all = new Histogram(Math.max(2, max), DIGITS);
+    all.setAutoResize(true);
+    for (int i = 0; i < used; i += 2) {
+      all.recordValueWithCount(listed[i], listed[i + 1]);
+    }
+    return all;
+  }
+
+  @JsonValue
+  Stored stored() {
+    Map<Long, Long> counts = new TreeMap<>();
+    if (histogram != null) {
+      histogram
+          .recordedValues()
+          .forEach(at -> counts.put(at.getValueIteratedTo(), at.getCountAtValueIteratedTo()));
+    }
+    for (int i = 0; i < used; i += 2) {
+      counts.merge(BUCKETS.highestEquivalentValue(listed[i]), listed[i + 1], Long::sum);
+    }
+    LongStream.Builder buckets = LongStream.builder();
+    long previous = 0;
+    for (var bucket : counts.entrySet()) {
+      buckets.add(bucket.getKey() - previous).add(bucket.getValue());
+      previous = bucket.getKey();
+    }
+    return new Stored(min(), max, sum, squares, buckets.build().toArray());
+  }
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  static Samples from(Stored stored) {
+    Samples samples = new Samples();
+    samples.listed = stored.buckets();
+    samples.used = samples.listed.length;
+    long top = 0;
+    for (int i = 0; i < samples.used; i += 2) {
+      if (samples.listed[i] < 0 || samples.listed[i + 1] < 0) {
+        throw new IllegalArgumentException("a histogram holds a negative number");
+      }
+      top = Math.addExact(top, samples.listed[i]);
+      samples.listed[i] = top;
+      samples.count += samples.listed[i + 1];
+    }
+    samples.min = samples.count == 0 ? Long.MAX_VALUE : Math.min(stored.min(), stored.max());
+    samples.max = stored.max();
+    samples.sum = stored.sum();
+    samples.squares = stored.squares();
+    return samples;
+  }
+}

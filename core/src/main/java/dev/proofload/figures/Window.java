@@ -1,0 +1,158 @@
+package dev.proofload.figures;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.proofload.Result.ErrorCount;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Everything recorded for a warm-up or stage, over an interval or over a whole run. Mergeable; not
+ * thread-safe.
+ */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+@SuppressWarnings("FieldCanBeFinal") // Jackson sets them.
+public final class Window {
+  @JsonProperty private double seconds;
+  @JsonProperty private Outcomes iterations = new Outcomes();
+  @JsonProperty private Outcomes missed = new Outcomes();
+  @JsonProperty private long cutThinking;
+  @JsonProperty private Map<String, Outcomes> steps = new LinkedHashMap<>();
+  @JsonProperty private Map<String, Outcomes> groups = new LinkedHashMap<>();
+  @JsonProperty private Map<String, Samples> timers = new LinkedHashMap<>();
+  @JsonProperty private Map<String, Samples> held = new LinkedHashMap<>();
+  @JsonProperty private Samples lag = new Samples();
+  private final Map<String, long[]> counters = new LinkedHashMap<>();
+  private final Map<List<String>, ErrorCount> errors = new LinkedHashMap<>();
+
+  /** How much of this window's own time is covered. */
+  public double seconds() {
+    return seconds;
+  }
+
+  public void cover(double seconds) {
+    this.seconds = seconds;
+  }
+
+  /** The iterations that started, but for those cut while thinking. */
+  public Outcomes started() {
+    return iterations;
+  }
+
+  public Outcomes missed() {
+    return missed;
+  }
+
+  public long cutThinking() {
+    return cutThinking;
+  }
+
+  public void cutWhileThinking() {
+    cutThinking++;
+  }
+
+  public Outcomes step(String name, boolean group) {
+    return (group ? groups : steps).computeIfAbsent(name, key -> new Outcomes());
+  }
+
+  public Samples timer(String name) {
+    return timers.computeIfAbsent(name, key -> new Samples());
+  }
+
+  /** How long a scheduled scenario's iterations kept their users: service and think time. */
+  public Samples held(String scenario) {
+    return held.computeIfAbsent(scenario, key -> new Samples());
+  }
+
+  /** How late the generator started work for which a user was free. */
+  public Samples lag() {
+    return lag;
+  }
+
+  public void count(String counter, long amount) {
+    counters.computeIfAbsent(counter, key -> new long[1])[0] += amount;
+  }
+
+  public void error(ErrorCount error) {
+    errors.merge(List.of(error.step(), error.kind()), error, ErrorCount::plus);
+  }
+
+  /** Adds figures from another time or another thread. The seconds covered add up too. */
+  public void add(Window other) {
+    seconds += other.seconds;
+    iterations.add(other.iterations);
+    missed.add(other.missed);
+    cutThinking += other.cutThinking;
+    other.steps.forEach((name, step) -> step(name, false).add(step));
+    other.groups.forEach((name, group) -> step(name, true).add(group));
+    other.timers.forEach((name, timer) -> timer(name).add(timer));
+    other.held.forEach((name, time) -> held(name).add(time));
+    lag.add(other.lag);
+    other.counters.forEach((name, amount) -> count(name, amount[0]));
+    other.errors.values().forEach(this::error);
+  }
+
+  /** The iterations with the missed arrivals. */
+  public Outcomes iterations() {
+    return withMissed(List.of(iterations));
+  }
+
+  /** The leaf steps with the missed arrivals. */
+  public Outcomes total() {
+    return withMissed(steps.values());
+  }
+
+  /** Each step by name, whether it ran as a group, as a leaf, or sometimes as each. */
+  public Map<String, Outcomes> steps() {
+    Map<String, Outcomes> all = new LinkedHashMap<>(steps);
+    groups.forEach((name, group) -> all.merge(name, group, (a, b) -> sum(List.of(a, b))));
+    all.values().removeIf(step -> step.count() == 0);
+    return all;
+  }
+
+  public boolean isGroup(String step) {
+    return groups.containsKey(step);
+  }
+
+  public Map<String, Samples> timers() {
+    return Collections.unmodifiableMap(timers);
+  }
+
+  @JsonProperty
+  public Map<String, Long> counters() {
+    Map<String, Long> amounts = new TreeMap<>();
+    counters.forEach((name, amount) -> amounts.put(name, amount[0]));
+    return amounts;
+  }
+
+  @JsonProperty
+  void setCounters(Map<String, Long> amounts) {
+    amounts.forEach(this::count);
+  }
+
+  @JsonProperty
+  public List<ErrorCount> errors() {
+    return List.copyOf(errors.values());
+  }
+
+  @JsonProperty
+  void setErrors(List<ErrorCount> stored) {
+    stored.forEach(this::error);
+  }
+
+  private Outcomes withMissed(Collection<Outcomes> parts) {
+    Outcomes all = sum(parts);
+    all.add(missed);
+    return all;
+  }
+
+  private static Outcomes sum(Collection<Outcomes> parts) {
+    Outcomes sum = new Outcomes();
+    parts.forEach(sum::add);
+    return sum;
+  }
+}

@@ -1,0 +1,194 @@
+package dev.proofload.judge;
+
+import dev.proofload.Interval;
+import dev.proofload.Result.ErrorCount;
+import dev.proofload.Result.RuleResult;
+import dev.proofload.Rule;
+import dev.proofload.Rule.Figure;
+import dev.proofload.Verdict;
+import dev.proofload.figures.Event;
+import dev.proofload.figures.Outcomes;
+import dev.proofload.figures.Outline;
+import dev.proofload.figures.Samples;
+import dev.proofload.figures.Window;
+import dev.proofload.text.Numbers;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Turns a phase's totals into a verdict. {@code docs/numbers.md} gives the order of the steps. */
+final class Judge {
+  record Judgement(Verdict verdict, String reason, List<RuleResult> rules) {}
+
+  /** Who a broken rule is down to, in rising order of evidence against the target. */
+  private enum Blame {
+    NOBODY,
+    GENERATOR,
+    UNCLEAR,
+    TARGET
+  }
+
+  private record Finding(Rule rule, Reading reading, Blame blame) {}
+
+  private final Outline outline;
+  private final Totals totals;
+
+  private Judge(Outline outline, Totals totals) {
+    this.outline = outline;
+    this.totals = totals;
+  }
+
+  static Judgement judge(Outline outline, Totals totals) {
+    return new Judge(outline, totals).judge();
+  }
+
+  private Judgement judge() {
+    List<Rule> rules = new ArrayList<>(outline.rules().stream().map(Rule::parse).toList());
+    if (rules.stream().noneMatch(Judge::replacesDefault)) {
+      rules.add(Rule.DEFAULT);
+    }
+    List<Finding> findings = rules.stream().map(this::check).toList();
+    List<RuleResult> results = findings.stream().map(this::result).toList();
+    return first(totals.sentences(Event.Kind.FAULT), Verdict.INVALID, results)
+        .or(() -> first(blaming(Blame.GENERATOR, findings), Verdict.INVALID, results))
+        .or(() -> first(totals.sentences(Event.Kind.ABORTED), Verdict.FAIL, results))
+        .or(() -> first(blaming(Blame.TARGET, findings), Verdict.FAIL, results))
+        .or(() -> first(tooFewUsers(), Verdict.INVALID, results))
+        .or(() -> first(blaming(Blame.UNCLEAR, findings), Verdict.FAIL, results))
+        .orElseGet(() -> new Judgement(Verdict.PASS, held(rules), results));
+  }
+
+  private static boolean replacesDefault(Rule rule) {
+    return rule.figure() instanceof Figure.Errors
+        && rule.step().isEmpty()
+        && rule.stage().isEmpty();
+  }
+
+  private static Optional<Judgement> first(
+      List<String> reasons, Verdict verdict, List<RuleResult> results) {
+    return reasons.stream().findFirst().map(reason -> new Judgement(verdict, reason, results));
+  }
+
+  private List<String> blaming(Blame blame, List<Finding> findings) {
+    long others = findings.stream().filter(finding -> finding.blame() != Blame.NOBODY).count() - 1;
+    return findings.stream()
+        .filter(finding -> finding.blame() == blame)
+        // A missing figure is mostly the effect of errors, which say more.
+        .sorted(Comparator.comparing(finding -> finding.reading() instanceof Reading.Missing))
+        .map(
+            f ->
+                reason(f)
+                    + (others > 0 ? " " + Numbers.count(others, "more rule") + " broke." : ""))
+        .toList();
+  }
+
+  private Finding check(Rule rule) {
+    return Reading.of(rule, totals).stream()
+        .map(reading -> new Finding(rule, reading, blame(rule, reading)))
+        .reduce((a, b) -> b.blame().compareTo(a.blame()) > 0 ? b : a)
+        .orElseThrow();
+  }
+
+  private Blame blame(Rule rule, Reading reading) {
+    if (!(reading instanceof Reading.Value value)) {
+      return Blame.UNCLEAR;
+    } else if (rule.holdsFor(value.actual())) {
+      return Blame.NOBODY;
+    } else if (rule.holdsFor(value.excused())) {
+      return Blame.GENERATOR;
+    } else if (!Double.isNaN(value.target()) && !rule.holdsFor(value.target())) {
+      return Blame.TARGET;
+    }
+    boolean moreCpuCouldHelp =
+        switch (rule.figure()) {
+          case Figure.Counter counter -> false;
+          case Figure.Rate rate -> rule.holdsFor(Double.POSITIVE_INFINITY);
+          default -> rule.holdsFor(0);
+        };
+    return moreCpuCouldHelp && totals.saturated() ? Blame.GENERATOR : Blame.UNCLEAR;
+  }
+
+  private RuleResult result(Finding finding) {
+    return new RuleResult(
+        finding.rule().text(),
+        finding.reading() instanceof Reading.Value value ? value.actual() : null,
+        switch (finding.blame()) {
+          case NOBODY -> Verdict.PASS;
+          case GENERATOR -> Verdict.INVALID;
+          case UNCLEAR, TARGET -> Verdict.FAIL;
+        },
+        finding.reading().sentence());
+  }
+
+  private String reason(Finding finding) {
+    String broke = "'%s' broke: %s".formatted(finding.rule(), finding.reading().sentence());
+    if (finding.blame() == Blame.GENERATOR) {
+      return broke + ", but the generator itself could explain that: " + generatorTrouble();
+    }
+    return broke
+        + (finding.rule().figure() instanceof Figure.Errors ? commonestError(finding.rule()) : "")
+        + ".";
+  }
+
+  private String commonestError(Rule rule) {
+    List<ErrorCount> errors = totals.window(rule.stage()).errors();
+    return errors.stream()
+        .filter(error -> rule.step().isEmpty() || rule.step().equals(error.step()))
+        .max(Comparator.comparingLong(ErrorCount::count))
+        .map(error -> (errors.size() > 1 ? ", most often" : ", each") + " with " + error.kind())
+        .orElse("");
+  }
+
+  private String generatorTrouble() {
+    if (totals.saturated()) {
+      return "it was %s busy. Give it more processors, or ask for less."
+          .formatted(Numbers.percent(totals.busy()));
+    }
+    double paused = totals.paused() * 1000;
+    double stalled = totals.gauge(Interval.STALLED).getSum() * 1000;
+    double lag = totals.window("").lag().max() / 1e6;
+    if (paused >= stalled && paused >= lag / 2) {
+      return "it stood still for %s. Run it on a quieter machine."
+          .formatted(Numbers.millis(paused));
+    } else if (stalled >= lag) {
+      return "users' own code held up its event loop for %s. Try --threads platform."
+          .formatted(Numbers.millis(stalled));
+    }
+    return "it started work up to %s late. Add a --warmup, or start more users beforehand with --users."
+        .formatted(Numbers.millis(lag));
+  }
+
+  private List<String> tooFewUsers() {
+    List<String> reasons = new ArrayList<>();
+    for (Outline.Part part : outline.scenarios()) {
+      Samples held = totals.window("").held(part.name());
+      double median = held.percentiles(50)[0] / 1e6;
+      double needed = part.peakRate() * median / 1000;
+      if (needed > part.cap()) {
+        reasons.add(
+            "%s at %s an iteration needs %s, and the cap is %s. Raise %s."
+                .formatted(
+                    Numbers.rate(part.peakRate()),
+                    Numbers.millis(median),
+                    Numbers.count((long) Math.ceil(needed), "user"),
+                    Numbers.count(part.cap()),
+                    part.open() ? "--max-users" : "--pace and --users"));
+      }
+    }
+    return reasons;
+  }
+
+  private String held(List<Rule> rules) {
+    Window window = totals.window("");
+    Outcomes total = window.total();
+    return "%s over %s, with p99 at %s and %s."
+        .formatted(
+            rules.size() == 1
+                ? "'" + rules.getFirst() + "' held"
+                : "All " + rules.size() + " rules held",
+            Numbers.count(total.count(), "step"),
+            Numbers.millis(total.latency().percentiles(99)[0] / 1e6),
+            total.failed() == 0 ? "none failed" : Numbers.count(total.failed()) + " failed");
+  }
+}

@@ -1,0 +1,163 @@
+package dev.proofload.judge;
+
+import dev.proofload.Interval;
+import dev.proofload.Result;
+import dev.proofload.Result.ErrorCount;
+import dev.proofload.Result.Latency;
+import dev.proofload.Verdict;
+import dev.proofload.figures.Entry;
+import dev.proofload.figures.Event;
+import dev.proofload.figures.Outcomes;
+import dev.proofload.figures.Outline;
+import dev.proofload.figures.Window;
+import dev.proofload.judge.Judge.Judgement;
+import dev.proofload.text.Numbers;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up a run's history, live or from disk, into its result. Not thread-safe. */
+public final class Ledger implements Consumer<Entry> {
+  private static final String KILLED = "The run was killed before it ended.";
+
+  private final List<Result> earlier = new ArrayList<>();
+  private final Totals run = new Totals();
+  private Totals phase = new Totals();
+  private @Nullable Outline outline;
+  private boolean ended;
+
+  @Override
+  public void accept(Entry entry) {
+    if (entry instanceof Outline next) {
+      if (outline != null) {
+        earlier.add(phase(outline, true));
+      }
+      outline = next;
+      phase = new Totals();
+    } else if (entry instanceof Interval interval) {
+      phase.add(interval);
+      run.add(interval);
+    } else if (entry instanceof Entry.End(List<Event> events)) {
+      events.forEach(phase::add);
+      events.forEach(run::add);
+      ended = true;
+    }
+  }
+
+  /** The phases so far, taking the latest as finished. */
+  public List<Result> phases() {
+    return phases(true);
+  }
+
+  private List<Result> phases(boolean finished) {
+    return Stream.concat(
+            earlier.stream(), Stream.ofNullable(outline).map(last -> phase(last, finished)))
+        .toList();
+  }
+
+  /** The whole run: the figures of all phases together, and the verdict of the worst. */
+  public Result result() {
+    List<Result> phases = phases(ended);
+    if (phases.isEmpty()) {
+      List<String> why =
+          Stream.of(Event.Kind.FAULT, Event.Kind.INTERRUPTED)
+              .flatMap(kind -> run.sentences(kind).stream())
+              .toList();
+      Judgement nothing =
+          new Judgement(Verdict.INVALID, why.isEmpty() ? KILLED : why.getFirst(), List.of());
+      return result(run, nothing, false, phases);
+    }
+    Result worst = phases.reversed().stream().max(Comparator.comparing(Result::verdict)).get();
+    String which =
+        phases.size() == 1
+            ? ""
+            : worst.passed()
+                ? "All " + phases.size() + " phases passed. In the last: "
+                : "In phase " + (phases.indexOf(worst) + 1) + " of " + phases.size() + ": ";
+    return result(
+        run,
+        new Judgement(worst.verdict(), which + worst.reason(), worst.rules()),
+        phases.stream().allMatch(Result::complete),
+        phases);
+  }
+
+  private Result phase(Outline outline, boolean finished) {
+    Judgement judgement = Judge.judge(outline, phase);
+    List<String> interrupted = finished ? phase.sentences(Event.Kind.INTERRUPTED) : List.of(KILLED);
+    List<String> early = new ArrayList<>(interrupted);
+    early.addAll(phase.sentences(Event.Kind.EXHAUSTED));
+    String reason =
+        early.isEmpty() ? judgement.reason() : early.getFirst() + " " + judgement.reason();
+    return result(
+        phase,
+        new Judgement(judgement.verdict(), reason, judgement.rules()),
+        interrupted.isEmpty()
+            && phase.sentences(Event.Kind.ABORTED).isEmpty()
+            && phase.window("").seconds() > 0,
+        List.of());
+  }
+
+  private static Result result(
+      Totals totals, Judgement judgement, boolean complete, List<Result> phases) {
+    Window window = totals.window("");
+    double seconds = window.seconds();
+    return new Result(
+        Result.FORMAT,
+        judgement.verdict(),
+        judgement.reason(),
+        complete,
+        seconds,
+        totals.users(),
+        iterations(window),
+        Result.Step.of("total", false, window.total(), seconds),
+        window.steps().entrySet().stream()
+            .map(e -> Result.Step.of(e.getKey(), window.isGroup(e.getKey()), e.getValue(), seconds))
+            .toList(),
+        window.errors().stream()
+            .sorted(Comparator.comparingLong(ErrorCount::count).reversed())
+            .toList(),
+        judgement.rules(),
+        window.counters(),
+        window.timers().entrySet().stream()
+            .map(e -> new Result.Timer(e.getKey(), e.getValue().count(), Latency.of(e.getValue())))
+            .toList(),
+        List.of(),
+        new Result.Generator(
+            Latency.of(window.lag()),
+            totals.paused(),
+            totals.gauge(Interval.STALLED).getSum(),
+            totals.busy(),
+            Math.max(0, totals.gauge(Interval.HEAP_MB).getMax()),
+            totals.saturated()),
+        notes(totals, judgement),
+        phases);
+  }
+
+  private static Result.Iterations iterations(Window window) {
+    Outcomes all = window.iterations();
+    return new Result.Iterations(
+        all.count() + window.cutThinking(),
+        all.count() - all.failed(),
+        all.failed() - all.cut() - all.missed(),
+        all.cut() + window.cutThinking(),
+        all.missed(),
+        window.seconds() > 0 ? all.begun() / window.seconds() : 0,
+        Latency.of(all.latency()),
+        Latency.of(all.service()));
+  }
+
+  private static List<String> notes(Totals totals, Judgement judgement) {
+    List<String> notes = new ArrayList<>(totals.sentences(Event.Kind.FAULT));
+    if (totals.saturated()) {
+      notes.add(
+          "The generator was the limit: it was %s busy, so the target may be able to do more."
+              .formatted(Numbers.percent(totals.busy())));
+    }
+    notes.addAll(totals.sentences(Event.Kind.NOTE));
+    notes.removeIf(judgement.reason()::contains);
+    return List.copyOf(notes);
+  }
+}

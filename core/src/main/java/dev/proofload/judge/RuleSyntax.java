@@ -1,0 +1,120 @@
+package dev.proofload.judge;
+
+import dev.proofload.BadInput;
+import dev.proofload.Rule;
+import dev.proofload.Rule.Comparison;
+import dev.proofload.Rule.Figure;
+import dev.proofload.text.Durations;
+import dev.proofload.text.Text;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads a rule from its text. */
+public final class RuleSyntax {
+  private static final int LONGEST = 1000;
+  private static final String NAME = "[\\p{L}_][\\p{L}\\p{N}_. -]*?";
+  private static final Pattern RULE =
+      Pattern.compile(
+          "(?:(?<step>.+):)?\\s*(?<figure>%s)(?:\\s*/\\s*(?<per>%s))?\\s*(?<sign>[<>]=?)\\s*"
+                  .formatted(NAME, NAME)
+              + "(?<value>[^<>]+?)(?:\\s+during\\s+(?<stage>.+?))?(?:\\s+over\\s+(?<over>\\d.*))?",
+          Pattern.CASE_INSENSITIVE);
+  private static final Pattern NUMBER = Pattern.compile("(-?\\d*\\.?\\d+)\\s*(%|/s|)");
+  private static final Pattern LIKE_A_PERCENTILE = Pattern.compile("p[\\d.]+|avg|average|median");
+
+  private RuleSyntax() {}
+
+  public static Rule parse(String written) {
+    String text = Text.plain(written).strip();
+    Matcher parts = RULE.matcher(text);
+    if (text.length() > LONGEST || !parts.matches()) {
+      throw bad(text, "Write [STEP: ]FIGURE < VALUE[ during STAGE], as in 'login: p99 < 200ms'.");
+    }
+    String step = optional(parts, "step");
+    String value = parts.group("value").strip();
+    Figure figure = figure(text, parts.group("figure"), optional(parts, "per"), value);
+    if (figure instanceof Figure.Counter counter && !step.isEmpty()) {
+      throw bad(
+          text,
+          "A step has no figure '%s'. Use %s, errors or rate."
+              .formatted(counter.name(), String.join(", ", Reading.TIMES.keySet())));
+    }
+    String over = optional(parts, "over");
+    return new Rule(
+        text,
+        step,
+        figure,
+        switch (parts.group("sign")) {
+          case "<" -> Comparison.BELOW;
+          case "<=" -> Comparison.AT_MOST;
+          case ">" -> Comparison.ABOVE;
+          default -> Comparison.AT_LEAST;
+        },
+        limit(text, figure, value),
+        optional(parts, "stage"),
+        over.isEmpty() ? Duration.ZERO : time(text, over));
+  }
+
+  private static Figure figure(String text, String name, String per, String value) {
+    String key = name.toLowerCase(Locale.ROOT).replace("p99.9", "p999");
+    if (!per.isEmpty()) {
+      return new Figure.Counter(name, per);
+    } else if (Reading.TIMES.containsKey(key)) {
+      return new Figure.Time(key);
+    } else if (key.equals("errors")) {
+      return new Figure.Errors();
+    } else if (key.equals("rate")) {
+      return new Figure.Rate();
+    } else if (LIKE_A_PERCENTILE.matcher(key).matches() || value.matches(".*\\d\\s*[a-zµ]+")) {
+      throw bad(
+          text,
+          "There is no time figure '%s'. Use one of %s."
+              .formatted(name, String.join(", ", Reading.TIMES.keySet())));
+    }
+    return new Figure.Counter(name, "");
+  }
+
+  private static double limit(String text, Figure figure, String value) {
+    if (figure instanceof Figure.Time) {
+      return time(text, value).toNanos() / 1e6;
+    }
+    // A bare 1 after "errors <" could be a count, a share or a percentage, so it takes the sign.
+    record Units(List<String> allowed, String example) {}
+    Units units =
+        switch (figure) {
+          case Figure.Errors errors -> new Units(List.of("%"), "a share, as in errors < 1%");
+          case Figure.Rate rate -> new Units(List.of("", "/s"), "a number, as in rate > 100");
+          case Figure.Counter counter when counter.per().isEmpty() ->
+              new Units(List.of(""), "a counter a plain number, or use errors or a ratio of two");
+          default -> new Units(List.of("", "%"), "a number or a share, as in missed / calls < 3%");
+        };
+    Matcher number = NUMBER.matcher(value);
+    if (!number.matches() || !(units.allowed().contains(number.group(2)) || value.equals("0"))) {
+      throw bad(text, "'%s' does not fit the figure. Give %s.".formatted(value, units.example()));
+    }
+    return new BigDecimal(number.group(1))
+        .movePointLeft(number.group(2).equals("%") ? 2 : 0)
+        .doubleValue();
+  }
+
+  private static Duration time(String text, String value) {
+    try {
+      return Durations.parse(value);
+    } catch (BadInput e) {
+      throw bad(text, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static String optional(Matcher parts, String group) {
+    return Objects.requireNonNullElse(parts.group(group), "").strip();
+  }
+
+  private static BadInput bad(String text, String fix) {
+    return new BadInput("Cannot read the rule '%s'. %s".formatted(Text.shorten(text, 200), fix));
+  }
+}

@@ -1,0 +1,90 @@
+package dev.proofload.judge;
+
+import dev.proofload.Interval;
+import dev.proofload.Stage;
+import dev.proofload.figures.Event;
+import dev.proofload.figures.Window;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The sum of intervals, without their warm-up. Its size does not grow with their number. */
+public final class Totals {
+  /** Above this load, the generator and not the target sets the pace. */
+  private static final double SATURATED = 0.9;
+
+  private static final int MOST_NOTES = 50;
+
+  private final Window measured = new Window();
+  private final Map<String, Window> stages = new HashMap<>();
+  private final Map<String, DoubleSummaryStatistics> gauges = new HashMap<>();
+  private final Set<Event> events = new LinkedHashSet<>();
+  private double busySeconds;
+  private int users;
+
+  public void add(Interval interval) {
+    double seconds = measured.seconds() + interval.measured();
+    interval
+        .windows()
+        .forEach(
+            (name, window) -> {
+              if (!name.equals(Stage.WARMUP)) {
+                measured.add(window);
+                if (!name.isEmpty()) {
+                  window(name).add(window);
+                }
+              }
+            });
+    // Scenarios side by side have windows that overlap, so their seconds do not add up.
+    measured.cover(Math.rint(seconds * 1e9) / 1e9);
+    interval.events().forEach(this::add);
+    users = Math.max(users, interval.users());
+    if (measured.seconds() > 0) {
+      interval.gauges().forEach((name, value) -> gauge(name).accept(value));
+      busySeconds +=
+          interval.measured()
+              * Math.max(
+                  interval.gauges().getOrDefault(Interval.CPU, 0.0),
+                  interval.gauges().getOrDefault(Interval.BUSY, 0.0));
+    }
+  }
+
+  public void add(Event event) {
+    if (event.kind() != Event.Kind.NOTE || events.size() < MOST_NOTES) {
+      events.add(event);
+    }
+  }
+
+  /** A stage by name, or all of the measured time for the empty name. */
+  public Window window(String stage) {
+    return stage.isEmpty() ? measured : stages.computeIfAbsent(stage, name -> new Window());
+  }
+
+  DoubleSummaryStatistics gauge(String name) {
+    return gauges.computeIfAbsent(name, key -> new DoubleSummaryStatistics());
+  }
+
+  List<String> sentences(Event.Kind kind) {
+    return events.stream().filter(event -> event.kind() == kind).map(Event::sentence).toList();
+  }
+
+  int users() {
+    return users;
+  }
+
+  double paused() {
+    return gauge(Interval.PAUSED).getSum();
+  }
+
+  double busy() {
+    return measured.seconds() == 0 ? 0 : busySeconds / measured.seconds();
+  }
+
+  /** A JVM's first seconds go on compiling, so a run must be longer than that to tell. */
+  boolean saturated() {
+    return measured.seconds() >= 2 && busy() >= SATURATED;
+  }
+}

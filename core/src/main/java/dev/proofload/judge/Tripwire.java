@@ -1,0 +1,55 @@
+package dev.proofload.judge;
+
+import dev.proofload.Interval;
+import dev.proofload.Rule;
+import dev.proofload.figures.Event;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+
+/** Watches a rule over a sliding stretch of measured time, to stop a hopeless run early. */
+public final class Tripwire {
+  private static final double DEFAULT_SECONDS = 10;
+
+  /** The stretch slides in this many steps, so that a long one costs no more than a short one. */
+  private static final int SLICES = 10;
+
+  private final Rule rule;
+  private final double seconds;
+  private final Deque<Totals> stretches = new ArrayDeque<>();
+
+  public Tripwire(Rule rule) {
+    this.rule = rule;
+    this.seconds = rule.over().isZero() ? DEFAULT_SECONDS : rule.over().toNanos() / 1e9;
+  }
+
+  /** The event that should stop the run, if this interval completes a stretch that breaks it. */
+  public Optional<Event> check(Interval interval) {
+    if (interval.measured() == 0) {
+      return Optional.empty();
+    }
+    if (stretches.isEmpty() || covered(stretches.getLast()) >= seconds / SLICES) {
+      stretches.add(new Totals());
+    }
+    stretches.forEach(stretch -> stretch.add(interval));
+    if (covered(stretches.getFirst()) < seconds) {
+      return Optional.empty();
+    }
+    for (Reading reading : Reading.of(rule, stretches.removeFirst())) {
+      if (reading instanceof Reading.Value value
+          && !rule.holdsFor(value.actual())
+          && !rule.holdsFor(value.excused())) {
+        return Optional.of(
+            new Event(
+                Event.Kind.ABORTED,
+                "Stopped after %.0f s because '%s' broke: %s."
+                    .formatted(interval.start() + interval.seconds(), rule, value.sentence())));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static double covered(Totals stretch) {
+    return stretch.window("").seconds();
+  }
+}

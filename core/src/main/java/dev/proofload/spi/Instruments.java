@@ -1,0 +1,47 @@
+package dev.proofload.spi;
+
+import dev.proofload.Plan;
+import dev.proofload.User;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/** What the engine offers a protocol, beyond what a scenario sees of its user. */
+public interface Instruments {
+  /** A deadline that never comes. */
+  long NEVER = Long.MAX_VALUE;
+
+  static Instruments of(User user) {
+    return (Instruments) user;
+  }
+
+  /** The run's monotonic clock, in nanoseconds. Any thread may read it. */
+  long now();
+
+  /** Starts timing a leaf step. Several may be open at once; each must be ended. */
+  Span begin(String step);
+
+  /**
+   * Parks the calling thread until {@code done}, which it checks each time it is unparked. Throws
+   * when the user is cut or its {@code within} deadline passes, so clean up in a {@code finally}.
+   *
+   * @return false if the deadline came first
+   */
+  boolean await(BooleanSupplier done, long deadline);
+
+  /** The event loop that this user's connections live on. */
+  Loop loop();
+
+  <T extends Plan.Option> Optional<T> option(Class<T> type);
+
+  /** Adds a source of values that error samples and traces must not show. */
+  void conceal(Secrets source);
+
+  /** Makes the run invalid because the generator is at fault. The sentence includes the fix. */
+  void fault(String sentence);
+
+  /** Whether this is a single try, which shows what it does. */
+  boolean tracing();
+
+  /** Shows lines in a single try, with secrets masked. */
+  void trace(String lines);
+}

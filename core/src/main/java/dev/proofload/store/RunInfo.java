@@ -1,0 +1,52 @@
+package dev.proofload.store;
+
+import dev.proofload.Plan;
+import dev.proofload.Result;
+import dev.proofload.figures.Outline;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/**
+ * What was run, as {@code run.json} holds it.
+ *
+ * @param started the wall clock's time, which no figure depends on
+ * @param source the plan as it was written, with its placeholders unresolved
+ * @param settings their names only, since any value may be a secret
+ */
+public record RunInfo(
+    int format,
+    String title,
+    String started,
+    long seed,
+    Map<String, String> labels,
+    Outline plan,
+    String source,
+    List<String> settings,
+    Map<String, String> environment) {
+
+  static RunInfo of(Plan plan) {
+    Map<String, String> environment = new TreeMap<>();
+    environment.put("proofload", version());
+    environment.put("java", Runtime.version().toString());
+    environment.put("os", System.getProperty("os.name") + " " + System.getProperty("os.arch"));
+    environment.put("processors", "" + Runtime.getRuntime().availableProcessors());
+    return new RunInfo(
+        Result.FORMAT,
+        plan.title(),
+        Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
+        plan.seed(),
+        plan.labels(),
+        Outline.of(plan),
+        plan.source(),
+        List.copyOf(plan.settings().keySet()),
+        environment);
+  }
+
+  public static String version() {
+    return Objects.requireNonNullElse(Plan.class.getPackage().getImplementationVersion(), "dev");
+  }
+}

@@ -1,0 +1,115 @@
+package dev.proofload.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+
+import dev.proofload.BadInput;
+import dev.proofload.Plan;
+import dev.proofload.Result;
+import dev.proofload.engine.Run;
+import dev.proofload.figures.Entry;
+import dev.proofload.figures.Event;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Keeps a run in a new folder as it happens, each entry as a whole line. */
+public final class RunWriter {
+  private final RunFolder folder;
+  private final boolean madeFolder;
+  private final OutputStream history;
+  private boolean written;
+  private boolean broken;
+
+  private RunWriter(RunFolder folder, boolean madeFolder, OutputStream history) {
+    this.folder = folder;
+    this.madeFolder = madeFolder;
+    this.history = history;
+  }
+
+  /** Claims a folder that is new or empty. */
+  public static RunWriter create(Path path, Plan plan) {
+    try {
+      boolean isNew = !Files.exists(path);
+      Files.createDirectories(path);
+      try (Stream<Path> files = Files.list(path)) {
+        if (files.findAny().isPresent()) {
+          throw new BadInput(
+              "%s is not empty, and a run never overwrites one. Give --out a new folder."
+                  .formatted(path));
+        }
+      }
+      RunInfo info = RunInfo.of(plan);
+      Files.write(path.resolve(RunFolder.INFO), Json.pretty(info).getBytes(UTF_8), CREATE_NEW);
+      // Not a channel, which an interrupt would close.
+      OutputStream history = new FileOutputStream(path.resolve(RunFolder.HISTORY).toFile());
+      return new RunWriter(new RunFolder(path, info), isNew, history);
+    } catch (IOException e) {
+      throw new BadInput(
+          "Cannot keep the run in %s: %s. Give --out another folder."
+              .formatted(path, FileTrouble.of(e)),
+          e);
+    }
+  }
+
+  public RunFolder folder() {
+    return folder;
+  }
+
+  /**
+   * Executes the run and keeps its history. Bad input that shows before any load leaves no folder.
+   *
+   * @param watcher gets each entry once it is on disk
+   */
+  public Result keep(Run run, Consumer<Entry> watcher) {
+    try (history) {
+      return run.execute(
+          entry -> {
+            append(entry, run);
+            watcher.accept(entry);
+          });
+    } catch (BadInput e) {
+      if (!written) {
+        discard(e);
+      }
+      throw e;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void append(Entry entry, Run run) {
+    written = true;
+    if (broken) {
+      return;
+    }
+    try {
+      history.write((Json.MAPPER.writeValueAsString(entry) + "\n").getBytes(UTF_8));
+    } catch (IOException e) {
+      // A line after half a line would make the whole history unreadable.
+      broken = true;
+      run.stop(
+          new Event(
+              Event.Kind.INTERRUPTED,
+              "Stopped because %s could not be written: %s."
+                  .formatted(RunFolder.HISTORY, FileTrouble.of(e))));
+    }
+  }
+
+  private void discard(BadInput cause) {
+    try {
+      Files.delete(folder.path().resolve(RunFolder.HISTORY));
+      Files.delete(folder.path().resolve(RunFolder.INFO));
+      if (madeFolder) {
+        Files.delete(folder.path());
+      }
+    } catch (IOException e) {
+      cause.addSuppressed(e);
+    }
+  }
+}

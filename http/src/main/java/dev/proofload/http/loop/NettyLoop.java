@@ -1,0 +1,136 @@
+package dev.proofload.http.loop;
+
+import dev.proofload.spi.Loop;
+import io.netty.channel.ChannelFactory;
+import io.netty.channel.EventLoop;
+import io.netty.channel.ManualIoEventLoop;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Netty event loop that shares its {@link Carrier} with its users. Where the JDK does not allow
+ * that, the same loop has a platform thread, and users run on the JDK's scheduler.
+ *
+ * <p>Code on the loop must never call users' code or block.
+ */
+public final class NettyLoop implements Loop {
+  private static final long AWAKE = Long.MIN_VALUE;
+
+  private final ManualIoEventLoop netty =
+      new ManualIoEventLoop(
+          null, Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory()) {
+        @Override
+        protected boolean canBlock() {
+          return !usersWaiting();
+        }
+      };
+  private final long opened = System.nanoTime();
+  private volatile long asleepSince = AWAKE;
+  private volatile long slept;
+  private final @Nullable Carrier carrier =
+      Schedulers.available() ? Carrier.start(this::wake) : null;
+
+  private NettyLoop() {}
+
+  static NettyLoop start() {
+    NettyLoop loop = new NettyLoop();
+    Thread thread =
+        loop.carrier == null
+            ? Thread.ofPlatform().daemon().unstarted(loop::turn)
+            : loop.carrier.newLoopThread(loop::turn);
+    thread.setName("proofload-loop");
+    loop.netty.setOwningThread(thread);
+    thread.start();
+    return loop;
+  }
+
+  public EventLoop eventLoop() {
+    return netty;
+  }
+
+  /** Makes the kind of socket that this loop can serve. */
+  public ChannelFactory<SocketChannel> sockets() {
+    return Epoll.isAvailable() ? EpollSocketChannel::new : NioSocketChannel::new;
+  }
+
+  @Override
+  public Thread newThread(Runnable task) {
+    return carrier == null ? Loop.super.newThread(task) : carrier.newUserThread(task);
+  }
+
+  @Override
+  public void parkUntil(long deadline) {
+    if (carrier == null || netty.isShuttingDown()) {
+      Loop.super.parkUntil(deadline);
+      return;
+    }
+    // The JDK's timer would wake another thread first, which is milliseconds late under load.
+    Thread user = Thread.currentThread();
+    Future<?> alarm =
+        netty.schedule(
+            () -> LockSupport.unpark(user), deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+    LockSupport.park();
+    if (!alarm.isDone()) {
+      alarm.cancel(false);
+    }
+  }
+
+  @Override
+  public long stalledNanos() {
+    return carrier == null ? 0 : carrier.stalledNanos();
+  }
+
+  @Override
+  public long busyNanos() {
+    long since = asleepSince;
+    return (since == AWAKE ? System.nanoTime() : since) - opened - slept;
+  }
+
+  @Override
+  public Optional<Thread> unstick() {
+    return carrier == null ? Optional.empty() : carrier.unstick();
+  }
+
+  @Override
+  public void close() {
+    netty.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
+    if (carrier != null) {
+      carrier.close();
+    }
+  }
+
+  private boolean usersWaiting() {
+    return carrier != null && carrier.usersWaiting();
+  }
+
+  private void wake() {
+    if (asleepSince != AWAKE) {
+      netty.wakeup();
+    }
+  }
+
+  @SuppressWarnings({"ThreadPriorityCheck", "NonAtomicVolatileUpdate"}) // One thread writes.
+  private void turn() {
+    while (!netty.isTerminated()) {
+      if (netty.runNow() == 0 && !usersWaiting()) {
+        long since = System.nanoTime();
+        asleepSince = since;
+        netty.run(0, -1);
+        asleepSince = AWAKE;
+        slept += System.nanoTime() - since;
+      }
+      if (usersWaiting()) {
+        Thread.yield();
+      }
+    }
+  }
+}
