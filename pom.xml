@@ -20,6 +20,7 @@
     <module>core</module>
     <module>testkit</module>
     <module>http</module>
+    <module>jdbc</module>
   </modules>
 
   <properties>

@@ -211,6 +211,11 @@ final class Handle implements User, Instruments, Secrets {
   }
 
   @Override
+  public <T, E extends Exception> T untimed(Call<T, E> code) throws E {
+    return outside(Long.MIN_VALUE, code);
+  }
+
+  @Override
   public Loop loop() {
     return lane.loop();
   }

@@ -28,6 +28,9 @@ public interface Instruments {
    */
   boolean await(BooleanSupplier done, long deadline);
 
+  /** Runs code outside the figures, such as opening a connection again. */
+  <T, E extends Exception> T untimed(User.Call<T, E> code) throws E;
+
   /** The event loop that this user's connections live on. */
   Loop loop();
 

@@ -35,6 +35,8 @@ public final class Redaction {
               "\\b((?:Bearer|Basic) )(?=[a-z]{0,200}(?-i:[^a-z\\s,.;:)\"']))[\\w.~+/=-]{8,}",
               "()\\beyJ[\\w-]{8,2000}\\.[\\w-]{8,}+\\.[\\w-]*",
               "(" + NAME + "\"\\s{0,9}:\\s{0,9}\")(?!\\$\\{)(?:[^\"\\\\]++|\\\\.)++",
+              "(\\b(?:password|identified by)\\s{0,9}=?\\s{0,9}')(?!\\$\\{)(?:[^']++|'')++",
+              "(<[\\w:-]{0,40}?" + NAME + ">)(?!\\$\\{)[^<]++(?=</)",
               "(" + NAME + "=)(?!\\$\\{)[^&\\s;,\"'<]+")
           .map(shape -> Pattern.compile(shape, Pattern.CASE_INSENSITIVE))
           .toList();

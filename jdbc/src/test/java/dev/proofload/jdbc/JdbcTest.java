@@ -1,0 +1,255 @@
+package dev.proofload.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.proofload.BadInput;
+import dev.proofload.Failure;
+import dev.proofload.Load;
+import dev.proofload.Plan;
+import dev.proofload.Result;
+import dev.proofload.Scenario;
+import dev.proofload.Threads;
+import dev.proofload.testkit.Postgres;
+import java.io.IOException;
+import java.sql.JDBCType;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class JdbcTest {
+  private static Postgres server;
+  private static Database database;
+
+  @BeforeAll
+  static void start() {
+    server = Postgres.start();
+    database = Database.at(server.url()).user(Postgres.USER).password(Postgres.PASSWORD);
+    server.sql(
+        """
+        create table ledger(id int primary key);
+        create table typed(i int, d date, u uuid, n numeric, b boolean, a int[], t text[], j jsonb);
+        create procedure twice(x int, out doubled int) language sql as 'select x * 2';
+        create procedure commits() language plpgsql as 'begin commit; end';
+        """);
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    if (server != null) {
+      server.close();
+    }
+  }
+
+  private static Plan plan(Database database, int iterations, Scenario scenario) {
+    return Plan.of(() -> scenario, Load.iterations(1, iterations))
+        .using(database)
+        .threads(Threads.PLATFORM);
+  }
+
+  /** Runs assertions as a user, and passes on what they throw. */
+  private static Result session(Database database, Consumer<Jdbc> assertions) {
+    AtomicReference<Throwable> thrown = new AtomicReference<>();
+    Result result =
+        plan(
+                database,
+                1,
+                user -> {
+                  try {
+                    assertions.accept(Jdbc.of(user));
+                  } catch (RuntimeException | AssertionError e) {
+                    thrown.set(e);
+                  }
+                })
+            .run();
+    assertThat(thrown.get()).doesNotThrowAnyException();
+    return result;
+  }
+
+  private static Failure failure(Sql sql) {
+    return catchThrowableOfType(Failure.class, sql::run);
+  }
+
+  @Test
+  void textTakesTheTypeOfItsParameter() {
+    String uuid = "0b0e7f6e-52a1-4d0c-9d5e-3c1f0a9b8c7d";
+    session(
+        database,
+        db -> {
+          String insert = "insert into typed values (?, ?, ?, ?, ?, ?, ?, ?)";
+          for (Object array :
+              List.of("{1,2}", "[1, 2]", List.of(1, 2), "{1,2}", "[1,2]", "{1,2}")) {
+            db.sql(insert, "7", "2024-02-29", uuid, "0.10", "true", array, "[\"a,b\"]", "[1]")
+                .run();
+          }
+          assertThat(db.sql("select ?", "'; drop table typed; --").run().first())
+              .containsValue("'; drop table typed; --");
+        });
+    assertThat(server.sql("select *, count(*) from typed group by 1, 2, 3, 4, 5, 6, 7, 8"))
+        .isEqualTo("7|2024-02-29|" + uuid + "|0.10|t|{1,2}|{\"a,b\"}|[1]|6");
+  }
+
+  @Test
+  void callsGiveTheirOutParameters() {
+    session(
+        database,
+        db -> {
+          assertThat(db.sql("call twice(?, null)", "21").run().value("doubled")).isEqualTo(42);
+          Out out = new Out("answer", JDBCType.INTEGER);
+          assertThat(db.sql("{call twice(?, ?)}", "4", out).run().value("answer")).isEqualTo(8);
+          db.sql("call commits()").run();
+        });
+  }
+
+  @Test
+  void openingIsOutsideTheFiguresAlsoAfterABreak() {
+    Database slow = database.property("options", "-c post_auth_delay=2");
+    Result result =
+        plan(
+                slow,
+                3,
+                user ->
+                    Jdbc.of(user)
+                        .sql(
+                            user.iteration() == 1
+                                ? "select pg_terminate_backend(pg_backend_pid())"
+                                : "select 1")
+                        .run())
+            .run();
+    assertThat(result.step("select 1").count()).isEqualTo(2);
+    assertThat(result.step("select 1").failed()).isZero();
+    assertThat(result.errors()).extracting(Result.ErrorCount::kind).containsOnly("SQL 57P01");
+    assertThat(result.iterations().latencyMs().max()).isLessThan(2000);
+  }
+
+  @Test
+  void aFailedTransactionIsRolledBackAndTheNextIsClean() {
+    Result result =
+        plan(
+                database,
+                4,
+                user -> {
+                  Jdbc db = Jdbc.of(user);
+                  db.transaction(
+                      "post",
+                      () -> {
+                        Sql insert = db.sql("insert into ledger values (?)", user.iteration());
+                        insert.run();
+                        if (user.iteration() == 0) {
+                          insert.run();
+                        } else if (user.iteration() == 2) {
+                          failure(insert); // Caught, yet nothing can be committed.
+                        }
+                      });
+                })
+            .run();
+    assertThat(server.sql("select id from ledger order by 1")).isEqualTo("1\n3");
+    assertThat(result.iterations().failed()).isEqualTo(2);
+    assertThat(result.step("post").group()).isTrue();
+    assertThat(result.errors())
+        .extracting(Result.ErrorCount::kind)
+        .contains("SQL 23505", "SQL 25P02");
+  }
+
+  @Test
+  void aLargeResultIsFetchedInBatchesAndASmallOneIsPreparedOnce() {
+    // The driver fails when it has to hold more than this.
+    session(
+        database.property("maxResultBuffer", "1M"),
+        db -> {
+          for (int i = 0; i < 2; i++) {
+            Rows rows = db.sql("select n, repeat('x', 200) from generate_series(1, 50000) n").run();
+            assertThat(rows.count()).isEqualTo(50_000);
+            assertThat(rows.text("N")).isEqualTo("1");
+          }
+          for (int i = 0; i < 10; i++) {
+            db.sql("select 40 + ?", "2").run();
+          }
+          String kept = "select 1 from pg_prepared_statements where statement like 'select 40%'";
+          assertThat(db.sql(kept).run().count()).isEqualTo(1);
+        });
+  }
+
+  @Test
+  void aSlowStatementIsCancelledAndItsWaitIsLatency() {
+    Result result =
+        session(
+            database.timeout(Duration.ofMillis(1500)),
+            db -> {
+              assertThat(failure(db.sql("select pg_sleep(100)").name("slow")).timedOut()).isTrue();
+              String sleeping = "select 1 from pg_stat_activity where wait_event = 'PgSleep'";
+              assertThat(db.sql(sleeping).run().count()).isZero();
+            });
+    assertThat(result.step("slow").latencyMs().max()).isGreaterThanOrEqualTo(1499);
+  }
+
+  @Test
+  void aUserThatIsCutLeavesNoStatementRunning() {
+    Scenario sleeps = user -> Jdbc.of(user).sql("select pg_sleep(99)").run();
+    Result result =
+        Plan.of(() -> sleeps, Load.users(1, Duration.ofSeconds(1)))
+            .using(database)
+            .threads(Threads.PLATFORM)
+            .grace(Duration.ofMillis(500))
+            .run();
+    assertThat(result.iterations().cut()).isEqualTo(1);
+    String running = "select count(*) from pg_stat_activity where wait_event = 'PgSleep'";
+    for (int i = 0; i < 100 && !server.sql(running).equals("0"); i++) {
+      Thread.onSpinWait();
+    }
+    assertThat(server.sql(running)).isEqualTo("0");
+  }
+
+  @Test
+  void tracesAndErrorsHoldNoPassword() {
+    List<String> lines = new ArrayList<>();
+    Result result =
+        plan(
+                database,
+                1,
+                user -> {
+                  Jdbc db = Jdbc.of(user);
+                  db.sql("select ? as city", "Oslo").run();
+                  db.sql("create role ann password 'literal-one'").run();
+                  db.sql("select ?::int", Postgres.PASSWORD).run();
+                })
+            .tryOnce(lines::add);
+    assertThat(String.join("\n", lines))
+        .contains("select ? as city", "1 row, first {city=Oslo}", "SQL 22P02");
+    assertThat(lines + result.toString()).doesNotContain(Postgres.PASSWORD, "literal-one");
+  }
+
+  @Test
+  void anotherDriverIsFoundAndToldTheTypes() {
+    session(
+        Database.at("jdbc:h2:mem:"),
+        db -> {
+          db.sql("create table t(i int, d date, b boolean, u uuid, a int array)").run();
+          String uuid = "0b0e7f6e-52a1-4d0c-9d5e-3c1f0a9b8c7d";
+          Sql insert =
+              db.sql(
+                  "insert into t values (?, ?, ?, ?, ?)", "7", "2024-02-29", "true", uuid, "[1,2]");
+          assertThat(insert.run().count()).isEqualTo(1);
+          assertThat(db.sql("select * from t").run().first().toString())
+              .isEqualTo("{I=7, D=2024-02-29, B=true, U=" + uuid + ", A=[1, 2]}");
+        });
+  }
+
+  @Test
+  void mistakesAreNamed() {
+    assertThatThrownBy(() -> Database.at("jdbc:oracle:thin:ann/tiger@db").driver())
+        .isInstanceOf(BadInput.class)
+        .hasMessageContaining("--classpath")
+        .hasMessageNotContaining("tiger");
+    assertThatThrownBy(() -> Database.at("postgres://db/shop")).hasMessageContaining("jdbc:");
+    session(
+        database,
+        db -> assertThatThrownBy(db.sql("BEGIN;")::run).hasMessageContaining("transaction step"));
+  }
+}
