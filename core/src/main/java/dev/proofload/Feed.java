@@ -1,8 +1,12 @@
 package dev.proofload;
 
+import dev.proofload.feed.Columns;
+import dev.proofload.feed.FeedFile;
 import dev.proofload.text.Text;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 
 /** Rows of test data, and the order in which users take them. */
 public final class Feed {
@@ -17,33 +21,61 @@ public final class Feed {
     PER_USER
   }
 
-  /** One row's values, by column. */
+  /** One row's values, by column as the file spells it. */
   public record Row(Map<String, String> values) {
-    /** A missing column ends the run. */
+    /** Case, spaces, {@code _} and {@code -} do not matter. A missing column ends the run. */
     public String get(String column) {
       String value = values.get(column);
-      if (value == null) {
-        throw new BadInput(
-            "The feed has no column '%s'. It has: %s."
-                .formatted(Text.plain(column), Text.plain(Text.list(values.keySet()))));
-      }
-      return value;
+      return value != null ? value : get(Columns.require("The feed", column, values.keySet()));
+    }
+
+    /** Without the values, which may be passwords. */
+    @Override
+    public String toString() {
+      return "Row" + values.keySet();
     }
   }
 
-  private final List<Map<String, String>> rows;
+  private final String source;
+  private final List<String> columns;
+  private final Map<String, String> gaps;
+  private final long size;
+  private final LongFunction<Map<String, String>> rows;
   private final Order order;
 
-  private Feed(List<Map<String, String>> rows, Order order) {
-    if (rows.isEmpty()) {
-      throw new BadInput("A feed needs at least one row.");
+  private Feed(
+      String source,
+      List<String> columns,
+      Map<String, String> gaps,
+      long size,
+      LongFunction<Map<String, String>> rows,
+      Order order) {
+    if (size == 0) {
+      throw new BadInput(source + " has no rows. A feed needs at least one.");
     }
+    this.source = source;
+    this.columns = columns;
+    this.gaps = gaps;
+    this.size = size;
     this.rows = rows;
     this.order = order;
   }
 
   public static Feed of(List<Map<String, String>> rows, Order order) {
-    return new Feed(List.copyOf(rows), order);
+    List<Map<String, String>> copy = List.copyOf(rows);
+    List<String> columns = copy.stream().flatMap(row -> row.keySet().stream()).distinct().toList();
+    return new Feed(
+        "The feed", columns, Map.of(), copy.size(), at -> copy.get(Math.toIntExact(at)), order);
+  }
+
+  /**
+   * Reads and checks a whole file: JSON objects if it is named {@code .jsonl}, {@code .ndjson} or
+   * {@code .json}, and otherwise CSV with a header. A large file's rows stay on disk.
+   */
+  public static Feed of(Path file, Order order) {
+    FeedFile read = FeedFile.read(file);
+    return new Feed(
+        Text.plain(file.toString()), read.columns(), read.gaps(), read.size(), read::row, order);
   }
 
   public Order order() {
@@ -51,11 +83,30 @@ public final class Feed {
   }
 
   public long size() {
-    return rows.size();
+    return size;
+  }
+
+  /** The columns as the file spells them. */
+  public List<String> columns() {
+    return columns;
+  }
+
+  /**
+   * The column that a name stands for, to check it before any load.
+   *
+   * @throws BadInput if there is none, or some of a file's rows lack it
+   */
+  public String column(String name) {
+    String column = Columns.require(source, name, columns);
+    String gap = gaps.get(column);
+    if (gap != null) {
+      throw new BadInput(gap);
+    }
+    return column;
   }
 
   /** Any thread may ask for any row. */
   public Row row(long index) {
-    return new Row(rows.get(Math.toIntExact(index)));
+    return new Row(rows.apply(index));
   }
 }

@@ -1,0 +1,101 @@
+package dev.proofload;
+
+import dev.proofload.text.Text;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A scenario that runs one of its branches in each iteration, chosen by weight and timed as a step
+ * named after the branch. As with any scenario, each user has its own:
+ *
+ * <pre>{@code
+ * Plan.of(() -> Mix.of("browse", 95, new Browse()).and("buy", 5, new Checkout()), load)
+ * }</pre>
+ */
+public final class Mix implements Scenario {
+  private record Branch(String name, double weight, Scenario scenario) {}
+
+  private final List<Branch> branches;
+  private final List<Branch> live;
+  private final double total;
+
+  private Mix(List<Branch> branches) {
+    this.branches = branches;
+    this.live = branches.stream().filter(branch -> branch.weight() > 0).toList();
+    this.total = live.stream().mapToDouble(Branch::weight).sum();
+  }
+
+  /** Weights are relative. A branch with a weight of 0 is neither started nor run. */
+  public static Mix of(String name, double weight, Scenario scenario) {
+    return new Mix(List.of()).and(name, weight, scenario);
+  }
+
+  /** This mix with one more branch. */
+  public Mix and(String name, double weight, Scenario scenario) {
+    if (!Double.isFinite(weight) || weight < 0) {
+      throw new BadInput(
+          "The branch '%s' has a weight of %s. Give it 0 or more."
+              .formatted(Text.plain(name), weight));
+    }
+    if (branches.stream().anyMatch(branch -> branch.name().equals(name))) {
+      throw new BadInput(
+          "The mix has two branches named '%s'. Rename one.".formatted(Text.plain(name)));
+    }
+    return new Mix(
+        Stream.concat(branches.stream(), Stream.of(new Branch(name, weight, scenario))).toList());
+  }
+
+  @Override
+  public void start(User user) throws Exception {
+    if (live.isEmpty()) {
+      throw new BadInput("Every branch of the mix has a weight of 0. Give one of them more.");
+    }
+    int started = 0;
+    try {
+      for (; started < live.size(); started++) {
+        live.get(started).scenario().start(user);
+      }
+    } catch (Throwable failure) {
+      // The engine stops only a scenario whose start returned.
+      try {
+        stop(user, started);
+      } catch (Exception also) {
+        failure.addSuppressed(also);
+      }
+      throw failure;
+    }
+  }
+
+  @Override
+  public void run(User user) throws Exception {
+    Branch branch = at(user.random().nextDouble() * total);
+    user.step(branch.name(), () -> branch.scenario().run(user));
+  }
+
+  @Override
+  public void stop(User user) throws Exception {
+    stop(user, live.size());
+  }
+
+  /** Stops the first branches, last first, even when one of them throws. */
+  private void stop(User user, int count) throws Exception {
+    if (count > 0) {
+      try {
+        live.get(count - 1).scenario().stop(user);
+      } finally {
+        stop(user, count - 1);
+      }
+    }
+  }
+
+  private Branch at(double point) {
+    double reached = 0;
+    for (Branch branch : live) {
+      reached += branch.weight();
+      if (point < reached) {
+        return branch;
+      }
+    }
+    return live.getLast();
+  }
+}

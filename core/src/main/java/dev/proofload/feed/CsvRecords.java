@@ -1,0 +1,141 @@
+package dev.proofload.feed;
+
+import de.siegmar.fastcsv.reader.CloseableIterator;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.CsvRecordHandler;
+import de.siegmar.fastcsv.reader.FieldModifier;
+import dev.proofload.BadInput;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A CSV file's records that are not empty, split at a given separator. */
+final class CsvRecords implements AutoCloseable {
+  private static final int MOST_CHARACTERS = 16 << 20;
+
+  private final Path file;
+  private final CloseableIterator<CsvRecord> records;
+  private long begun = 1;
+  private boolean quoted;
+
+  /** With {@code padded}, spaces around a value are not part of it unless they are in quotes. */
+  CsvRecords(Path file, char separator, boolean padded) {
+    this.file = file;
+    CsvRecordHandler handler =
+        CsvRecordHandler.builder()
+            .maxFields(Columns.MOST)
+            .maxFieldSize(MOST_CHARACTERS)
+            .maxRecordSize(MOST_CHARACTERS)
+            .fieldModifier(
+                new FieldModifier() {
+                  @Override
+                  public String modify(long line, int index, boolean inQuotes, String value) {
+                    begun = line;
+                    quoted = inQuotes;
+                    return padded && !inQuotes ? value.strip() : value;
+                  }
+                })
+            .build();
+    try {
+      records =
+          CsvReader.builder()
+              .detectBomHeader(true)
+              .fieldSeparator(separator)
+              .trimWhitespacesAroundQuotes(padded)
+              .allowExtraFields(true)
+              .allowMissingFields(true)
+              .build(handler, file)
+              .iterator();
+    } catch (IOException e) {
+      throw Mistakes.unreadable(file, e);
+    }
+  }
+
+  /** The next record with a value in it; null at the end. */
+  @Nullable CsvRecord next() {
+    try {
+      while (records.hasNext()) {
+        CsvRecord record = records.next();
+        if (filled(record) > 0) {
+          return record;
+        }
+      }
+      // The parser lets a quote that is never closed swallow the rest of the file.
+      if (quoted && !endsWithQuote()) {
+        throw Mistakes.at(
+            file, begun, "a quote is never closed. Close it, or double it (\"\") inside quotes.");
+      }
+      return null;
+    } catch (CsvParseException e) {
+      throw malformed(e);
+    } catch (UncheckedIOException e) {
+      throw Mistakes.unreadable(file, e.getCause() == null ? new IOException(e) : e.getCause());
+    } catch (IOException e) {
+      throw Mistakes.unreadable(file, e);
+    }
+  }
+
+  static int filled(CsvRecord record) {
+    int filled = 0;
+    for (int i = 0; i < record.getFieldCount(); i++) {
+      filled += record.getField(i).isBlank() ? 0 : 1;
+    }
+    return filled;
+  }
+
+  /** The number of fields up to the last that has a value. */
+  static int width(CsvRecord record) {
+    int width = record.getFieldCount();
+    while (width > 0 && record.getField(width - 1).isBlank()) {
+      width--;
+    }
+    return width;
+  }
+
+  /** Refuses a record that holds what the decoder puts in place of bytes that are not text. */
+  void checkText(CsvRecord record) {
+    for (int i = 0; i < record.getFieldCount(); i++) {
+      String value = record.getField(i);
+      if (value.indexOf('\ufffd') >= 0 || value.indexOf(0) >= 0 || value.startsWith("PK\3\4")) {
+        throw Mistakes.at(
+            file,
+            record.getStartingLineNumber(),
+            "this is not UTF-8 text. Save the file as UTF-8 (in Excel, as \"CSV UTF-8\").");
+      }
+    }
+  }
+
+  private BadInput malformed(CsvParseException e) {
+    String digits = String.valueOf(e.getMessage()).replaceAll("\\D", "");
+    return Mistakes.at(
+        file,
+        digits.isEmpty() ? 1 : Long.parseLong(digits),
+        String.valueOf(e.getCause()).contains("closing quote")
+            ? "text follows a closing quote. Inside quotes, write a quote as \"\" (not as \\\")."
+            : "the row has over 16 million characters or 10,000 values. Is a quote left open?");
+  }
+
+  private boolean endsWithQuote() throws IOException {
+    try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+      byte[] tail = new byte[(int) Math.min(in.length(), 1 << 16)];
+      in.seek(in.length() - tail.length);
+      in.readFully(tail);
+      // Trimming drops the zero bytes of UTF-16 along with the line ends.
+      return new String(tail, StandardCharsets.ISO_8859_1).trim().endsWith("\"");
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      records.close();
+    } catch (IOException e) {
+      throw Mistakes.unreadable(file, e);
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package dev.proofload.feed;
+
+import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.proofload.BadInput;
+import dev.proofload.text.Numbers;
+import dev.proofload.text.Text;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Streams a CSV file with a header, as people and spreadsheets save it: any common separator, a
+ * byte-order mark, a title, empty rows and columns. A mistake is a {@link BadInput} that gives the
+ * line and does not quote it.
+ */
+public final class CsvTable implements AutoCloseable {
+  private static final Pattern NUMBER = Pattern.compile("[-+]?\\d[\\d.,]*");
+  private static final Pattern EMAIL = Pattern.compile("[^@\\s]++@[^@\\s.]++\\.\\S+");
+
+  /** The values of one row, in the order of {@link #columns}, and the line on which it starts. */
+  public record Row(long line, List<String> values) {}
+
+  private final Path file;
+  private final CsvLayout layout;
+  private final CsvRecords records;
+  private final CsvRecord header;
+  private final int[] named;
+  private final List<String> columns;
+
+  private CsvTable(Path file, CsvLayout layout, CsvRecords records) {
+    this.file = file;
+    this.layout = layout;
+    this.records = records;
+    CsvRecord top = records.next();
+    while (top != null && top.getStartingLineNumber() < layout.line()) {
+      top = records.next();
+    }
+    if (top == null) {
+      throw Mistakes.at(file, 1, "the file is empty. It needs a line of column names, then rows.");
+    }
+    records.checkText(top);
+    List<String> names = top.getFields().stream().map(CsvTable::name).toList();
+    header = top;
+    named = IntStream.range(0, names.size()).filter(i -> !names.get(i).isEmpty()).toArray();
+    columns = Arrays.stream(named).mapToObj(names::get).toList();
+    checkHeader();
+  }
+
+  public static CsvTable open(Path file) {
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw new BadInput(Text.plain(file + " is a folder or a pipe. Give a plain file."));
+    }
+    CsvLayout layout = CsvLayout.of(file);
+    CsvRecords records = new CsvRecords(file, layout.separator(), layout.padded());
+    try {
+      return new CsvTable(file, layout, records);
+    } catch (RuntimeException e) {
+      records.close();
+      throw e;
+    }
+  }
+
+  /** The header's names. A column without one is left out. */
+  public List<String> columns() {
+    return columns;
+  }
+
+  /** Where a column is in each row, found as {@link Columns#require} finds it. */
+  public int column(String name) {
+    return columns.indexOf(Columns.require(file.toString(), name, columns));
+  }
+
+  /** The next row; null at the end. */
+  public @Nullable Row next() {
+    CsvRecord record = records.next();
+    // Files joined end to end repeat their header.
+    while (record != null && named.length > 1 && repeatsHeader(record)) {
+      record = records.next();
+    }
+    if (record == null) {
+      return null;
+    }
+    records.checkText(record);
+    checkWidth(record);
+    String[] values = new String[named.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = record.getField(named[i]);
+    }
+    return new Row(record.getStartingLineNumber(), Arrays.asList(values));
+  }
+
+  /** A mistake in a row's values, worded like the table's own. */
+  public BadInput mistake(Row row, String causeAndFix) {
+    return Mistakes.at(file, row.line(), causeAndFix);
+  }
+
+  private static String name(String field) {
+    return field.replace('\u00a0', ' ').replace("\ufeff", "").strip();
+  }
+
+  private boolean repeatsHeader(CsvRecord record) {
+    for (int i = named.length - 1; i >= 0; i--) {
+      if (named[i] >= record.getFieldCount()
+          || !name(record.getField(named[i])).equals(columns.get(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void checkHeader() {
+    long line = header.getStartingLineNumber();
+    if (columns.isEmpty()
+        || NUMBER.matcher(columns.getFirst()).matches()
+        || columns.stream().anyMatch(name -> EMAIL.matcher(name).matches())) {
+      throw Mistakes.at(file, line, "this looks like a row. Put a line of column names above it.");
+    }
+    Map<String, Integer> seen = new HashMap<>();
+    for (int i = 0; i < named.length; i++) {
+      Integer earlier = seen.put(columns.get(i), named[i] + 1);
+      if (earlier != null) {
+        throw Mistakes.at(
+            file,
+            line,
+            "columns %d and %d have the same name. Rename one.".formatted(earlier, named[i] + 1));
+      }
+    }
+  }
+
+  private void checkWidth(CsvRecord record) {
+    int wanted = named[named.length - 1] + 1;
+    boolean few = record.getFieldCount() < wanted;
+    if (few || CsvRecords.width(record) > wanted) {
+      throw Mistakes.at(
+          file,
+          record.getStartingLineNumber(),
+          "the row has %s, but the header on line %d has %d. %s"
+              .formatted(
+                  Numbers.count(few ? record.getFieldCount() : CsvRecords.width(record), "value"),
+                  header.getStartingLineNumber(),
+                  wanted,
+                  few
+                      ? "Add the missing ones, even if empty, or remove the line."
+                      : "Put quotes around a value that holds %s, or remove a title above the header."
+                          .formatted(layout.name())));
+    }
+  }
+
+  @Override
+  public void close() {
+    records.close();
+  }
+}
