@@ -5,6 +5,7 @@ import dev.proofload.figures.Event;
 import dev.proofload.figures.Window;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * What ended during one second of a phase. Treat it as read-only: terminal, file and totals all get
@@ -28,6 +29,12 @@ public record Interval(
     Map<String, Double> gauges,
     List<Event> events)
     implements Entry {
+
+  public Interval {
+    Objects.requireNonNull(windows, "an interval has windows");
+    Objects.requireNonNull(gauges, "an interval has gauges");
+    Objects.requireNonNull(events, "an interval has events");
+  }
 
   /** Seconds for which the whole generator stood still: collection, a signal, a busy host. */
   public static final String PAUSED = "generator.paused";

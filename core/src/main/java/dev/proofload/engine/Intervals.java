@@ -56,7 +56,10 @@ final class Intervals {
         slice.from() / 1e9,
         (slice.until() - slice.from()) / 1e9,
         Math.max(0, loadEnd - Math.max(slice.from(), warmup)) / 1e9,
-        (int) phase.workers.stream().filter(worker -> worker.onDutyAfter(slice.from())).count(),
+        (int)
+            phase.workers.stream()
+                .filter(worker -> worker.onDutyBetween(slice.from(), slice.until()))
+                .count(),
         Math.rint(asked / phase.share.count() * 1e6) / 1e6,
         windows,
         gauges(),

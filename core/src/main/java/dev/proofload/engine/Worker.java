@@ -37,6 +37,7 @@ final class Worker {
   private @Nullable Scenario scenario;
   private volatile State state = State.STARTING;
   private volatile long onDutyUntil = Long.MIN_VALUE;
+  private volatile long firstOnDuty = NEVER;
   private volatile boolean wasCut;
   private long turnBegan;
 
@@ -158,12 +159,14 @@ final class Worker {
 
   void onDuty(boolean on) {
     if (on != (onDutyUntil == NEVER)) {
-      onDutyUntil = on ? NEVER : phase.term.now();
+      long now = phase.term.now();
+      onDutyUntil = on ? NEVER : now;
+      firstOnDuty = Math.min(firstOnDuty, now);
     }
   }
 
-  boolean onDutyAfter(long time) {
-    return onDutyUntil > time;
+  boolean onDutyBetween(long from, long until) {
+    return onDutyUntil > from && firstOnDuty < until;
   }
 
   boolean starting() {

@@ -17,5 +17,9 @@ import java.util.List;
 })
 public interface Entry {
   /** The last line, with what happened outside any phase. */
-  record End(List<Event> events) implements Entry {}
+  record End(List<Event> events) implements Entry {
+    public End {
+      events = List.copyOf(events);
+    }
+  }
 }

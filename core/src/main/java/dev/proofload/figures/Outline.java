@@ -13,6 +13,11 @@ import java.util.stream.Collectors;
 
 /** A phase's plan as plain data: all that judging and reports need of it, and no secret. */
 public record Outline(List<Part> scenarios, List<String> rules, double grace) implements Entry {
+  public Outline {
+    scenarios = List.copyOf(scenarios);
+    rules = List.copyOf(rules);
+  }
+
   /** A stage, with its length in seconds. */
   public record Span(String name, double from, double to, double seconds) {}
 

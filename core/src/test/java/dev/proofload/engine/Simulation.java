@@ -1,0 +1,175 @@
+package dev.proofload.engine;
+
+import dev.proofload.Interval;
+import dev.proofload.Plan;
+import dev.proofload.Result;
+import dev.proofload.Share;
+import dev.proofload.Threads;
+import dev.proofload.figures.Entry;
+import dev.proofload.spi.Loop;
+import java.lang.reflect.Constructor;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Runs the real engine on virtual time. Every thread takes turns on the caller's, and time jumps to
+ * the next alarm when none can run, so hours pass in moments and every figure is exact.
+ */
+public final class Simulation implements Machine {
+  private record Alarm(long at, long serial, Thread thread, AtomicBoolean off) {}
+
+  private final Deque<Runnable> runnable = new ArrayDeque<>();
+  private final PriorityQueue<Alarm> alarms =
+      new PriorityQueue<>(Comparator.comparingLong(Alarm::at).thenComparingLong(Alarm::serial));
+  private final List<Entry> history = new ArrayList<>();
+  private long now = 1_000_000_000_000L;
+  private long serial;
+  private long origin = -1;
+  private double cpuShare;
+  private Run run;
+
+  public Result run(Plan plan) {
+    return run(plan, Share.WHOLE);
+  }
+
+  public Result run(Plan plan, Share share) {
+    run = new Run(plan, share, this, null);
+    CompletableFuture<Result> result = new CompletableFuture<>();
+    start(
+        "caller",
+        () -> {
+          try {
+            result.complete(run.execute(history::add));
+          } catch (RuntimeException | Error e) {
+            result.completeExceptionally(e);
+          }
+        });
+    while (!result.isDone()) {
+      Runnable next = runnable.poll();
+      if (next != null) {
+        next.run();
+      } else if (!alarms.element().off().get()) {
+        now = Math.max(now, alarms.element().at());
+        LockSupport.unpark(alarms.remove().thread());
+      } else {
+        alarms.remove();
+      }
+    }
+    try {
+      return result.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  /** Stands for a server that takes this long. */
+  public void sleep(Duration time) throws InterruptedException {
+    for (long until = now + time.toNanos(); now < until; ) {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      parkUntil(until);
+    }
+  }
+
+  /** Lets time pass with every thread standing still, as under SIGSTOP. */
+  public void freeze(Duration time) {
+    now += time.toNanos();
+  }
+
+  /** The time since this was first called, which a scenario does in its first iteration. */
+  public Duration elapsed() {
+    origin = origin < 0 ? now : origin;
+    return Duration.ofNanos(now - origin);
+  }
+
+  /** Does something on another thread, this long after the run is started. */
+  public Simulation after(Duration time, Runnable action) {
+    long at = now + time.toNanos();
+    start(
+        "after",
+        () -> {
+          parkUntil(at);
+          action.run();
+        });
+    return this;
+  }
+
+  Simulation usingCpu(double share) {
+    cpuShare = share;
+    return this;
+  }
+
+  public Run current() {
+    return run;
+  }
+
+  public List<Entry> history() {
+    return history;
+  }
+
+  public List<Interval> intervals() {
+    return history.stream().filter(Interval.class::isInstance).map(Interval.class::cast).toList();
+  }
+
+  @Override
+  public long now() {
+    return now;
+  }
+
+  @Override
+  public void parkUntil(long deadline) {
+    Alarm alarm = new Alarm(deadline, serial++, Thread.currentThread(), new AtomicBoolean());
+    alarms.add(alarm);
+    LockSupport.park();
+    alarm.off().set(true);
+  }
+
+  @Override
+  public Thread newThread(Threads kind, Runnable task) {
+    try {
+      Constructor<?> builder =
+          Class.forName("java.lang.ThreadBuilders$VirtualThreadBuilder")
+              .getDeclaredConstructor(Executor.class);
+      builder.setAccessible(true);
+      return ((Thread.Builder) builder.newInstance((Executor) runnable::add)).unstarted(task);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Cannot make a virtual thread on a scheduler", e);
+    }
+  }
+
+  @Override
+  public Loop openLoop() {
+    return new Loop() {
+      @Override
+      public Thread newThread(Runnable task) {
+        return Simulation.this.newThread(Threads.LOOP, task);
+      }
+
+      @Override
+      public void parkUntil(long deadline) {
+        Simulation.this.parkUntil(deadline);
+      }
+    };
+  }
+
+  @Override
+  public int processors() {
+    return 2;
+  }
+
+  @Override
+  public long cpuNanos() {
+    return (long) (now * cpuShare * processors());
+  }
+}
