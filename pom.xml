@@ -21,6 +21,7 @@
     <module>testkit</module>
     <module>http</module>
     <module>jdbc</module>
+    <module>demo</module>
   </modules>
 
   <properties>
@@ -101,6 +102,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -131,6 +139,18 @@
   </build>
 
   <profiles>
+    <!-- Unchecked classes go to a folder of their own, or the linters would take them as done. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <build>
+        <directory>${project.basedir}/target/quick</directory>
+      </build>
+    </profile>
     <!-- On unless -Dquick is given, as the launcher does. -->
     <profile>
       <id>checks</id>

@@ -1,0 +1,69 @@
+package dev.proofload.source;
+
+import dev.proofload.BadInput;
+import dev.proofload.store.FileTrouble;
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The user's own jars and class folders. As the context class loader, it serves javac too. */
+public final class ClassPath extends URLClassLoader {
+  static {
+    registerAsParallelCapable();
+  }
+
+  private final List<Path> entries = new ArrayList<>();
+
+  private ClassPath() {
+    super(new URL[0], Thread.currentThread().getContextClassLoader());
+  }
+
+  /** Reads paths as {@code java -cp} does, {@code lib/*} included, but refuses a missing one. */
+  public static ClassPath of(List<String> paths) {
+    ClassPath loader = new ClassPath();
+    for (String entry : String.join(File.pathSeparator, paths).split(File.pathSeparator, -1)) {
+      try {
+        for (Path path : expand(entry)) {
+          loader.entries.add(path.toRealPath());
+          loader.addURL(path.toRealPath().toUri().toURL());
+        }
+      } catch (IOException e) {
+        throw new BadInput(
+            "Cannot use %s on the class path: %s. Give --classpath jars or folders of classes."
+                .formatted(entry, FileTrouble.of(e)),
+            e);
+      }
+    }
+    return loader;
+  }
+
+  /** All that a loader sees, as javac takes it. */
+  static String visibleTo(ClassLoader loader) {
+    StringBuilder all = new StringBuilder(System.getProperty("java.class.path"));
+    for (ClassLoader next = loader; next != null; next = next.getParent()) {
+      if (next instanceof ClassPath own) {
+        own.entries.forEach(entry -> all.append(File.pathSeparator).append(entry));
+      }
+    }
+    return all.toString();
+  }
+
+  private static List<Path> expand(String entry) throws IOException {
+    if (!entry.endsWith("*")) {
+      return entry.isEmpty() ? List.of() : List.of(Path.of(entry));
+    }
+    try (Stream<Path> files = Files.list(Path.of(entry.substring(0, entry.length() - 1)))) {
+      return files
+          .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".jar"))
+          .sorted()
+          .toList();
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.proofload.demo;
+
+import dev.proofload.store.Json;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The shop's answer to a call. */
+record Reply(int status, Map<String, String> headers, String body) {
+  static Reply json(int status, Map<String, ?> fields) {
+    return new Reply(
+        status,
+        Map.of("Content-Type", "application/json"),
+        Json.MAPPER.writeValueAsString(new TreeMap<>(fields)));
+  }
+
+  static Reply error(int status, String error) {
+    return json(status, Map.of("error", error));
+  }
+
+  static Reply page(String html) {
+    return new Reply(
+        200,
+        Map.of("Content-Type", "text/html; charset=utf-8"),
+        "<!doctype html><title>Demo shop</title>\n" + html);
+  }
+
+  Reply with(String header, String value) {
+    Map<String, String> more = new HashMap<>(headers);
+    more.put(header, value);
+    return new Reply(status, more, body);
+  }
+}
