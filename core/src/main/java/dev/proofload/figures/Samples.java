@@ -5,8 +5,10 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.LongStream;
 import org.HdrHistogram.Histogram;
+import org.HdrHistogram.PackedHistogram;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,11 +16,13 @@ import org.jspecify.annotations.Nullable;
  * thread-safe.
  *
  * <p>A histogram of that precision takes over 100 KB, and most steps have few samples in a second.
- * So samples are listed until there are many, and only then moved to a histogram.
+ * So samples are listed until there are many, and only then moved to a histogram. Totals, of which
+ * there can be thousands, first take a packed one, which is a twentieth of the size and slower.
  */
 public final class Samples {
   private static final int DIGITS = 3;
   private static final int MOST_LISTED = 1024;
+  private static final int MOST_PACKED = 200_000;
   private static final Histogram BUCKETS = new Histogram(DIGITS);
 
   /**
@@ -48,7 +52,7 @@ public final class Samples {
     max = Math.max(max, nanos);
     sum += (double) nanos * times;
     squares += (double) nanos * nanos * times;
-    put(nanos, times);
+    put(nanos, times, false);
   }
 
   public void add(Samples other) {
@@ -58,10 +62,10 @@ public final class Samples {
     sum += other.sum;
     squares += other.squares;
     if (other.histogram != null) {
-      spill().add(other.histogram);
+      spill(count < MOST_PACKED).add(other.histogram);
     }
     for (int i = 0; i < other.used; i += 2) {
-      put(other.listed[i], other.listed[i + 1]);
+      put(other.listed[i], other.listed[i + 1], count < MOST_PACKED);
     }
   }
 
@@ -91,17 +95,24 @@ public final class Samples {
     return min >= max ? 0 : Math.sqrt(Math.max(0, squares / count - mean() * mean()));
   }
 
-  /** For each percent, the least time that at least that share of the samples do not exceed. */
+  /** For rising percents, the least time that at least that share of the samples do not exceed. */
   public long[] percentiles(double... percents) {
-    Histogram all = histogram == null ? listedAsHistogram() : histogram;
-    return Arrays.stream(percents)
-        .mapToLong(percent -> Math.clamp(all.getValueAtPercentile(percent), min(), max))
-        .toArray();
+    long[] times = new long[percents.length];
+    int found = 0;
+    long below = 0;
+    for (var bucket : buckets().entrySet()) {
+      below += bucket.getValue();
+      // In thousandths of a percent, so that 99.9% of 1,000 is exactly 999.
+      while (found < times.length && below * 1e5 >= Math.rint(percents[found] * 1e3) * count) {
+        times[found++] = Math.clamp(bucket.getKey(), min(), max);
+      }
+    }
+    return times;
   }
 
-  private void put(long nanos, long times) {
+  private void put(long nanos, long times, boolean packed) {
     if (histogram != null || used >= 2 * MOST_LISTED) {
-      spill().recordValueWithCount(nanos, times);
+      spill(packed).recordValueWithCount(nanos, times);
       return;
     }
     if (used == listed.length) {
@@ -111,38 +122,44 @@ public final class Samples {
     listed[used++] = times;
   }
 
-  private Histogram spill() {
-    if (histogram == null) {
-      histogram = listedAsHistogram();
+  private Histogram spill(boolean packed) {
+    if (histogram == null || (!packed && histogram instanceof PackedHistogram)) {
+      long top = Math.max(2, max);
+      Histogram next = packed ? new PackedHistogram(top, DIGITS) : new Histogram(top, DIGITS);
+      next.setAutoResize(true);
+      forEach(next::recordValueWithCount);
+      histogram = next;
       listed = new long[0];
       used = 0;
     }
     return histogram;
   }
 
-  private Histogram listedAsHistogram() {
-    Histogram all = new Histogram(Math.max(2, max), DIGITS);
-    all.setAutoResize(true);
-    for (int i = 0; i < used; i += 2) {
-      all.recordValueWithCount(listed[i], listed[i + 1]);
+  /** Counts by the top of their bucket, in rising order. */
+  private Map<Long, Long> buckets() {
+    Map<Long, Long> counts = new TreeMap<>();
+    forEach(
+        (nanos, times) -> counts.merge(BUCKETS.highestEquivalentValue(nanos), times, Long::sum));
+    return counts;
+  }
+
+  private void forEach(BiConsumer<Long, Long> nanosAndTimes) {
+    if (histogram != null) {
+      histogram
+          .recordedValues()
+          .forEach(
+              at -> nanosAndTimes.accept(at.getValueIteratedTo(), at.getCountAtValueIteratedTo()));
     }
-    return all;
+    for (int i = 0; i < used; i += 2) {
+      nanosAndTimes.accept(listed[i], listed[i + 1]);
+    }
   }
 
   @JsonValue
   Stored stored() {
-    Map<Long, Long> counts = new TreeMap<>();
-    if (histogram != null) {
-      histogram
-          .recordedValues()
-          .forEach(at -> counts.put(at.getValueIteratedTo(), at.getCountAtValueIteratedTo()));
-    }
-    for (int i = 0; i < used; i += 2) {
-      counts.merge(BUCKETS.highestEquivalentValue(listed[i]), listed[i + 1], Long::sum);
-    }
     LongStream.Builder buckets = LongStream.builder();
     long previous = 0;
-    for (var bucket : counts.entrySet()) {
+    for (var bucket : buckets().entrySet()) {
       buckets.add(bucket.getKey() - previous).add(bucket.getValue());
       previous = bucket.getKey();
     }

@@ -9,6 +9,7 @@ import dev.proofload.store.Json;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -55,6 +56,17 @@ class SamplesTest {
     assertThat(latency.p99()).isEqualTo(10_800_000);
     assertThat(latency.mean()).isCloseTo(5_400_000, withinPercentage(0.001));
     assertThat(latency.stddev()).isCloseTo(5_400_000, withinPercentage(0.001));
+  }
+
+  @Test
+  void aTotalKeepsEverySampleAsItGrowsThroughEachForm() {
+    Samples total = new Samples();
+    for (int second = 0; second < 300; second++) {
+      total.add(of(LongStream.rangeClosed(1, second % 2 == 0 ? 1000 : 2000).boxed().toList()));
+    }
+
+    assertThat(stored(total).count()).isEqualTo(450_000);
+    assertThat(total.percentiles(50, 99.9)).containsExactly(750, 1997);
   }
 
   @Test
