@@ -2,8 +2,6 @@ package dev.proofload.testkit;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +10,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 
 /**
  * A PostgreSQL server of its own, from Debian's binaries, on loopback and in a temporary folder.
@@ -31,9 +28,7 @@ public final class Postgres implements AutoCloseable {
   private Postgres(Path bin) throws IOException {
     this.bin = bin;
     home = Files.createTempDirectory("proofload-postgres");
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    port = Programs.freePort();
     if (ROOT) { // The server refuses to run as root.
       Files.setOwner(
           home,
@@ -47,12 +42,7 @@ public final class Postgres implements AutoCloseable {
    */
   public static Postgres start(String... settings) {
     try {
-      Optional<Path> bin = binaries();
-      if (bin.isEmpty() && "true".equals(System.getenv("CI"))) {
-        throw new AssertionError("PostgreSQL is not installed, and CI must run its tests.");
-      }
-      Assumptions.assumeTrue(bin.isPresent(), "PostgreSQL is not installed");
-      Postgres server = new Postgres(bin.orElseThrow());
+      Postgres server = new Postgres(binaries().orElseThrow(() -> Programs.missing("PostgreSQL")));
       server.launch(settings);
       return server;
     } catch (IOException e) {
@@ -135,10 +125,6 @@ public final class Postgres implements AutoCloseable {
   @Override
   public void close() throws IOException {
     run("pg_ctl", "-Ddata", "--mode=immediate", "--wait", "stop");
-    try (Stream<Path> files = Files.walk(home)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    }
+    Programs.delete(home);
   }
 }
