@@ -1,0 +1,249 @@
+package dev.proofload.http;
+
+import dev.proofload.BadInput;
+import dev.proofload.Failure;
+import dev.proofload.http.message.Fields;
+import dev.proofload.http.message.Message;
+import dev.proofload.http.message.Reply;
+import dev.proofload.http.message.Url;
+import dev.proofload.http.wire.Exchange;
+import dev.proofload.http.wire.Inbox;
+import dev.proofload.http.wire.Route;
+import dev.proofload.http.wire.Troubles;
+import dev.proofload.spi.Instruments;
+import dev.proofload.spi.Span;
+import dev.proofload.text.Numbers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One sending of a request, on its user's thread: a step, with an exchange for each redirect. */
+final class Call implements BooleanSupplier {
+  private static final String[] STATUS_COUNTERS =
+      IntStream.range(0, 1000).mapToObj(status -> "http.status." + status).toArray(String[]::new);
+
+  private final Request request;
+  private final Session session;
+  private final Instruments instruments;
+  private final HttpOptions options;
+  private final @Nullable Inbox<?> inbox;
+  private Message message;
+  private @Nullable Consumer<Response> handshake;
+  private @Nullable Span span;
+  private @Nullable Exchange exchange;
+  private @Nullable Failure failure;
+  private long deadline;
+  private int followed;
+  private boolean settled;
+
+  /** Does what comes before the clock starts, such as fetching a token. */
+  Call(Request request, @Nullable Inbox<?> inbox, Fields extra) {
+    this.request = request;
+    this.inbox = inbox;
+    session = request.session;
+    instruments = session.instruments;
+    options = session.options();
+    Message built = request.message();
+    message = inbox == null ? built : built.with(extra.over(built.fields()));
+    session.prepare(message.url().origin());
+  }
+
+  static boolean isRedirect(int status) {
+    return (status >= 301 && status <= 303) || status == 307 || status == 308;
+  }
+
+  /** Adds the check that a stream's opening must pass. */
+  Call requiring(Consumer<Response> handshake) {
+    this.handshake = handshake;
+    return this;
+  }
+
+  Response run() {
+    session.latest = List.of(request);
+    begin();
+    try {
+      do {
+        instruments.await(this, Instruments.NEVER);
+      } while (!advance());
+    } catch (RuntimeException | Error stopped) {
+      abort(stopped);
+      throw stopped;
+    }
+    return conclude();
+  }
+
+  static List<Response> all(Instruments instruments, List<Request> requests) {
+    List<Call> calls = requests.stream().map(one -> new Call(one, null, Fields.NONE)).toList();
+    requests.forEach(request -> request.session.latest = requests);
+    List<Call> waiting = new ArrayList<>(calls);
+    try {
+      calls.forEach(Call::begin);
+      while (!waiting.isEmpty()) {
+        instruments.await(() -> waiting.stream().anyMatch(Call::getAsBoolean), Instruments.NEVER);
+        waiting.removeIf(call -> call.getAsBoolean() && call.advance());
+      }
+    } catch (RuntimeException | Error stopped) {
+      concludeAll(calls.stream().filter(call -> call.settled).toList(), new ArrayList<>());
+      waiting.stream().filter(call -> !call.settled).forEach(call -> call.abort(stopped));
+      throw stopped;
+    }
+    List<Response> responses = new ArrayList<>();
+    switch (concludeAll(calls, responses)) {
+      case RuntimeException first -> throw first;
+      case Error first -> throw first;
+      case null, default -> {}
+    }
+    return responses;
+  }
+
+  /** Ends every call's step, and returns the first failure. */
+  private static @Nullable Throwable concludeAll(List<Call> calls, List<Response> responses) {
+    Throwable first = null;
+    for (Call call : calls) {
+      try {
+        responses.add(call.conclude());
+      } catch (RuntimeException | Error failed) {
+        first = first == null ? failed : first;
+      }
+    }
+    return first;
+  }
+
+  /** Whether the current exchange is done. */
+  @Override
+  public boolean getAsBoolean() {
+    return exchange().done();
+  }
+
+  private void begin() {
+    session.beforeSending();
+    span = instruments.begin(request.step);
+    deadline =
+        span.start() + Objects.requireNonNullElse(request.timeout, options.timeout).toNanos();
+    submit();
+  }
+
+  private void submit() {
+    Route route = inbox == null ? options.route : options.route.withHttp2(false);
+    int limit = request.discards ? Reply.DROP : options.maxBody;
+    exchange = new Exchange(session.withCookies(message), route, deadline, limit, inbox);
+    session.pool.submit(exchange);
+  }
+
+  /** Takes in a finished exchange, and returns false if that led to another. */
+  private boolean advance() {
+    Exchange done = exchange();
+    count(done);
+    try {
+      Reply reply = done.reply();
+      span().count(STATUS_COUNTERS[reply.status()], 1);
+      session.keepCookies(reply, message.url());
+      if (instruments.tracing()) {
+        instruments.trace(Trace.of(done.message()) + Trace.of(reply));
+      }
+      if (isRedirect(reply.status()) && follow(reply)) {
+        return false;
+      }
+      span().time("http.first_byte", done.firstByteAt() - span().start());
+    } catch (Failure failed) {
+      failure = failed;
+      Troubles.fault(failed).ifPresent(instruments::fault);
+      if (instruments.tracing() && !done.replied()) {
+        instruments.trace(Trace.of(done.message()));
+      }
+    }
+    settled = true;
+    return true;
+  }
+
+  private void count(Exchange done) {
+    Span step = span();
+    step.count("bytes.sent", done.sent());
+    step.count("bytes.received", done.received());
+    if (done.connectNanos() >= 0) {
+      step.time("http.connect", done.connectNanos());
+    }
+    if (done.tlsNanos() >= 0) {
+      step.time("http.tls", done.tlsNanos());
+    }
+    if (done.retries() > 0) {
+      step.count("http.retries", done.retries());
+    }
+  }
+
+  private boolean follow(Reply reply) {
+    int most = request.redirects < 0 ? options.redirects : request.redirects;
+    String location = reply.fields().first("Location");
+    if (most == 0 || location == null) {
+      return false;
+    } else if (++followed > most) {
+      throw new Failure(
+          "too many redirects", "Still redirected after " + Numbers.count(most, "redirect"));
+    }
+    Url to;
+    try {
+      to = message.url().resolve(Fields.decode(location));
+    } catch (BadInput notUrl) {
+      throw new Failure("bad redirect", "The Location header is not an HTTP URL");
+    }
+    session.prepare(to.origin());
+    message = message.redirected(reply.status(), to);
+    submit();
+    return true;
+  }
+
+  /** Ends the step at the time when the reply was whole, whatever the checks take. */
+  private Response conclude() {
+    Exchange last = exchange();
+    Response response;
+    try {
+      if (failure != null) {
+        throw failure;
+      }
+      response = new Response(last.reply(), message.url(), last.endedAt() - span().start());
+      if (!request.accepted.test(response.status())) {
+        throw response.unexpected();
+      }
+      if (handshake != null) {
+        handshake.accept(response);
+      }
+      if (request.checks != null) {
+        request.checks.accept(response);
+      }
+    } catch (RuntimeException | Error failed) {
+      release();
+      span().fail(failed, last.endedAt());
+      throw failed;
+    }
+    span().end(last.endedAt());
+    return response;
+  }
+
+  private void abort(Throwable why) {
+    if (exchange != null) {
+      session.pool.cancel(exchange);
+    }
+    release();
+    if (span != null) {
+      span.fail(why, instruments.now());
+    }
+  }
+
+  private void release() {
+    if (inbox != null) {
+      session.pool.close(inbox);
+    }
+  }
+
+  private Span span() {
+    return Objects.requireNonNull(span);
+  }
+
+  private Exchange exchange() {
+    return Objects.requireNonNull(exchange);
+  }
+}

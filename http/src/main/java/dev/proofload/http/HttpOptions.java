@@ -1,0 +1,160 @@
+package dev.proofload.http;
+
+import dev.proofload.BadInput;
+import dev.proofload.Failure;
+import dev.proofload.Plan;
+import dev.proofload.http.message.Fields;
+import dev.proofload.http.wire.Addresses;
+import dev.proofload.http.wire.Proxy;
+import dev.proofload.http.wire.Route;
+import dev.proofload.http.wire.Tls;
+import dev.proofload.text.Durations;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How requests are sent: for a whole plan with {@link Plan#using}, or for one session with {@link
+ * Http#configure}. Immutable. Each method throws {@link BadInput} for a value or file that cannot
+ * be used, so mistakes show before any load.
+ */
+public final class HttpOptions implements Plan.Option, Cloneable {
+  private static final HttpOptions DEFAULTS = new HttpOptions();
+  private static final int LARGEST_BODY = 1 << 30;
+
+  // Set only on a fresh copy, in with(), before anyone else can see it.
+  Duration timeout = Duration.ofSeconds(30);
+  Route route = Route.DIRECT;
+  Fields headers = Fields.NONE.plus("User-Agent", "proofload");
+  @Nullable OAuth2 oauth2;
+  int redirects = 10;
+  boolean cookies = true;
+  boolean newConnectionPerIteration;
+  int maxBody = 10 << 20;
+
+  private HttpOptions() {}
+
+  public static HttpOptions defaults() {
+    return DEFAULTS;
+  }
+
+  /** For a whole request, from connecting to the last byte, redirects included. 30 s by default. */
+  public HttpOptions timeout(Duration timeout) {
+    return with(options -> options.timeout = checked(timeout));
+  }
+
+  /** Accepts any server certificate. */
+  public HttpOptions insecure(boolean insecure) {
+    Tls tls = route.tls();
+    return with(new Tls(insecure, tls.cacert(), tls.cert(), tls.key()));
+  }
+
+  /** Trusts the certificates in a PEM file, in place of Java's own list. */
+  public HttpOptions cacert(Path pem) {
+    Tls tls = route.tls();
+    return with(new Tls(tls.insecure(), pem, tls.cert(), tls.key()));
+  }
+
+  /** Shows a client certificate. Both files are PEM, and they may be the same file. */
+  public HttpOptions cert(Path cert, Path key) {
+    Tls tls = route.tls();
+    return with(new Tls(tls.insecure(), tls.cacert(), cert, key));
+  }
+
+  /** Offers HTTP/2 over TLS, and assumes that a server without TLS speaks it. */
+  public HttpOptions http2(boolean http2) {
+    return with(options -> options.route = route.withHttp2(http2));
+  }
+
+  /** {@code http://[user:password@]host:port}, or the same with {@code socks5://}. */
+  public HttpOptions proxy(String url) {
+    return with(options -> options.route = route.with(Proxy.parse(url)));
+  }
+
+  /** Sets a header for every request that does not have its own. */
+  public HttpOptions header(String name, String value) {
+    try {
+      return with(options -> options.headers = Fields.NONE.plusText(name, value).over(headers));
+    } catch (Failure e) {
+      throw new BadInput(e.getMessage() + ". Write it on one line.", e);
+    }
+  }
+
+  public HttpOptions basicAuth(String user, String password) {
+    return header("Authorization", Fields.basic(user + ":" + password));
+  }
+
+  public HttpOptions bearer(String token) {
+    return header("Authorization", "Bearer " + token);
+  }
+
+  /** Sends a bearer token that all users share, and that is renewed before it expires. */
+  public HttpOptions oauth2(OAuth2 oauth2) {
+    return with(options -> options.oauth2 = oauth2);
+  }
+
+  /** Asks for compressed replies, as browsers do. Those that come are read either way. */
+  public HttpOptions compressed() {
+    return header("Accept-Encoding", "gzip, deflate, br, zstd");
+  }
+
+  /** How many redirects to follow; 10 by default. With 0, a redirect is the response. */
+  public HttpOptions redirects(int most) {
+    return with(options -> options.redirects = checkedRedirects(most));
+  }
+
+  /** Whether each user keeps the cookies that it is sent, as it does by default. */
+  public HttpOptions cookies(boolean keep) {
+    return with(options -> options.cookies = keep);
+  }
+
+  /** Makes each iteration connect afresh, as a new visitor would. */
+  public HttpOptions newConnectionPerIteration(boolean fresh) {
+    return with(options -> options.newConnectionPerIteration = fresh);
+  }
+
+  /** The largest body that can be read; 10 MiB by default. A larger one is counted and dropped. */
+  public HttpOptions maxBody(long bytes) {
+    if (bytes < 1 || bytes > LARGEST_BODY) {
+      throw new BadInput(
+          "Bodies of up to %s bytes cannot be kept. Give a size from 1 byte to 1 GiB."
+              .formatted(bytes));
+    }
+    return with(options -> options.maxBody = (int) bytes);
+  }
+
+  HttpOptions addresses(Addresses addresses) {
+    return with(options -> options.route = route.with(addresses));
+  }
+
+  static Duration checked(Duration timeout) {
+    if (Durations.check("timeout", timeout).isZero()) {
+      throw new BadInput("A timeout of 0 would fail every request. Give a time such as 30s.");
+    }
+    return timeout;
+  }
+
+  static int checkedRedirects(int most) {
+    if (most < 0 || most > 100) {
+      throw new BadInput(
+          "Cannot follow %s redirects. Give a number from 0 to 100.".formatted(most));
+    }
+    return most;
+  }
+
+  private HttpOptions with(Tls tls) {
+    tls.load(route.http2());
+    return with(options -> options.route = route.with(tls));
+  }
+
+  private HttpOptions with(Consumer<HttpOptions> change) {
+    try {
+      HttpOptions copy = (HttpOptions) clone();
+      change.accept(copy);
+      return copy;
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+  }
+}

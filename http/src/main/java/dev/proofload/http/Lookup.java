@@ -1,0 +1,212 @@
+package dev.proofload.http;
+
+import com.jayway.jsonpath.Configuration;
+import com.jayway.jsonpath.JsonPath;
+import com.jayway.jsonpath.JsonPathException;
+import com.jayway.jsonpath.spi.json.Jackson3JsonNodeJsonProvider;
+import com.jayway.jsonpath.spi.mapper.Jackson3MappingProvider;
+import dev.proofload.BadInput;
+import dev.proofload.text.Text;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jsoup.select.Evaluator;
+import org.jsoup.select.QueryParser;
+import org.jsoup.select.Selector;
+import tools.jackson.core.JsonPointer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * A compiled way to find values in a {@link Response}, which all users may share. The factories
+ * throw {@link BadInput} for a malformed expression, so a plan can check its own before any load.
+ */
+public final class Lookup {
+  /** Keeps numbers as the server wrote them, so that 19.90 is not saved as 19.9. */
+  static final JsonMapper JSON =
+      JsonMapper.builder()
+          .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+          .build();
+
+  private static final int MOST_CACHED = 1024;
+  private static final int LONGEST = 2000;
+  private static final Map<String, Lookup> PATHS = new ConcurrentHashMap<>();
+  private static final Map<String, Lookup> PATTERNS = new ConcurrentHashMap<>();
+  private static final Map<String, Evaluator> SELECTORS = new ConcurrentHashMap<>();
+  private static final Pattern PLAIN_PATH =
+      Pattern.compile("\\$(?:\\.[A-Za-z_][\\w-]*+|\\[(?:0|[1-9]\\d{0,8})])*+");
+
+  @FunctionalInterface
+  private interface Search {
+    List<String> in(Response response, int most);
+  }
+
+  private final String shown;
+  private final Search search;
+
+  private Lookup(String shown, Search search) {
+    this.shown = shown;
+    this.search = search;
+  }
+
+  /** A JSONPath such as {@code $.items[0].id}. */
+  public static Lookup json(String path) {
+    return cached(PATHS, path, Lookup::compilePath);
+  }
+
+  /** The text of the elements that a CSS selector matches. */
+  public static Lookup css(String selector) {
+    return css(selector, "");
+  }
+
+  /** An attribute of the elements that a CSS selector matches, or their text if it is empty. */
+  public static Lookup css(String selector, String attribute) {
+    Evaluator query = cached(SELECTORS, selector, Lookup::compileSelector);
+    return new Lookup(
+        selector,
+        (response, most) ->
+            response
+                .page()
+                .selectStream(query)
+                .filter(element -> attribute.isEmpty() || element.hasAttr(attribute))
+                .limit(most)
+                .map(element -> attribute.isEmpty() ? element.text() : element.attr(attribute))
+                .toList());
+  }
+
+  /** A pattern's first group, or its whole match if it has no group. */
+  public static Lookup regex(String pattern) {
+    return cached(PATTERNS, pattern, Lookup::compilePattern);
+  }
+
+  public static Lookup header(String name) {
+    return new Lookup("the header " + name, (response, most) -> response.headers(name));
+  }
+
+  List<String> in(Response response, int most) {
+    return search.in(response, most);
+  }
+
+  @Override
+  public String toString() {
+    return shown;
+  }
+
+  private static Lookup compilePath(String path) {
+    if (PLAIN_PATH.matcher(path).matches()) {
+      // Most paths only name one place, and a pointer goes there much faster.
+      JsonPointer place =
+          JsonPointer.compile(path.replaceAll("[$\\]]", "").replaceAll("[.\\[]", "/"));
+      return new Lookup(
+          path,
+          (response, most) -> {
+            JsonNode found = response.tree().at(place);
+            return found.isMissingNode() ? List.of() : List.of(text(found));
+          });
+    }
+    String hint = "Write one such as $.items[0].id.";
+    if (!path.startsWith("$") || count(path, '[') != count(path, ']')) {
+      throw malformed(path, "a JSONPath", hint);
+    }
+    try {
+      JsonPath.compile(path);
+    } catch (JsonPathException | IndexOutOfBoundsException e) {
+      throw malformed(path, "a JSONPath", hint);
+    }
+    return new Lookup(path, new PathSearch(path));
+  }
+
+  private static long count(String path, char bracket) {
+    return path.replaceAll("'[^']*'|\"[^\"]*\"", "").chars().filter(c -> c == bracket).count();
+  }
+
+  private static final class PathSearch implements Search {
+    private static final Configuration TREES =
+        Configuration.builder()
+            .jsonProvider(new Jackson3JsonNodeJsonProvider(JSON))
+            .mappingProvider(new Jackson3MappingProvider(JSON))
+            .build();
+
+    private final JsonPath path;
+
+    PathSearch(String path) {
+      this.path = JsonPath.compile(path);
+    }
+
+    @Override
+    public List<String> in(Response response, int most) {
+      JsonNode tree = response.tree();
+      if (tree.isMissingNode()) {
+        return List.of();
+      }
+      Object read;
+      try {
+        read = path.read(tree, TREES);
+      } catch (JsonPathException nothing) {
+        return List.of();
+      }
+      JsonNode found = read instanceof JsonNode node ? node : JSON.valueToTree(read);
+      return found.isArray() && !path.isDefinite()
+          ? found.valueStream().limit(most).map(Lookup::text).toList()
+          : List.of(text(found));
+    }
+  }
+
+  private static String text(JsonNode node) {
+    if (node.isBigDecimal() && Math.abs(node.decimalValue().scale()) < 100) {
+      return node.decimalValue().toPlainString();
+    }
+    return node.isString() || node.isNumber() ? node.asString() : node.toString();
+  }
+
+  private static Evaluator compileSelector(String selector) {
+    try {
+      return QueryParser.parse(selector);
+    } catch (Selector.SelectorParseException | IllegalArgumentException e) {
+      throw malformed(selector, "a CSS selector", "Write one such as input[name=_csrf].");
+    }
+  }
+
+  private static Lookup compilePattern(String text) {
+    try {
+      Pattern pattern = Pattern.compile(text);
+      return new Lookup(
+          text,
+          (response, most) ->
+              pattern
+                  .matcher(response.text())
+                  .results()
+                  .map(match -> match.group(Math.min(1, match.groupCount())))
+                  .filter(group -> group != null)
+                  .limit(most)
+                  .toList());
+    } catch (PatternSyntaxException e) {
+      throw malformed(text, "a regular expression", e.getDescription() + ".");
+    }
+  }
+
+  private static <T> T cached(Map<String, T> cache, String text, Function<String, T> compile) {
+    T compiled = cache.get(text);
+    if (compiled == null) {
+      if (text.length() > LONGEST) {
+        throw malformed(text, "a usable expression", "Keep it to 2,000 characters.");
+      }
+      compiled = compile.apply(text);
+      if (cache.size() >= MOST_CACHED) {
+        cache.clear();
+      }
+      cache.put(text, compiled);
+    }
+    return compiled;
+  }
+
+  private static BadInput malformed(String text, String what, String fix) {
+    return new BadInput(
+        "'%s' is not %s. %s".formatted(Text.shorten(Text.plain(text), 100), what, fix));
+  }
+}

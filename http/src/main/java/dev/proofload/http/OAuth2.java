@@ -1,0 +1,98 @@
+package dev.proofload.http;
+
+import dev.proofload.Failure;
+import dev.proofload.Load;
+import dev.proofload.User;
+import dev.proofload.http.message.Percent;
+import dev.proofload.http.message.Url;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/** Where and how to get an OAuth2 token. Immutable. */
+public final class OAuth2 {
+  private static final Lookup TOKEN = Lookup.json("$.access_token");
+  private static final Lookup SECONDS = Lookup.json("$.expires_in");
+  private static final Duration LONGEST_MARGIN = Duration.ofMinutes(1);
+
+  private record Token(String header, Duration lifetime) {}
+
+  private final String tokenUrl;
+  private final String clientId;
+  private final String clientSecret;
+  private final Map<String, String> parameters;
+  private final String key;
+
+  private OAuth2(
+      String tokenUrl, String clientId, String clientSecret, Map<String, String> parameters) {
+    this.tokenUrl = tokenUrl;
+    this.clientId = clientId;
+    this.clientSecret = clientSecret;
+    this.parameters = parameters;
+    key = "OAuth2 " + List.of(tokenUrl, clientId, clientSecret, parameters);
+  }
+
+  /** The client credentials grant. A client with an empty secret is named in the form instead. */
+  public static OAuth2 clientCredentials(String tokenUrl, String clientId, String clientSecret) {
+    Url.parse(tokenUrl);
+    return new OAuth2(tokenUrl, clientId, clientSecret, Map.of("grant_type", "client_credentials"));
+  }
+
+  /** Changes to the password grant. */
+  public OAuth2 password(String user, String password) {
+    return parameter("grant_type", "password")
+        .parameter("username", user)
+        .parameter("password", password);
+  }
+
+  public OAuth2 scope(String scope) {
+    return parameter("scope", scope);
+  }
+
+  /** Sets a field of the token request, such as {@code audience}. */
+  public OAuth2 parameter(String name, String value) {
+    Map<String, String> more = new LinkedHashMap<>(parameters);
+    more.put(name, value);
+    return new OAuth2(tokenUrl, clientId, clientSecret, more);
+  }
+
+  String authorization(User user, Http http) {
+    return user.shared(key, Token::lifetime, () -> fetch(http)).header();
+  }
+
+  void forEachSecret(BiConsumer<String, String> nameAndValue) {
+    nameAndValue.accept("client_secret", clientSecret);
+    parameters.forEach(nameAndValue);
+  }
+
+  private Token fetch(Http http) {
+    Request request = http.post(tokenUrl).named("OAuth2 token").anonymous();
+    parameters.forEach(request::form);
+    if (clientSecret.isEmpty()) {
+      request.form("client_id", clientId);
+    } else {
+      request.basicAuth(Percent.value(clientId), Percent.value(clientSecret));
+    }
+    try {
+      Response response = request.header("Accept", "application/json").send();
+      Duration lifetime =
+          response
+              .find(SECONDS)
+              .filter(seconds -> seconds.matches("\\d{1,8}(\\.\\d+)?"))
+              .map(seconds -> Duration.ofMillis((long) (Double.parseDouble(seconds) * 1000)))
+              .map(OAuth2::untilRenewal)
+              .orElse(Load.FOREVER);
+      return new Token("Bearer " + response.get(TOKEN), lifetime);
+    } catch (Failure e) {
+      throw new Failure("no OAuth2 token", e.kind() + ": " + e.getMessage());
+    }
+  }
+
+  /** Early enough that a request which carries the old token still arrives in time. */
+  private static Duration untilRenewal(Duration valid) {
+    Duration margin = valid.dividedBy(4);
+    return valid.minus(margin.compareTo(LONGEST_MARGIN) < 0 ? margin : LONGEST_MARGIN);
+  }
+}

@@ -1,0 +1,132 @@
+package dev.proofload.http;
+
+import dev.proofload.BadInput;
+import dev.proofload.Failure;
+import dev.proofload.User;
+import dev.proofload.http.loop.NettyLoop;
+import dev.proofload.http.message.CookieJar;
+import dev.proofload.http.message.Fields;
+import dev.proofload.http.message.Message;
+import dev.proofload.http.message.Origin;
+import dev.proofload.http.message.Reply;
+import dev.proofload.http.message.Url;
+import dev.proofload.http.wire.Pool;
+import dev.proofload.http.wire.Proxy;
+import dev.proofload.http.wire.Rehearsal;
+import dev.proofload.spi.Instruments;
+import dev.proofload.spi.Secrets;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The state behind an {@link Http}. There is one for each user, so it stays small. */
+final class Session implements Secrets {
+  final Instruments instruments;
+  final @Nullable Url base;
+  final Pool pool;
+  final CookieJar jar = new CookieJar();
+  final User user;
+  private final Http http;
+  private final NettyLoop loop;
+  private HttpOptions options = HttpOptions.defaults();
+  private long iteration;
+
+  /** The latest requests, whose values a server's error may echo. */
+  List<Request> latest = List.of();
+
+  Session(User user, String base, Http http) {
+    this.user = user;
+    this.http = http;
+    this.base = base.isEmpty() ? null : user.shared("HTTP base " + base, () -> Url.parse(base));
+    instruments = Instruments.of(user);
+    loop = (NettyLoop) instruments.loop();
+    pool = new Pool(loop, instruments::now);
+    iteration = -1;
+    use(instruments.option(HttpOptions.class).orElse(options));
+    instruments.conceal(this);
+  }
+
+  HttpOptions options() {
+    return options;
+  }
+
+  void use(HttpOptions changed) {
+    options = changed;
+    user.shared(
+        changed.route.http2() ? "HTTP/2 rehearsal" : "HTTP/1.1 rehearsal",
+        () -> Rehearsal.play(loop, changed.route));
+    if (base != null) {
+      prepare(base.origin());
+    }
+  }
+
+  /** Does what a connection to an origin needs done first, and that the loop must not do. */
+  void prepare(Origin origin) {
+    if (origin.tls()) {
+      options.route.tls().load(options.route.http2());
+    }
+  }
+
+  /** Whether the session's credentials are meant for an origin. */
+  boolean isHome(Origin origin) {
+    return base == null || base.origin().equals(origin);
+  }
+
+  /** The Authorization header of the shared token, which may have to be fetched first. */
+  @Nullable String token() {
+    return options.oauth2 == null ? null : options.oauth2.authorization(user, http);
+  }
+
+  void beforeSending() {
+    if (options.newConnectionPerIteration && iteration != user.iteration()) {
+      iteration = user.iteration();
+      pool.closeIdle();
+    }
+  }
+
+  Message withCookies(Message message) {
+    String cookies = jar.isEmpty() ? "" : jar.header(message.url(), instruments.now());
+    if (cookies.isEmpty()) {
+      return message;
+    }
+    String own = message.fields().first("Cookie");
+    return message.with(
+        message
+            .fields()
+            .without("Cookie")
+            .plus("Cookie", own == null ? cookies : own + "; " + cookies));
+  }
+
+  void keepCookies(Reply reply, Url from) {
+    if (reply.setsCookies() && options.cookies) {
+      reply.fields().all("Set-Cookie").forEach(line -> jar.store(line, from, instruments.now()));
+    }
+  }
+
+  void setCookie(String name, String value) {
+    if (base == null) {
+      throw new BadInput("A cookie needs a host. Open the session with Http.of(user, base).");
+    } else if (value.contains(";")) {
+      throw new Failure("bad value", "The cookie %s cannot hold a semicolon".formatted(name));
+    }
+    Fields.NONE
+        .plusText(name, value)
+        .forEach(
+            (same, wire) -> jar.store(name + "=" + wire + "; Path=/", base, instruments.now()));
+  }
+
+  @Override
+  public void forEach(BiConsumer<String, String> nameAndValue) {
+    Echoes echoes = new Echoes(nameAndValue);
+    jar.forEach((name, value) -> nameAndValue.accept("cookie", value));
+    echoes.headers(options.headers);
+    Proxy proxy = options.route.proxy();
+    if (proxy != null) {
+      echoes.login(proxy.login());
+    }
+    if (options.oauth2 != null) {
+      options.oauth2.forEachSecret(nameAndValue);
+    }
+    latest.forEach(request -> request.reveal(echoes));
+  }
+}

@@ -1,0 +1,60 @@
+package dev.proofload.http.message;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.util.HexFormat;
+
+/** Percent-encoding. */
+public final class Percent {
+  private static final HexFormat HEX = HexFormat.of().withUpperCase().withPrefix("%");
+
+  private Percent() {}
+
+  /** Encodes a value so that it stays one value in a path, a query or a form. */
+  public static String value(String text) {
+    return encode(text, false);
+  }
+
+  /** Encodes only what no URL may hold, so that an encoded URL stays as it is. */
+  public static String url(String text) {
+    return encode(text, true);
+  }
+
+  /** Decodes the output of {@link #url} or {@link #value}. A plus stays a plus. */
+  public static String decode(String encoded) {
+    return URLDecoder.decode(encoded.replace("+", "%2B"), UTF_8);
+  }
+
+  private static String encode(String text, boolean url) {
+    int at = 0;
+    while (at < text.length() && stays(text, at, url)) {
+      at++;
+    }
+    if (at == text.length()) {
+      return text;
+    }
+    StringBuilder encoded = new StringBuilder(text.length() + 16).append(text, 0, at);
+    for (; at < text.length(); at += Character.charCount(text.codePointAt(at))) {
+      if (stays(text, at, url)) {
+        encoded.append(text.charAt(at));
+      } else {
+        HEX.formatHex(encoded, Character.toString(text.codePointAt(at)).getBytes(UTF_8));
+      }
+    }
+    return encoded.toString();
+  }
+
+  private static boolean stays(String text, int at, boolean url) {
+    char c = text.charAt(at);
+    if ((c < 128 && Character.isLetterOrDigit(c)) || "-._~".indexOf(c) >= 0) {
+      return true;
+    }
+    if (url && c == '%') {
+      return at + 2 < text.length()
+          && HexFormat.isHexDigit(text.charAt(at + 1))
+          && HexFormat.isHexDigit(text.charAt(at + 2));
+    }
+    return url && "/?:@!$&'()*+,;=[]".indexOf(c) >= 0;
+  }
+}

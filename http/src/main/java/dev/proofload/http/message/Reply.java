@@ -1,0 +1,172 @@
+package dev.proofload.http.message;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.aayushatharva.brotli4j.Brotli4jLoader;
+import com.aayushatharva.brotli4j.decoder.BrotliInputStream;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.proofload.Failure;
+import dev.proofload.text.Numbers;
+import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.http.HttpUtil;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.Inflater;
+import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A reply as it arrived. The loop fills it and then hands it to its user, who pays for parsing its
+ * headers and inflating its body only on asking for them.
+ */
+public final class Reply {
+  /** As the limit, to count the body and keep none of it. */
+  public static final int DROP = -1;
+
+  private static final byte[] EMPTY = {};
+
+  private final String protocol;
+  private final int status;
+  private final boolean setsCookies;
+  private final Supplier<Fields> head;
+  private final int limit;
+  private @Nullable Fields fields;
+  private byte[] kept = EMPTY;
+  private long size;
+
+  public Reply(String protocol, int status, boolean setsCookies, Supplier<Fields> head, int limit) {
+    this.protocol = protocol;
+    this.status = status;
+    this.setsCookies = setsCookies;
+    this.head = head;
+    this.limit = limit;
+  }
+
+  /** Takes the next bytes of the body. */
+  public void append(ByteBuf bytes, int length) {
+    long total = size + length;
+    if (total > limit) {
+      kept = EMPTY;
+      bytes.skipBytes(length);
+    } else {
+      if (total > kept.length) {
+        kept = Arrays.copyOf(kept, (int) Math.min(limit, Math.max(total, kept.length * 2L)));
+      }
+      bytes.readBytes(kept, (int) size, length);
+    }
+    size = total;
+  }
+
+  public String protocol() {
+    return protocol;
+  }
+
+  public int status() {
+    return status;
+  }
+
+  public boolean setsCookies() {
+    return setsCookies;
+  }
+
+  public Fields fields() {
+    if (fields == null) {
+      fields = head.get();
+    }
+    return fields;
+  }
+
+  /** The body's size before it is inflated, whether or not it was kept. */
+  public long size() {
+    return size;
+  }
+
+  public Charset charset() {
+    String type = fields().first("Content-Type");
+    return type == null ? UTF_8 : HttpUtil.getCharset(type.replace("\"", ""), UTF_8);
+  }
+
+  public byte[] body() {
+    return body(limit, true);
+  }
+
+  /** The start of the body for a person to read, or why there is none. */
+  public String excerpt(int most) {
+    try {
+      String text = new String(body(Math.min(most, limit), false), charset());
+      return text.indexOf(0) < 0 ? text : "(" + Numbers.count(size, "byte") + ", not text)";
+    } catch (Failure unreadable) {
+      return "(" + Numbers.count(size, "byte") + ", " + unreadable.kind() + ")";
+    }
+  }
+
+  private byte[] body(int most, boolean whole) {
+    if (size == 0) {
+      return EMPTY;
+    } else if (limit == DROP) {
+      throw new Failure("body dropped", "The request asked for its body to be dropped unread");
+    } else if (size > limit) {
+      throw tooLarge();
+    }
+    if (fields().first("Content-Encoding") == null) {
+      return size == kept.length && size <= most
+          ? kept
+          : Arrays.copyOf(kept, (int) Math.min(size, most));
+    }
+    String codings = String.join(",", fields().all("Content-Encoding")).toLowerCase(Locale.ROOT);
+    List<String> layers = List.of(codings.split(",", 4));
+    byte[] bytes = Arrays.copyOf(kept, (int) size);
+    for (int layer = layers.size() - 1; layer >= 0; layer--) {
+      bytes = inflate(layers.get(layer).strip(), bytes, layer == 0 ? most : limit, whole);
+    }
+    return bytes;
+  }
+
+  private byte[] inflate(String coding, byte[] packed, int most, boolean whole) {
+    try (InputStream in = open(coding, packed)) {
+      byte[] bytes = in.readNBytes(most);
+      if (whole && in.read() >= 0) {
+        throw tooLarge();
+      }
+      return bytes;
+    } catch (IOException e) {
+      throw new Failure("bad encoding", "The body is not valid " + coding + ": " + e.getMessage());
+    }
+  }
+
+  private static InputStream open(String coding, byte[] packed) throws IOException {
+    InputStream in = new ByteArrayInputStream(packed);
+    return switch (coding) {
+      case "", "identity" -> in;
+      case "gzip", "x-gzip" -> new GZIPInputStream(in, 8192);
+      // Servers disagree on whether "deflate" has zlib's header.
+      case "deflate" ->
+          new InflaterInputStream(in, new Inflater(packed.length > 0 && (packed[0] & 15) != 8)) {
+            @Override
+            public void close() {
+              inf.end();
+            }
+          };
+      case "zstd" -> new ZstdInputStreamNoFinalizer(in);
+      case "br" -> {
+        Brotli4jLoader.ensureAvailability();
+        yield new BrotliInputStream(in);
+      }
+      default -> throw new IOException("only gzip, deflate, br and zstd can be read");
+    };
+  }
+
+  private Failure tooLarge() {
+    return new Failure(
+        "body too large",
+        "The body is over the %s that are kept. Raise the limit (maxBody) to read it."
+            .formatted(Numbers.count(limit, "byte")));
+  }
+}

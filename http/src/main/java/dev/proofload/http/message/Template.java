@@ -1,0 +1,133 @@
+package dev.proofload.http.message;
+
+import dev.proofload.BadInput;
+import dev.proofload.Failure;
+import dev.proofload.text.Numbers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A method and a path or URL with {@code {placeholders}}, parsed once for all users. */
+public final class Template {
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\{([\\w.-]*)}");
+  private static final Pattern ROOT = Pattern.compile("[^:]*://[^/?#]*");
+  private static final int MOST_CACHED = 4096;
+  private static final Map<Key, Template> CACHE = new ConcurrentHashMap<>();
+
+  private record Key(String method, String text, @Nullable Url base) {
+    @Override
+    public int hashCode() {
+      return text.hashCode() + method.length();
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // A shortcut: sessions share their parsed base.
+    public boolean equals(Object other) {
+      return other instanceof Key key
+          && text.equals(key.text)
+          && method.equals(key.method)
+          && (base == key.base || (base != null && base.equals(key.base)));
+    }
+  }
+
+  private final String method;
+  private final String step;
+  private final Url root;
+  private final List<String> literals = new ArrayList<>();
+  private final List<String> names = new ArrayList<>();
+  private final int inPath;
+  private final @Nullable Url constant;
+
+  public static Template of(String method, String text, @Nullable Url base) {
+    Key key = new Key(method, text, base);
+    Template template = CACHE.get(key);
+    if (template == null) {
+      template = new Template(method, text, base);
+      if (CACHE.size() >= MOST_CACHED) {
+        CACHE.clear(); // A scenario that concatenates its URLs makes a template of each.
+      }
+      CACHE.put(key, template);
+    }
+    return template;
+  }
+
+  private Template(String method, String text, @Nullable Url base) {
+    this.method = Fields.token("method", method);
+    Matcher absolute = ROOT.matcher(text);
+    String rest = text;
+    if (Url.isAbsolute(text) && absolute.lookingAt()) {
+      root = Url.parse(absolute.group());
+      rest = text.substring(absolute.end());
+    } else {
+      root = base == null ? Url.parse(text) : base;
+    }
+    rest = Url.beforeFragment(rest);
+    int query = rest.indexOf('?') < 0 ? rest.length() : rest.indexOf('?');
+    int read = 0;
+    int beforeQuery = 0;
+    for (Matcher place = PLACEHOLDER.matcher(rest); place.find(); read = place.end()) {
+      literals.add(Percent.url(rest.substring(read, place.start())));
+      names.add(place.group(1));
+      beforeQuery += place.start() < query ? 1 : 0;
+    }
+    literals.add(Percent.url(rest.substring(read)));
+    inPath = beforeQuery;
+    constant = names.isEmpty() ? root.append(literals.getFirst()) : null;
+
+    // The query and path parameters are left out, since they often hold keys and session ids.
+    String path = rest.substring(0, query);
+    boolean home = base != null && base.origin().equals(root.origin());
+    String shown = path.isEmpty() ? root.path() : path;
+    step = method + " " + (home ? "" : root.origin()) + withoutParameters(shown);
+  }
+
+  /** A path without parts such as {@code ;jsessionid=1}. */
+  public static String withoutParameters(String path) {
+    return path.indexOf(';') < 0 ? path : path.replaceAll(";[^/]*", "");
+  }
+
+  public String method() {
+    return method;
+  }
+
+  /** The default name of its requests' step. */
+  public String step() {
+    return step;
+  }
+
+  public Url fill(Object[] values) {
+    if (values.length != names.size()) {
+      throw new BadInput(
+          "%s has %s but was given %s. Pass one value for each {name}; write a brace as %%7B."
+              .formatted(
+                  step,
+                  Numbers.count(names.size(), "placeholder"),
+                  Numbers.count(values.length, "value")));
+    }
+    if (constant != null) {
+      return constant;
+    }
+    StringBuilder target = new StringBuilder(literals.getFirst());
+    for (int i = 0; i < values.length; i++) {
+      String value = Fields.text(names.get(i), values[i]);
+      if (i < inPath && (value.equals(".") || value.equals(".."))) {
+        // Servers resolve these, encoded or not, so the request would reach another resource.
+        throw new Failure(
+            "bad value", "{%s} is only dots, which no path can carry".formatted(names.get(i)));
+      }
+      target.append(Percent.value(value)).append(literals.get(i + 1));
+    }
+    return root.append(target.toString());
+  }
+
+  public void forEach(Object[] values, BiConsumer<String, String> nameAndValue) {
+    for (int i = 0; i < values.length; i++) {
+      nameAndValue.accept(names.get(i), String.valueOf(values[i]));
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.proofload.http.wire;
+
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
+
+/** Finds a name's addresses off the loop, and spreads new connections over them. Thread-safe. */
+public final class Addresses {
+  /** Looks a name up, and may block. */
+  @FunctionalInterface
+  public interface Resolver {
+    InetAddress[] resolve(String host) throws UnknownHostException;
+  }
+
+  static final Addresses SYSTEM = new Addresses(InetAddress::getAllByName, System::nanoTime);
+
+  /** Short, since the JDK caches answers too. It saves a thread hop for each connection. */
+  private static final long FRESH_FOR = TimeUnit.SECONDS.toNanos(1);
+
+  private static final long SHUNNED_FOR = TimeUnit.SECONDS.toNanos(10);
+  private static final int MOST_NAMES = 4096;
+  private static final Executor LOOKUPS =
+      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("proofload-dns").factory());
+
+  private record Name(
+      CompletableFuture<List<InetAddress>> answer,
+      long asked,
+      AtomicInteger turn,
+      Map<InetAddress, Long> failed) {}
+
+  private final Resolver resolver;
+  private final LongSupplier clock;
+  private final Map<String, Name> names = new ConcurrentHashMap<>();
+
+  public Addresses(Resolver resolver, LongSupplier clock) {
+    this.resolver = resolver;
+    this.clock = clock;
+  }
+
+  /** The addresses for a new connection to try, in order. */
+  CompletableFuture<List<InetAddress>> of(String host) {
+    InetAddress literal = NetUtil.createInetAddressFromIpAddressString(host);
+    if (literal != null) {
+      return CompletableFuture.completedFuture(List.of(literal));
+    }
+    if (names.size() > MOST_NAMES) {
+      names.clear();
+    }
+    long now = clock.getAsLong();
+    Name name =
+        names.compute(
+            host,
+            (same, old) -> {
+              if (old == null) {
+                return new Name(ask(host), now, new AtomicInteger(), new ConcurrentHashMap<>());
+              }
+              return old.answer.isDone() && now - old.asked > FRESH_FOR
+                  ? new Name(ask(host), now, old.turn, old.failed)
+                  : old;
+            });
+    return name.answer.thenApply(all -> order(all, name, now));
+  }
+
+  /** Puts an address last for a while. */
+  void shun(String host, InetAddress address) {
+    Name name = names.get(host);
+    if (name != null) {
+      name.failed.put(address, clock.getAsLong());
+    }
+  }
+
+  private CompletableFuture<List<InetAddress>> ask(String host) {
+    return CompletableFuture.supplyAsync(
+        () -> {
+          try {
+            return List.of(resolver.resolve(host));
+          } catch (UnknownHostException e) {
+            throw new CompletionException(e);
+          }
+        },
+        LOOKUPS);
+  }
+
+  /** Takes turns within the first family. The other is a fall-back, as it often has no route. */
+  private static List<InetAddress> order(List<InetAddress> all, Name name, long now) {
+    name.failed.values().removeIf(since -> now - since > SHUNNED_FOR);
+    List<InetAddress> order = new ArrayList<>();
+    List<InetAddress> spare = new ArrayList<>();
+    for (InetAddress address : all) {
+      boolean usual = address.getClass() == all.getFirst().getClass();
+      (usual && !name.failed.containsKey(address) ? order : spare).add(address);
+    }
+    Collections.rotate(order, -(name.turn.getAndIncrement() & Integer.MAX_VALUE));
+    Map<InetAddress, Long> failed = Map.copyOf(name.failed);
+    spare.sort(Comparator.comparing(failed::containsKey));
+    order.addAll(spare);
+    return order;
+  }
+}

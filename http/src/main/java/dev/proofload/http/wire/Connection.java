@@ -1,0 +1,16 @@
+package dev.proofload.http.wire;
+
+/** A connection, or an attempt at one, as its pool sees it. Only the loop calls these. */
+interface Connection {
+  /** Whether it leads where the exchange goes, and has room for it. */
+  boolean takes(Exchange exchange);
+
+  void start(Exchange exchange);
+
+  /** Forgets an exchange without finishing it. */
+  void abandon(Exchange exchange);
+
+  boolean idle();
+
+  void close();
+}

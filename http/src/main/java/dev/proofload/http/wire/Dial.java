@@ -1,0 +1,230 @@
+package dev.proofload.http.wire;
+
+import dev.proofload.Failure;
+import dev.proofload.http.message.Origin;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
+import io.netty.handler.proxy.ProxyHandler;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.concurrent.Future;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a connection (name, socket, proxy, TLS) and hands it the exchanges that wait for it. */
+@SuppressWarnings("FutureReturnValueIgnored") // Netty's futures report to their listeners.
+final class Dial implements Connection {
+  private final Pool pool;
+  private final Origin origin;
+  private final Route route;
+  private final Origin peer;
+  private final boolean forwarded;
+  private final long deadline;
+  private final List<Exchange> waiting = new ArrayList<>(1);
+  private @Nullable Channel channel;
+  private @Nullable Throwable firstTrouble;
+  private boolean over;
+
+  Dial(Pool pool, Exchange first) {
+    this.pool = pool;
+    origin = first.origin();
+    route = first.route;
+    deadline = first.deadline;
+    Proxy proxy = route.proxy();
+    peer = proxy == null ? origin : proxy.origin();
+    forwarded = proxy != null && proxy.forwards(origin, route.http2() || first.inbox != null);
+  }
+
+  void begin(Exchange first) {
+    start(first);
+    long began = pool.now();
+    route
+        .addresses()
+        .of(peer.host())
+        .whenComplete(
+            (addresses, trouble) ->
+                pool.later(
+                    () -> {
+                      if (trouble == null) {
+                        connect(addresses, began);
+                      } else {
+                        fail(trouble);
+                      }
+                    }));
+  }
+
+  private void connect(List<InetAddress> addresses, long began) {
+    if (over) {
+      return;
+    }
+    try {
+      Channel socket = pool.loop.sockets().newChannel();
+      channel = socket;
+      // Each address gets its part of the time, and the last one runs to the request's timeout.
+      long share = Math.max(1, (deadline - pool.now()) / addresses.size() / 1_000_000);
+      int millis = addresses.size() == 1 ? 0 : (int) Math.min(share, Integer.MAX_VALUE);
+      socket.config().setOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, millis);
+      socket.config().setOption(ChannelOption.TCP_NODELAY, true);
+      socket.pipeline().addLast(new Quiet());
+      pool.loop.eventLoop().register(socket);
+      reach(socket, new InetSocketAddress(addresses.getFirst(), peer.port()))
+          .addListener(
+              reached -> {
+                if (reached.isSuccess()) {
+                  connected(socket, began);
+                } else {
+                  socket.close();
+                  fallBack(addresses, reached.cause(), began);
+                }
+              });
+    } catch (RuntimeException trouble) {
+      fallBack(addresses, trouble, began);
+    }
+  }
+
+  private Future<?> reach(Channel socket, InetSocketAddress address) {
+    Proxy proxy = route.proxy();
+    if (proxy == null || forwarded) {
+      return socket.connect(address);
+    }
+    ProxyHandler tunnel = proxy.tunnel(address);
+    socket.pipeline().addFirst(tunnel);
+    var reached = pool.loop.eventLoop().<Boolean>newPromise();
+    socket
+        .connect(InetSocketAddress.createUnresolved(origin.host(), origin.port()))
+        .addListener(
+            tcp -> {
+              if (!tcp.isSuccess()) {
+                reached.tryFailure(tcp.cause());
+              }
+            });
+    tunnel
+        .connectFuture()
+        .addListener(
+            opened -> {
+              if (opened.isSuccess()) {
+                reached.trySuccess(true);
+              } else {
+                reached.tryFailure(opened.cause());
+              }
+            });
+    return reached;
+  }
+
+  private void fallBack(List<InetAddress> addresses, Throwable trouble, long began) {
+    if (over) {
+      return;
+    }
+    route.addresses().shun(peer.host(), addresses.getFirst());
+    // A missing address family looks like a lack of ports, so any other cause is the better one.
+    if (firstTrouble == null || Troubles.fault(Troubles.of(firstTrouble, "")).isPresent()) {
+      firstTrouble = trouble;
+    }
+    if (addresses.size() > 1) {
+      connect(addresses.subList(1, addresses.size()), began);
+    } else {
+      fail(firstTrouble);
+    }
+  }
+
+  private void connected(Channel socket, long began) {
+    if (over) {
+      return;
+    }
+    long now = pool.now();
+    waiting.getFirst().connectNanos = now - began;
+    if (!origin.tls()) {
+      handOver(socket, route.http2());
+      return;
+    }
+    try {
+      SslHandler tls = route.tls().handler(socket.alloc(), origin, route.http2());
+      socket.pipeline().addBefore(socket.pipeline().context(Quiet.class).name(), null, tls);
+      tls.handshakeFuture()
+          .addListener(
+              shaken -> {
+                if (!shaken.isSuccess()) {
+                  fail(shaken.cause());
+                } else if (!over) {
+                  waiting.getFirst().tlsNanos = pool.now() - now;
+                  handOver(socket, "h2".equals(tls.applicationProtocol()));
+                }
+              });
+    } catch (RuntimeException trouble) {
+      fail(trouble);
+    }
+  }
+
+  private void handOver(Channel socket, boolean http2) {
+    over = true;
+    pool.remove(this);
+    socket.pipeline().remove(Quiet.class);
+    Link link =
+        http2
+            ? new Http2(pool, socket, origin, route)
+            : new Http1(pool, socket, origin, route, forwarded);
+    pool.add(link);
+    link.install();
+    link.start(waiting.getFirst());
+    for (Exchange other : waiting.subList(1, waiting.size())) {
+      if (link.takes(other)) {
+        link.start(other);
+      } else {
+        pool.dial(other);
+      }
+    }
+  }
+
+  private void fail(Throwable trouble) {
+    if (!over) {
+      close();
+      Failure failure = Troubles.of(trouble, peer.address());
+      waiting.forEach(exchange -> pool.finish(exchange, failure, pool.now()));
+    }
+  }
+
+  @Override
+  public boolean takes(Exchange exchange) {
+    return route.http2() && origin.equals(exchange.origin()) && route.equals(exchange.route);
+  }
+
+  @Override
+  public void start(Exchange exchange) {
+    exchange.connection = this;
+    waiting.add(exchange);
+  }
+
+  @Override
+  public void abandon(Exchange exchange) {
+    waiting.remove(exchange);
+    if (waiting.isEmpty()) {
+      close();
+    }
+  }
+
+  @Override
+  public boolean idle() {
+    return false;
+  }
+
+  @Override
+  public void close() {
+    over = true;
+    pool.remove(this);
+    if (channel != null && channel.isRegistered()) {
+      channel.close();
+    }
+  }
+
+  /** Keeps Netty from logging what the futures already report. */
+  private static final class Quiet extends ChannelInboundHandlerAdapter {
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      context.close();
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package dev.proofload.http.wire;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.proofload.http.message.Fields;
+import io.netty.handler.codec.DecoderException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** A reply's status line and headers. Those that frame the reply are read at once, others never. */
+final class ReplyHead implements Supplier<Fields> {
+  private static final String START = "HTTP/1.";
+
+  final int status;
+  long length = -1;
+  boolean encoded;
+  boolean chunked;
+  boolean setsCookies;
+  private boolean saysClose;
+  private boolean saysKeepAlive;
+  private final byte[] bytes;
+  private final int size;
+
+  /** Refuses another protocol at once, which may never send a blank line. */
+  static void checkStart(byte[] bytes, int size) {
+    for (int i = 0; i < Math.min(size, START.length()); i++) {
+      if (bytes[i] != START.charAt(i)) {
+        throw new DecoderException("it does not speak HTTP/1.1; check the URL's scheme and port");
+      }
+    }
+  }
+
+  /** The index after the blank line that ends a head, or -1. */
+  static int end(byte[] bytes, int from, int to) {
+    for (int i = Math.max(from, 2); i < to; i++) {
+      if (bytes[i] == '\n'
+          && (bytes[i - 1] == '\n' || (bytes[i - 1] == '\r' && bytes[i - 2] == '\n'))) {
+        return i + 1;
+      }
+    }
+    return -1;
+  }
+
+  ReplyHead(byte[] bytes, int size) {
+    this.bytes = bytes;
+    this.size = size;
+    boolean shaped = size > 13 && bytes[8] == ' ' && bytes[12] <= ' ';
+    status = shaped ? (int) number(9, 12) : -1;
+    if (status < 100) {
+      throw new DecoderException("its status line has no status");
+    }
+    for (int line = lineEnd(0) + 1, end; line < size; line = end + 1) {
+      end = lineEnd(line);
+      switch (bytes[line] | 0x20) {
+        case 'c', 't', 's' -> note(line, end);
+        default -> {}
+      }
+    }
+  }
+
+  private void note(int line, int end) {
+    if (holds(line, end, "content-length:")) {
+      long declared = number(line + 15, end);
+      if (declared < 0 || (length >= 0 && declared != length)) {
+        throw new DecoderException("its Content-Length is not one number");
+      }
+      length = declared;
+    } else if (holds(line, end, "connection:")) {
+      saysClose |= mentions(line + 11, end, "close");
+      saysKeepAlive |= old() && mentions(line + 11, end, "keep-alive");
+    } else if (holds(line, end, "transfer-encoding:")) {
+      encoded |= !mentions(line + 18, end, "identity");
+      chunked |= mentions(line + 18, end, "chunked");
+    } else if (holds(line, end, "set-cookie:")) {
+      setsCookies = true;
+    }
+  }
+
+  String protocol() {
+    return old() ? "HTTP/1.0" : "HTTP/1.1";
+  }
+
+  boolean keepAlive() {
+    return status != 101 && !saysClose && (!old() || saysKeepAlive);
+  }
+
+  @Override
+  public Fields get() {
+    List<String> pairs = new ArrayList<>(16);
+    for (int line = lineEnd(0) + 1, end; line < size; line = end + 1) {
+      end = lineEnd(line);
+      int colon = line;
+      while (colon < end && bytes[colon] != ':') {
+        colon++;
+      }
+      if ((bytes[line] == ' ' || bytes[line] == '\t') && !pairs.isEmpty()) {
+        pairs.add(pairs.removeLast() + " " + text(line, end)); // An old-style folded line.
+      } else if (colon < end) {
+        pairs.add(text(line, colon));
+        pairs.add(text(colon + 1, end));
+      }
+    }
+    return Fields.of(pairs);
+  }
+
+  private boolean old() {
+    return bytes[7] == '0';
+  }
+
+  private String text(int from, int to) {
+    // A stray carriage return must not go back to the server in a cookie.
+    return new String(bytes, from, to - from, ISO_8859_1).trim().replace('\r', ' ');
+  }
+
+  private int lineEnd(int from) {
+    int at = from;
+    while (bytes[at] != '\n') {
+      at++;
+    }
+    return at;
+  }
+
+  private boolean holds(int from, int to, String lowerCase) {
+    if (to - from < lowerCase.length()) {
+      return false;
+    }
+    for (int i = 0; i < lowerCase.length(); i++) {
+      if ((bytes[from + i] | 0x20) != lowerCase.charAt(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean mentions(int from, int to, String word) {
+    for (int at = from; at + word.length() <= to; at++) {
+      if (holds(at, to, word)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A whole number between blanks, or -1. */
+  private long number(int from, int to) {
+    int first = from;
+    int end = to;
+    while (first < end && (bytes[first] & 0xff) <= ' ') {
+      first++;
+    }
+    while (first < end && (bytes[end - 1] & 0xff) <= ' ') {
+      end--;
+    }
+    long number = 0;
+    for (int at = first; at < end; at++) {
+      if (bytes[at] < '0' || bytes[at] > '9') {
+        return -1;
+      }
+      number = number * 10 + bytes[at] - '0';
+    }
+    return first == end || end - first > 18 ? -1 : number;
+  }
+}

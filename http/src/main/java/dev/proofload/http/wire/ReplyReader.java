@@ -1,0 +1,164 @@
+package dev.proofload.http.wire;
+
+import dev.proofload.http.message.Fields;
+import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.DecoderException;
+import java.util.Arrays;
+import java.util.function.Supplier;
+
+/**
+ * Finds where HTTP/1.1 replies begin and end, in bytes that arrive cut at any place. Unlike Netty's
+ * decoder, it makes no objects for headers that nobody reads.
+ */
+final class ReplyReader {
+  /** Hears of a final reply's parts. Interim replies, such as 100 and 103, are skipped. */
+  interface Listener {
+    void head(String protocol, int status, boolean setsCookies, Supplier<Fields> fields);
+
+    /** Must read or skip exactly {@code length} bytes. */
+    void body(ByteBuf bytes, int length);
+
+    void end(boolean keepAlive);
+  }
+
+  private enum State {
+    HEAD,
+    SIZED,
+    UNTIL_CLOSE,
+    CHUNK_SIZE,
+    CHUNK_EXTENSION,
+    CHUNK,
+    CHUNK_END,
+    TRAILERS,
+    DONE
+  }
+
+  private static final int LARGEST_HEAD = 256 * 1024;
+  private static final int USUAL_HEAD = 512;
+  private static final byte[] NOTHING = {};
+
+  private final Listener listener;
+  private State state = State.DONE;
+  private boolean toHead;
+  private boolean keepAlive;
+  private byte[] head = NOTHING;
+
+  /** Bytes to come in a body or chunk. */
+  private long left;
+
+  /** Bytes seen of the head, of a chunk's size, or of a trailer's line. */
+  private int seen;
+
+  ReplyReader(Listener listener) {
+    this.listener = listener;
+  }
+
+  /** Gets ready for the next reply, which has no body if it answers HEAD. */
+  void expect(boolean toHead) {
+    this.toHead = toHead;
+    state = State.HEAD;
+    seen = 0;
+  }
+
+  boolean endsAtClose() {
+    return state == State.UNTIL_CLOSE;
+  }
+
+  /** Reads up to the end of the reply, and leaves what follows it. */
+  void read(ByteBuf bytes) {
+    while (state != State.DONE && bytes.isReadable()) {
+      switch (state) {
+        case HEAD -> readHead(bytes);
+        case UNTIL_CLOSE -> listener.body(bytes, bytes.readableBytes());
+        case SIZED, CHUNK -> readBody(bytes);
+        default -> readFraming(bytes.readByte());
+      }
+    }
+  }
+
+  private void readHead(ByteBuf bytes) {
+    int length = Math.min(bytes.readableBytes(), Math.max(USUAL_HEAD, seen));
+    if (seen >= LARGEST_HEAD) {
+      throw new DecoderException("its headers are over 256 KiB");
+    } else if (seen + length > head.length) {
+      head = Arrays.copyOf(head, Math.max(seen + length, 2 * seen));
+    }
+    bytes.getBytes(bytes.readerIndex(), head, seen, length);
+    if (seen == 0 && (head[0] == '\r' || head[0] == '\n')) {
+      bytes.skipBytes(1); // Some servers add a line break after a body.
+      return;
+    }
+    ReplyHead.checkStart(head, seen + length);
+    int end = ReplyHead.end(head, seen, seen + length);
+    bytes.skipBytes(end < 0 ? length : end - seen);
+    if (end < 0) {
+      seen += length;
+      return;
+    }
+    ReplyHead parsed = new ReplyHead(head, end);
+    head = NOTHING;
+    seen = 0;
+    if (parsed.status >= 200 || parsed.status == 101) {
+      begin(parsed);
+    }
+  }
+
+  private void begin(ReplyHead reply) {
+    listener.head(reply.protocol(), reply.status, reply.setsCookies, reply);
+    keepAlive = reply.keepAlive();
+    left = 0;
+    if (toHead || reply.status == 101 || reply.status == 204 || reply.status == 304) {
+      end();
+    } else if (reply.chunked) {
+      state = State.CHUNK_SIZE;
+    } else if (reply.length < 0 || reply.encoded) {
+      state = State.UNTIL_CLOSE;
+    } else if (reply.length == 0) {
+      end();
+    } else {
+      left = reply.length;
+      state = State.SIZED;
+    }
+  }
+
+  private void readBody(ByteBuf bytes) {
+    int length = (int) Math.min(left, bytes.readableBytes());
+    listener.body(bytes, length);
+    left -= length;
+    if (left == 0 && state == State.SIZED) {
+      end();
+    } else if (left == 0) {
+      state = State.CHUNK_END;
+    }
+  }
+
+  private void readFraming(byte next) {
+    if (next == '\r') {
+      return;
+    }
+    int digit = Character.digit(next, 16);
+    if (state == State.TRAILERS) {
+      if (next == '\n' && seen == 0) {
+        end();
+      }
+      seen = next == '\n' ? 0 : 1;
+    } else if (state == State.CHUNK_END && next == '\n') {
+      state = State.CHUNK_SIZE;
+    } else if (state == State.CHUNK_SIZE && digit >= 0 && left < 1L << 56) {
+      left = left * 16 + digit;
+      seen = 1;
+    } else if (seen > 0 && next == '\n') {
+      state = left == 0 ? State.TRAILERS : State.CHUNK;
+      seen = 0;
+    } else if (seen > 0 && (next == ';' || next == ' ' || next == '\t')) {
+      state = State.CHUNK_EXTENSION;
+    } else if (state != State.CHUNK_EXTENSION) {
+      throw new DecoderException("a chunk of its body has a wrong size");
+    }
+  }
+
+  private void end() {
+    state = State.DONE;
+    listener.end(keepAlive);
+  }
+}

@@ -1,0 +1,132 @@
+package dev.proofload.http.wire;
+
+import dev.proofload.BadInput;
+import dev.proofload.http.message.Origin;
+import dev.proofload.store.FileTrouble;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.handler.ssl.ApplicationProtocolConfig;
+import io.netty.handler.ssl.OpenSslSessionContext;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
+import io.netty.util.NetUtil;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLParameters;
+import org.jspecify.annotations.Nullable;
+
+/** Whom to trust and who to be, as PEM files. */
+public record Tls(
+    boolean insecure, @Nullable Path cacert, @Nullable Path cert, @Nullable Path key) {
+  static final Tls DEFAULT = new Tls(false, null, null, null);
+
+  private static final int LARGEST_FILE = 4 << 20;
+  private static final Map<Key, SslContext> CONTEXTS = new ConcurrentHashMap<>();
+
+  private record Key(Tls tls, boolean http2) {}
+
+  /** Reads the files, once for all users. That blocks, so the loop must not be the first to ask. */
+  public void load(boolean http2) {
+    context(http2);
+  }
+
+  SslHandler handler(ByteBufAllocator allocator, Origin origin, boolean http2) {
+    return handler(context(http2), allocator, origin.host());
+  }
+
+  private SslContext context(boolean http2) {
+    return CONTEXTS.computeIfAbsent(new Key(this, http2), unused -> build(http2));
+  }
+
+  private static SslHandler handler(SslContext context, ByteBufAllocator allocator, String host) {
+    // With no port, the JDK caches no session: one user must not resume another's handshake.
+    SslHandler handler = context.newHandler(allocator, host, -1);
+    handler.setHandshakeTimeoutMillis(0); // The request's own timeout applies.
+    if (NetUtil.createByteArrayFromIpAddressString(host) == null && host.indexOf('_') < 0) {
+      // By default a name with no dot, as in a container network, is not sent.
+      SSLParameters parameters = handler.engine().getSSLParameters();
+      parameters.setServerNames(List.of(new SNIHostName(host.replaceFirst("\\.$", ""))));
+      handler.engine().setSSLParameters(parameters);
+    }
+    return handler;
+  }
+
+  private SslContext build(boolean http2) {
+    SslContextBuilder builder =
+        SslContextBuilder.forClient().endpointIdentificationAlgorithm(insecure ? null : "HTTPS");
+    if (http2) {
+      builder.applicationProtocolConfig(
+          new ApplicationProtocolConfig(
+              ApplicationProtocolConfig.Protocol.ALPN,
+              ApplicationProtocolConfig.SelectorFailureBehavior.NO_ADVERTISE,
+              ApplicationProtocolConfig.SelectedListenerFailureBehavior.ACCEPT,
+              "h2",
+              "http/1.1"));
+    }
+    if (cacert != null) {
+      InputStream pem = read(cacert);
+      try {
+        builder.trustManager(pem);
+      } catch (IllegalArgumentException e) {
+        throw new BadInput(
+            cacert + " holds no certificate. Give a PEM file, with BEGIN CERTIFICATE in it.", e);
+      }
+    }
+    if (insecure) {
+      builder.trustManager(InsecureTrustManagerFactory.INSTANCE);
+    }
+    if (cert != null && key != null) {
+      identify(builder, cert, key);
+    }
+    try {
+      SslContext context = builder.build();
+      if (context.sessionContext() instanceof OpenSslSessionContext sessions) {
+        sessions.setSessionCacheEnabled(false);
+      }
+      // Begins a handshake in memory, so that loading its classes is in no request's latency.
+      new EmbeddedChannel(handler(context, ByteBufAllocator.DEFAULT, "localhost"))
+          .finishAndReleaseAll();
+      return context;
+    } catch (SSLException e) {
+      throw new BadInput("TLS cannot be set up with these files: " + e.getMessage(), e);
+    }
+  }
+
+  private static void identify(SslContextBuilder builder, Path cert, Path key) {
+    InputStream certPem = read(cert);
+    InputStream keyPem = read(key);
+    try {
+      builder.keyManager(certPem, keyPem);
+    } catch (IllegalArgumentException e) {
+      throw new BadInput(
+          String.valueOf(e.getMessage()).contains("private key")
+              ? ("%s holds no unencrypted PKCS#8 key (BEGIN PRIVATE KEY). Give the key's file, or"
+                      + " convert it: openssl pkcs8 -topk8 -nocrypt -in OLD -out key.pem")
+                  .formatted(key)
+              : cert + " holds no certificate. Give a PEM file, with BEGIN CERTIFICATE in it.",
+          e);
+    }
+  }
+
+  private static InputStream read(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] pem = in.readNBytes(LARGEST_FILE + 1);
+      if (pem.length > LARGEST_FILE) {
+        throw new IOException("it is over 4 MiB, which is too large for a PEM file");
+      }
+      return new ByteArrayInputStream(pem);
+    } catch (IOException e) {
+      throw new BadInput("Cannot read %s: %s.".formatted(file, FileTrouble.of(e)), e);
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.proofload.http.wire;
+
+import dev.proofload.Failure;
+import io.netty.channel.ConnectTimeoutException;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.http2.Http2Exception;
+import io.netty.handler.proxy.ProxyConnectException;
+import java.net.UnknownHostException;
+import java.nio.channels.ClosedChannelException;
+import java.security.cert.CertificateException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+
+/** Turns what the network throws into a few kinds of failure that a person can act on. */
+public final class Troubles {
+  static final String CLOSED = "connection closed";
+  static final String RESET = "connection reset";
+  private static final String NO_PORTS = "out of ports";
+  private static final String NO_FILES = "out of file descriptors";
+
+  private Troubles() {}
+
+  /** The sentence for the verdict, when a failure is the generator's own. */
+  public static Optional<String> fault(Failure failure) {
+    return Optional.ofNullable(
+        switch (failure.kind()) {
+          case NO_PORTS ->
+              "The generator ran out of local ports. Reuse connections, widen"
+                  + " net.ipv4.ip_local_port_range, set net.ipv4.tcp_tw_reuse=1, or add machines.";
+          case NO_FILES ->
+              "The generator ran out of file descriptors. Raise the hard limit (ulimit -Hn) above"
+                  + " the number of connections, or use fewer users.";
+          default -> null;
+        });
+  }
+
+  static Failure of(Throwable trouble, String address) {
+    if (trouble instanceof Failure failure) {
+      return failure;
+    }
+    List<Throwable> chain =
+        Stream.iterate(trouble, cause -> cause != null, Throwable::getCause).limit(10).toList();
+    Predicate<Class<?>> has = type -> chain.stream().anyMatch(type::isInstance);
+    String words =
+        chain.stream()
+            .map(String::valueOf)
+            .collect(Collectors.joining(" "))
+            .toLowerCase(Locale.ROOT);
+    Throwable root = chain.getLast();
+    String detail =
+        address + ": " + (root.getMessage() == null ? "closed by the server" : root.getMessage());
+    if (has.test(CertificateException.class)) {
+      return new Failure(
+          "bad certificate",
+          "Trust its issuer with --cacert FILE, or skip the check with -k (--insecure). " + detail);
+    } else if (has.test(ConnectTimeoutException.class) || words.contains("connection timed out")) {
+      return Failure.timeout(detail);
+    } else if (words.contains("connection refused")) {
+      return new Failure("connection refused", "Nothing accepts connections at " + address);
+    }
+    return new Failure(kind(has, words), detail);
+  }
+
+  /** Sockets give their error number only as text. */
+  private static String kind(Predicate<Class<?>> has, String words) {
+    if (words.contains("too many open files")) {
+      return NO_FILES;
+    } else if (words.contains("assign requested address") || words.contains("already in use")) {
+      return NO_PORTS;
+    } else if (has.test(UnknownHostException.class)) {
+      return "unknown host";
+    } else if (has.test(ProxyConnectException.class)) {
+      return "proxy refused";
+    } else if (words.contains("connection reset") || words.contains("broken pipe")) {
+      return RESET;
+    } else if (has.test(ClosedChannelException.class) || words.contains("engine closed")) {
+      return CLOSED;
+    } else if (has.test(SSLException.class)) {
+      return "TLS error";
+    } else if (has.test(DecoderException.class) || has.test(Http2Exception.class)) {
+      return "bad reply";
+    }
+    return words.contains("unreachable") || words.contains("no route")
+        ? "unreachable"
+        : "network error";
+  }
+}
