@@ -22,6 +22,7 @@
     <module>http</module>
     <module>jdbc</module>
     <module>demo</module>
+    <module>report</module>
   </modules>
 
   <properties>

@@ -1,0 +1,28 @@
+package dev.proofload.report;
+
+import dev.proofload.store.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lines over time, as the page's script draws them.
+ *
+ * @param unit {@code ms} for times, or what follows a number, such as {@code /s}
+ * @param x seconds since the run began
+ */
+public record Chart(
+    String title, String unit, List<@Nullable Double> x, List<Line> lines, List<Mark> marks) {
+  /**
+   * One value, or null, for each x.
+   *
+   * @param color the name of a colour in the style sheet
+   */
+  public record Line(String label, String color, boolean dashed, List<@Nullable Double> y) {}
+
+  /** A named stretch of time; shaded when it is outside the figures. */
+  public record Mark(String label, double from, double to, boolean shaded) {}
+
+  public String json() {
+    return Json.MAPPER.writeValueAsString(this);
+  }
+}

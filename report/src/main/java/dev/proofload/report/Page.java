@@ -1,0 +1,57 @@
+package dev.proofload.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Objects;
+
+/** A report as one HTML file that needs no network. The templates escape all of its text. */
+public record Page(
+    String title,
+    String subtitle,
+    String verdict,
+    Table.Tone tone,
+    String reason,
+    List<Figure> figures,
+    List<Section> sections) {
+  private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
+
+  /** A headline figure. */
+  public record Figure(String label, String value) {}
+
+  public Page {
+    sections = sections.stream().filter(section -> !section.blocks().isEmpty()).toList();
+  }
+
+  public String html() {
+    StringOutput html = new StringOutput();
+    TemplateEngine.createPrecompiled(ContentType.Html).render("page.jte", this, html);
+    return html.toString();
+  }
+
+  public static String styles() {
+    return resource(UPLOT + "dist/uPlot.min.css") + resource("report.css");
+  }
+
+  public static String scripts() {
+    return "/* uPlot: %s*/\n%s\n%s"
+        .formatted(
+            resource(UPLOT + "LICENSE"),
+            resource(UPLOT + "dist/uPlot.iife.min.js"),
+            resource("report.js"));
+  }
+
+  private static String resource(String name) {
+    try (InputStream in = Objects.requireNonNull(Page.class.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

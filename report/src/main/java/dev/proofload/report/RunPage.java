@@ -1,0 +1,92 @@
+package dev.proofload.report;
+
+import dev.proofload.Result;
+import dev.proofload.report.Page.Figure;
+import dev.proofload.report.Section.Charts;
+import dev.proofload.report.Section.Grid;
+import dev.proofload.report.Section.Listing;
+import dev.proofload.report.Section.Sentences;
+import dev.proofload.report.Table.Row;
+import dev.proofload.report.Table.Tone;
+import dev.proofload.store.RunInfo;
+import dev.proofload.text.Numbers;
+import dev.proofload.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What the report of a run says, and in which order. */
+final class RunPage {
+  private RunPage() {}
+
+  static Page of(RunInfo info, Result result, History history, List<Section> particular) {
+    List<Section> sections = new ArrayList<>();
+    sections.add(Section.of("Notes", new Sentences(result.notes())));
+    sections.addAll(particular);
+    sections.add(Section.of("Rules", new Grid(Tables.rules(result))));
+    sections.add(Section.of("Phases", new Grid(Tables.phases(result))));
+    sections.add(
+        Section.of(
+            "Steps",
+            new Sentences(List.of(Tables.iterations(result) + ".")),
+            new Grid(Tables.steps(result))));
+    sections.add(Section.of("Errors", new Grid(Tables.errors(result))));
+    sections.add(Section.of("Over time", new Charts(history.load(), history.caption())));
+    sections.add(
+        Section.of(
+            "Details", new Grid(Tables.otherTimes(result)), new Grid(Tables.counters(result))));
+    sections.add(
+        Section.of(
+            "The generator",
+            new Sentences(List.of(health(result.generator()))),
+            new Charts(history.generator(), "")));
+    sections.add(Section.of("What was run", new Grid(facts(info)), new Listing(info.source())));
+    return new Page(
+        Reports.title(info),
+        info.plan().describe() + " · " + info.started().replace('T', ' ').replace("Z", " UTC"),
+        Tables.verdict(result),
+        Tables.tone(result),
+        Text.plain(result.reason()),
+        figures(result),
+        sections);
+  }
+
+  private static List<Figure> figures(Result result) {
+    Result.Step total = result.total();
+    Result.Latency latency = total.latencyMs();
+    return List.of(
+        new Figure("Steps", Numbers.count(total.count())),
+        new Figure("Step rate", Numbers.rate(total.rate())),
+        new Figure(
+            "Steps failed",
+            total.count() == 0
+                ? Tables.NONE
+                : Numbers.percent((double) total.failed() / total.count())),
+        new Figure("p50", Tables.time(latency, latency.p50())),
+        new Figure("p95", Tables.time(latency, latency.p95())),
+        new Figure("p99", Tables.time(latency, latency.p99())));
+  }
+
+  private static String health(Result.Generator generator) {
+    return "It was %s busy, stood still for %s in all, and used up to %s MB of heap."
+            .formatted(
+                Numbers.percent(generator.busy()),
+                Numbers.millis(generator.pausedSeconds() * 1000),
+                Numbers.figure(generator.heapMb()))
+        + (generator.lagMs().max() == 0
+            ? ""
+            : " It started 99%% of the scheduled work within %s of its time."
+                .formatted(Numbers.millis(generator.lagMs().p99())));
+  }
+
+  private static Table facts(RunInfo info) {
+    Stream.Builder<Row> rows = Stream.builder();
+    info.labels().forEach((name, value) -> rows.add(Row.of(Tone.PLAIN, name, value)));
+    rows.add(Row.of(Tone.PLAIN, "seed", Long.toString(info.seed())));
+    if (!info.settings().isEmpty()) {
+      rows.add(Row.of(Tone.PLAIN, "settings (values are not kept)", Text.list(info.settings())));
+    }
+    info.environment().forEach((name, value) -> rows.add(Row.of(Tone.PLAIN, name, value)));
+    return Table.of("Name|Value", rows.build());
+  }
+}

@@ -1,0 +1,42 @@
+package dev.proofload.report;
+
+import java.util.List;
+
+/**
+ * One part of a report. Each kind of run adds its own.
+ *
+ * @param blocks those with nothing to show are dropped, and a section with none is left out
+ */
+public record Section(String title, List<Block> blocks) {
+  /** What a section can hold. */
+  public sealed interface Block {}
+
+  /** Rows under headings. */
+  public record Grid(Table table) implements Block {}
+
+  /** Charts, with a line on how to read them. */
+  public record Charts(List<Chart> charts, String caption) implements Block {}
+
+  /** A paragraph for each sentence. */
+  public record Sentences(List<String> sentences) implements Block {}
+
+  /** Text shown as it was written. */
+  public record Listing(String text) implements Block {}
+
+  public Section {
+    blocks = blocks.stream().filter(block -> !isEmpty(block)).toList();
+  }
+
+  public static Section of(String title, Block... blocks) {
+    return new Section(title, List.of(blocks));
+  }
+
+  private static boolean isEmpty(Block block) {
+    return switch (block) {
+      case Grid grid -> grid.table().rows().isEmpty();
+      case Charts charts -> charts.charts().isEmpty();
+      case Sentences text -> text.sentences().isEmpty();
+      case Listing listing -> listing.text().isEmpty();
+    };
+  }
+}

@@ -1,0 +1,44 @@
+package dev.proofload.report;
+
+import dev.proofload.text.Text;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Rows of plain text, which the page and the terminal each lay out in their own way. */
+public record Table(List<Column> columns, List<Row> rows) {
+  /** A heading, and whether figures stand under it. */
+  public record Column(String heading, boolean figures) {}
+
+  /** How a row stands out. */
+  public enum Tone {
+    PLAIN,
+    TOTAL,
+    GOOD,
+    BAD,
+    DOUBTFUL
+  }
+
+  /** One cell for each column. */
+  public record Row(Tone tone, List<String> cells) {
+    public Row {
+      cells = cells.stream().map(Text::plain).toList();
+    }
+
+    public static Row of(Tone tone, String... cells) {
+      return new Row(tone, List.of(cells));
+    }
+  }
+
+  /**
+   * A table from its headings and rows.
+   *
+   * @param headings separated by {@code |}; one that starts with {@code >} stands over figures
+   */
+  public static Table of(String headings, Stream<Row> rows) {
+    return new Table(
+        Stream.of(headings.split("\\|", -1))
+            .map(heading -> new Column(heading.replaceFirst("^>", ""), heading.startsWith(">")))
+            .toList(),
+        rows.toList());
+  }
+}

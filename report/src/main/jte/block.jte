@@ -1,0 +1,20 @@
+@import dev.proofload.report.Chart
+@import dev.proofload.report.Section
+@import dev.proofload.text.Text
+@param Section.Block block
+@if(block instanceof Section.Grid grid)
+  @template.table(grid.table())
+@elseif(block instanceof Section.Charts charts)
+  <div class="charts">
+    @for(Chart chart : charts.charts())
+      <figure data-chart="${chart.json()}"><figcaption>${chart.title()}</figcaption></figure>
+    @endfor
+  </div>
+  <p class="muted caption">${charts.caption()}</p>
+@elseif(block instanceof Section.Sentences text)
+  @for(String sentence : text.sentences())
+    <p>${Text.plain(sentence)}</p>
+  @endfor
+@elseif(block instanceof Section.Listing listing)
+  <pre>${listing.text()}</pre>
+@endif
