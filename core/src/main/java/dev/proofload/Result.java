@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param seconds the measured time
  * @param total the leaf steps together
  * @param timers times that are not steps, such as connecting
+ * @param tables the state tables that were driven
  * @param notes what else a reader should know
  * @param phases a run's phases; empty in the result of a phase
  */
@@ -35,6 +36,7 @@ public record Result(
     Map<String, Long> counters,
     List<Timer> timers,
     List<Method> methods,
+    List<TableResult> tables,
     Generator generator,
     List<String> notes,
     List<Result> phases) {

@@ -6,8 +6,10 @@ import dev.proofload.Feed;
 import dev.proofload.Plan;
 import dev.proofload.User;
 import dev.proofload.figures.Event;
+import dev.proofload.figures.Window;
 import dev.proofload.spi.Instruments;
 import dev.proofload.spi.Loop;
+import dev.proofload.spi.Recorder;
 import dev.proofload.spi.Secrets;
 import dev.proofload.spi.Span;
 import dev.proofload.text.Durations;
@@ -22,13 +24,14 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A user as its scenario and its protocols see it. */
-final class Handle implements User, Instruments, Secrets {
+final class Handle implements User, Instruments, Recorder, Secrets {
   /** Spreads consecutive ids over the generator's seeds. */
   private static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
@@ -107,7 +110,23 @@ final class Handle implements User, Instruments, Secrets {
   @Override
   public <T extends @Nullable Object, E extends Exception> T call(String name, Call<T, E> call)
       throws E {
-    return steps.call(name, call);
+    return steps.call(name, null, call);
+  }
+
+  @Override
+  public <T extends @Nullable Object, E extends Exception> T call(
+      String name, Observer observer, Call<T, E> call) throws E {
+    return steps.call(name, observer, call);
+  }
+
+  @Override
+  public void record(long at, Consumer<Window> change) {
+    stopwatch.change(at, change);
+  }
+
+  @Override
+  public String safe(String text) {
+    return Text.plain(Redaction.ofSecrets(text, this));
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.proofload.Result.ErrorCount;
 import dev.proofload.User;
 import dev.proofload.engine.Stopwatch.Frame;
 import dev.proofload.figures.Outcomes.End;
+import dev.proofload.spi.Recorder;
 import dev.proofload.spi.Span;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Redaction;
@@ -35,11 +36,14 @@ final class Steps {
     this.parking = parking;
   }
 
-  <T extends @Nullable Object, E extends Exception> T call(String name, User.Call<T, E> call)
-      throws E {
+  <T extends @Nullable Object, E extends Exception> T call(
+      String name, Recorder.@Nullable Observer observer, User.Call<T, E> call) throws E {
     boolean own = parking.isOwner();
     Frame outer = own ? null : ELSEWHERE.get();
     Frame frame = begin(name, false, own, outer);
+    if (observer != null) {
+      stopwatch.observe(frame, observer);
+    }
     if (!own) {
       ELSEWHERE.set(frame);
     }

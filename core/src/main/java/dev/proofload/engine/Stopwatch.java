@@ -7,9 +7,11 @@ import dev.proofload.Think;
 import dev.proofload.figures.Outcomes;
 import dev.proofload.figures.Outcomes.End;
 import dev.proofload.figures.Window;
+import dev.proofload.spi.Recorder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,7 @@ final class Stopwatch {
     private long excluded;
     private long paused;
     private long stalled;
+    private Recorder.@Nullable Observer observer;
 
     private Frame(String name, long start) {
       this.name = name;
@@ -162,6 +165,20 @@ final class Stopwatch {
         if (frame.equals(current)) {
           current = frame.parent;
         }
+      }
+    }
+  }
+
+  void observe(Frame frame, Recorder.Observer observer) {
+    synchronized (lane) {
+      frame.observer = observer;
+    }
+  }
+
+  void change(long at, Consumer<Window> change) {
+    synchronized (lane) {
+      if (iteration != null && excluding == 0) {
+        change.accept(lane.window(crew.timeline.window(phase.term.since(at))));
       }
     }
   }
@@ -298,6 +315,9 @@ final class Stopwatch {
             - frame.paused
             + (frame.stamped ? Math.min(stalls, WORST_STAMP_DELAY) : stalls);
     long net = service - Math.clamp(ours, 0, service);
+    if (frame.observer != null) {
+      frame.observer.ended(lane.window(frame.window), end, service + (frame.first ? lag : 0));
+    }
     outcomes.add(end, service + (frame.first ? lag : 0), service, net + (frame.first ? queued : 0));
   }
 

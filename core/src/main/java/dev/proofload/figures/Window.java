@@ -25,6 +25,7 @@ public final class Window {
   @JsonProperty private Map<String, Outcomes> groups = new LinkedHashMap<>();
   @JsonProperty private Map<String, Samples> timers = new LinkedHashMap<>();
   @JsonProperty private Map<String, Samples> held = new LinkedHashMap<>();
+  @JsonProperty private Map<String, TableFigures> tables = new LinkedHashMap<>();
   @JsonProperty private Samples lag = new Samples();
   private final Map<String, long[]> counters = new LinkedHashMap<>();
   private final Map<List<String>, ErrorCount> errors = new LinkedHashMap<>();
@@ -68,6 +69,15 @@ public final class Window {
     return held.computeIfAbsent(scenario, key -> new Samples());
   }
 
+  /** A state table's figures, by its id. */
+  public TableFigures table(String id) {
+    return tables.computeIfAbsent(id, key -> new TableFigures());
+  }
+
+  public Map<String, TableFigures> tables() {
+    return Collections.unmodifiableMap(tables);
+  }
+
   /** How late the generator started work for which a user was free. */
   public Samples lag() {
     return lag;
@@ -91,6 +101,7 @@ public final class Window {
     other.groups.forEach((name, group) -> step(name, true).add(group));
     other.timers.forEach((name, timer) -> timer(name).add(timer));
     other.held.forEach((name, time) -> held(name).add(time));
+    other.tables.forEach((id, table) -> table(id).add(table));
     lag.add(other.lag);
     other.counters.forEach((name, amount) -> count(name, amount[0]));
     other.errors.values().forEach(this::error);

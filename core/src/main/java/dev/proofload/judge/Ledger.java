@@ -125,6 +125,7 @@ public final class Ledger implements Consumer<Entry> {
             .map(e -> new Result.Timer(e.getKey(), e.getValue().count(), Latency.of(e.getValue())))
             .toList(),
         List.of(),
+        totals.tables(),
         new Result.Generator(
             Latency.of(window.lag()),
             totals.paused(),

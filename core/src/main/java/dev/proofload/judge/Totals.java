@@ -2,6 +2,7 @@ package dev.proofload.judge;
 
 import dev.proofload.Interval;
 import dev.proofload.Stage;
+import dev.proofload.TableResult;
 import dev.proofload.figures.Event;
 import dev.proofload.figures.Window;
 import java.util.DoubleSummaryStatistics;
@@ -22,6 +23,7 @@ public final class Totals {
   private final Map<String, Window> stages = new HashMap<>();
   private final Map<String, DoubleSummaryStatistics> gauges = new HashMap<>();
   private final Set<Event> events = new LinkedHashSet<>();
+  private final TableTotals tables = new TableTotals();
   private double busySeconds;
   private int users;
 
@@ -40,6 +42,7 @@ public final class Totals {
             });
     // Scenarios side by side have windows that overlap, so their seconds do not add up.
     measured.cover(Math.rint(seconds * 1e9) / 1e9);
+    tables.add(interval);
     interval.events().forEach(this::add);
     users = Math.max(users, interval.users());
     if (measured.seconds() > 0) {
@@ -69,6 +72,10 @@ public final class Totals {
 
   List<String> sentences(Event.Kind kind) {
     return events.stream().filter(event -> event.kind() == kind).map(Event::sentence).toList();
+  }
+
+  List<TableResult> tables() {
+    return tables.results(measured);
   }
 
   int users() {

@@ -1,0 +1,32 @@
+package dev.proofload.spi;
+
+import dev.proofload.User;
+import dev.proofload.figures.Outcomes.End;
+import dev.proofload.figures.Window;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Lets a feature keep figures of its own in the engine's windows. Callbacks run under a lock. */
+public interface Recorder {
+  /** Told how a step came out, with the window that it belongs to. */
+  @FunctionalInterface
+  interface Observer {
+    void ended(Window window, End end, long latency);
+  }
+
+  static Recorder of(User user) {
+    return (Recorder) user;
+  }
+
+  /** As {@link User#call}. The observer also hears of a step that the end of the run cuts. */
+  <T extends @Nullable Object, E extends Exception> T call(
+      String name, Observer observer, User.Call<T, E> call) throws E;
+
+  /**
+   * Changes the window that holds a time on {@link Instruments#now}, unless outside the figures.
+   */
+  void record(long at, Consumer<Window> change);
+
+  /** Text that is fit to keep: one line, with this user's secrets masked. */
+  String safe(String text);
+}
