@@ -25,7 +25,16 @@ final class Backlog {
     return schedule.due();
   }
 
-  synchronized boolean hasMore(long now) {
+  /** Whether anything may yet start. Until the load ends, steering can always add more. */
+  synchronized boolean open(long now) {
+    return hasMore(now) || (now < crew.loadEnd() && !schedule.spent() && !writtenOff);
+  }
+
+  synchronized void retime() {
+    schedule.follow(crew.timeline, phase.term.now());
+  }
+
+  private boolean hasMore(long now) {
     return !writtenOff && schedule.due() < crew.loadEnd() && now < phase.term.startBy();
   }
 

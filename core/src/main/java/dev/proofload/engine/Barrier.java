@@ -27,13 +27,7 @@ final class Barrier {
   Consumer<Worker> before(Consumer<Worker> work) {
     pending.incrementAndGet();
     return worker -> {
-      worker
-          .start()
-          .ifPresent(
-              failure ->
-                  callOff(
-                      "User %s could not start: %s"
-                          .formatted(worker.id, worker.describe(failure))));
+      worker.start().ifPresent(failure -> callOff(worker.couldNotStart(failure)));
       pending.decrementAndGet();
       worker.idleUntil(() -> phase.term.begun() || phase.term.calledOff());
       if (phase.term.begun()) {

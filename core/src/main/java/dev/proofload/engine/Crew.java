@@ -9,24 +9,41 @@ import dev.proofload.text.Text;
 abstract sealed class Crew permits Regulars, Pool {
   final Phase phase;
   final Plan.Part part;
-  final Timeline timeline;
+  private final int index;
+
+  /** Swapped whole by steering, for one that differs only in the future. */
+  volatile Timeline timeline;
+
   private volatile String name;
 
   Crew(Phase phase, int index) {
     this.phase = phase;
+    this.index = index;
     this.part = phase.plan.parts().get(index);
     this.timeline = phase.timelines.get(index);
     this.name = Text.plain(part.name());
   }
 
   /** How many users, over all shares, are started before any load is sent. */
-  abstract int starters();
+  int starters() {
+    return Phase.starters(part.load());
+  }
 
   /** Starts this share's part of those users. Their ids count from {@code firstId}. */
   abstract void hire(int firstId, Barrier barrier);
 
   /** Starts nothing more, and counts what was due and never started. */
   abstract void writeOff(long now);
+
+  /** Follows another load from now on. */
+  final void steer(Load load) {
+    timeline = new Timeline(load);
+    phase.timelines.set(index, timeline);
+    follow(load);
+    phase.wakeAll();
+  }
+
+  abstract void follow(Load load);
 
   /** Whether the load can be over before its time, because its users have done their iterations. */
   boolean endsByIterations() {

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -33,11 +32,11 @@ final class Engine {
   private final Runnable onInterrupt;
   private final List<Crew> crews = new ArrayList<>();
   private final Queue<Intervals.Slice> slices = new ConcurrentLinkedQueue<>();
-  private final AtomicInteger lateUsers = new AtomicInteger();
-  private int starters;
+  private final Steering steering;
 
   /** {@code onInterrupt} runs when the calling thread is interrupted. */
-  Engine(Phase phase, Runnable onInterrupt) {
+  Engine(Phase phase, Steering steering, Runnable onInterrupt) {
+    this.steering = steering;
     this.phase = phase;
     this.onInterrupt = onInterrupt;
   }
@@ -48,7 +47,7 @@ final class Engine {
       crews.add(
           switch (part.load()) {
             case Load.Users users -> new Regulars(phase, crews.size(), users);
-            case Load.Arrivals rate -> new Pool(phase, crews.size(), rate, this::nextId);
+            case Load.Arrivals rate -> new Pool(phase, crews.size(), rate);
           });
     }
     Thread writer = Thread.currentThread();
@@ -75,6 +74,7 @@ final class Engine {
   /** Returns the last interval, which is held back for what happens as users stop. */
   private Optional<Supplier<Interval>> load(Consumer<Entry> history) {
     Barrier barrier = new Barrier(phase);
+    int starters = 0;
     for (Crew crew : crews) {
       crew.hire(starters, barrier);
       starters += crew.starters();
@@ -82,7 +82,8 @@ final class Engine {
     if (!barrier.await(this::nap)) {
       return Optional.empty();
     }
-    history.accept(Outline.of(phase.plan, crews.stream().map(Crew::name).toList()));
+    List<String> names = crews.stream().map(Crew::name).toList();
+    history.accept(Outline.of(phase.plan, names));
     Intervals intervals = new Intervals(phase);
     barrier.open();
     while (phase.term.begun()) {
@@ -96,12 +97,11 @@ final class Engine {
         return Optional.of(() -> intervals.withLateEvents(interval));
       }
       history.accept(interval);
+      steering
+          .apply(phase, crews)
+          .ifPresent(plan -> history.accept(new Entry.Steered(Outline.of(plan, names))));
     }
     return Optional.empty();
-  }
-
-  private int nextId() {
-    return starters + phase.share.place(lateUsers.getAndIncrement());
   }
 
   /** Has every user stop. One who will not is named and left behind, never joined. */

@@ -6,21 +6,22 @@ import dev.proofload.Load;
 
 /** One paced user's due times. Users are spread evenly across the pace. */
 final class PaceSchedule implements Schedule {
-  private final Timeline timeline;
+
   private final int place;
   private final long pace;
   private final long offset;
+  private Timeline timeline;
   private long measuredLeft;
   private long due;
   private long shiftEnd;
 
-  PaceSchedule(Timeline timeline, Load.Users load, int place) {
+  PaceSchedule(Timeline timeline, Load.Users load, int place, long from) {
     this.timeline = timeline;
     this.place = place;
     pace = load.pace().toNanos();
     offset = timeline.warmup() + (long) (pace * ((double) place / load.cap()));
     measuredLeft = load.iterations() > 0 ? load.iterations() : Long.MAX_VALUE;
-    moveTo(0);
+    moveTo(from);
   }
 
   @Override
@@ -37,6 +38,17 @@ final class PaceSchedule implements Schedule {
   @Override
   public long countBefore(long time) {
     return Math.clamp(Math.ceilDiv(Math.min(time, shiftEnd) - due, pace), 1, measuredLeft);
+  }
+
+  @Override
+  public void follow(Timeline steered, long now) {
+    timeline = steered;
+    moveTo(Math.min(due, now + 1));
+  }
+
+  @Override
+  public boolean spent() {
+    return measuredLeft == 0;
   }
 
   private void moveTo(long earliest) {

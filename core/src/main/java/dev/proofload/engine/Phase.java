@@ -3,6 +3,7 @@ package dev.proofload.engine;
 import static dev.proofload.spi.Instruments.NEVER;
 
 import dev.proofload.BadInput;
+import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Share;
 import dev.proofload.figures.Event;
@@ -15,6 +16,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -29,6 +31,7 @@ final class Phase {
   private static final int MOST_STEPS = 2500;
   private static final int MOST_COUNTERS = 1000;
   private static final int MOST_TOPICS = 100;
+  private static final int USUAL_POOL = 10;
 
   final Plan plan;
   final Share share;
@@ -51,6 +54,7 @@ final class Phase {
   private final Set<String> topics = ConcurrentHashMap.newKeySet();
   private final Map<String, AtomicInteger> seats = new ConcurrentHashMap<>();
   private final Queue<Thread> sleepers = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger lateUsers = new AtomicInteger();
   private final AtomicInteger working = new AtomicInteger();
   private final AtomicLong lastDone = new AtomicLong(Long.MIN_VALUE);
   private final AtomicReference<@Nullable BadInput> refusal = new AtomicReference<>();
@@ -66,10 +70,26 @@ final class Phase {
     this.machine = machine;
     this.dealers = dealers;
     this.tracer = tracer;
-    timelines = plan.parts().stream().map(part -> new Timeline(part.load())).toList();
+    timelines =
+        new CopyOnWriteArrayList<>(
+            plan.parts().stream().map(part -> new Timeline(part.load())).toList());
     lanes = Stream.generate(() -> new Lane(machine)).limit(machine.processors()).toList();
     long end = timelines.stream().mapToLong(Timeline::end).max().orElseThrow();
     term = new Term(machine, end, plan.grace().toNanos());
+  }
+
+  /** How many users of a load, over all shares, are started before any load is sent. */
+  static int starters(Load load) {
+    return switch (load) {
+      case Load.Users closed -> closed.cap();
+      case Load.Arrivals open -> open.users() > 0 ? open.users() : Math.min(open.cap(), USUAL_POOL);
+    };
+  }
+
+  /** The id of a user who joins while the load runs. They follow those of the starters. */
+  int lateId() {
+    return plan.parts().stream().mapToInt(part -> starters(part.load())).sum()
+        + share.place(lateUsers.getAndIncrement());
   }
 
   /** Starts a thread that the load waits for until it calls {@link #done}. */
@@ -122,6 +142,10 @@ final class Phase {
     if (topics.size() < MOST_TOPICS && topics.add(topic)) {
       events.add(event.get());
     }
+  }
+
+  void tell(Event event) {
+    events.add(event);
   }
 
   void fault(String sentence) {

@@ -8,14 +8,12 @@ import java.util.Deque;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntSupplier;
 
 /**
  * The open loop: a dispatcher hands arrivals to idle users, and starts more users up to the cap. A
  * user who finishes takes from the backlog itself. The backlog's monitor guards all that changes.
  */
 final class Pool extends Crew {
-  private static final int USUAL_STARTERS = 10;
 
   /** Where a user waits to be called. */
   private static final class Seat {
@@ -28,7 +26,7 @@ final class Pool extends Crew {
   }
 
   private final Load.Arrivals load;
-  private final IntSupplier ids;
+
   private final RateSchedule schedule;
   private final Backlog backlog;
   private final int cap;
@@ -47,11 +45,10 @@ final class Pool extends Crew {
   private boolean dormant;
   private volatile boolean dismissed;
 
-  /** The pool's further users take their ids from {@code ids}. */
-  Pool(Phase phase, int index, Load.Arrivals load, IntSupplier ids) {
+  Pool(Phase phase, int index, Load.Arrivals load) {
     super(phase, index);
     this.load = load;
-    this.ids = ids;
+
     long seed = new SplittableRandom(phase.plan.seed()).nextLong() + ((long) index << 32);
     schedule = new RateSchedule(timeline, phase.share, load.poisson(), seed);
     unprovided = new RateSchedule(schedule);
@@ -59,11 +56,6 @@ final class Pool extends Crew {
     cap = Math.max(1, phase.share.of(load.cap()));
     lane = phase.lanes.get(index % phase.lanes.size());
     dispatcher = lane.newThread(phase.plan.threads(), this::dispatch);
-  }
-
-  @Override
-  int starters() {
-    return load.users() > 0 ? load.users() : Math.min(load.cap(), USUAL_STARTERS);
   }
 
   @Override
@@ -83,16 +75,24 @@ final class Pool extends Crew {
     LockSupport.unpark(dispatcher);
   }
 
+  @Override
+  void follow(Load steered) {
+    synchronized (backlog) {
+      backlog.retime();
+      unprovided = new RateSchedule(schedule);
+    }
+  }
+
   private void dispatch() {
     try {
       while (!phase.term.begun() && !phase.term.calledOff()) {
         LockSupport.park();
       }
-      while (phase.term.begun() && backlog.hasMore(phase.term.now())) {
-        long next = handOut(phase.term.now());
-        if (backlog.hasMore(phase.term.now())) {
-          lane.parkUntil(
-              phase.plan.threads(), phase.term.machineTime(Math.min(next, phase.term.startBy())));
+      while (phase.term.begun() && backlog.open(phase.term.now())) {
+        long now = phase.term.now();
+        long next = Math.min(handOut(now), now < loadEnd() ? loadEnd() : phase.term.startBy());
+        if (backlog.open(now)) {
+          lane.parkUntil(phase.plan.threads(), phase.term.machineTime(next));
         }
       }
     } finally {
@@ -131,7 +131,7 @@ final class Pool extends Crew {
     size++;
     starting++;
     if (unstarted.isEmpty()) {
-      Worker.launch(this, ids.getAsInt(), this::startLate);
+      Worker.launch(this, phase.lateId(), this::startLate);
     } else {
       call(unstarted.pop());
     }

@@ -8,10 +8,10 @@ final class RateSchedule implements Schedule {
   /** Below this many, random arrivals are walked one by one and not taken at their mean gap. */
   private static final int MANY = 100;
 
-  private final Timeline timeline;
   private final int stride;
   private final boolean poisson;
   private final long seed;
+  private Timeline timeline;
   private long index;
   private double position;
   private long due;
@@ -58,6 +58,12 @@ final class RateSchedule implements Schedule {
   public long countBefore(long time) {
     long count = (long) Math.ceil((timeline.position(time) - position - Timeline.SLACK) / stride);
     return poisson && count < MANY ? 1 : Math.max(1, count);
+  }
+
+  @Override
+  public void follow(Timeline steered, long now) {
+    timeline = steered;
+    moveTo(position);
   }
 
   private void moveTo(double next) {

@@ -1,14 +1,16 @@
 package dev.proofload.engine;
 
 import dev.proofload.Load;
+import dev.proofload.figures.Event;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 
 /** The closed loop: each user repeats its scenario, flat out or at a pace. */
 final class Regulars extends Crew {
-  private final Load.Users load;
   private final Queue<Backlog> backlogs = new ConcurrentLinkedQueue<>();
+  private volatile Load.Users load;
+  private int hired;
 
   Regulars(Phase phase, int index, Load.Users load) {
     super(phase, index);
@@ -16,21 +18,20 @@ final class Regulars extends Crew {
   }
 
   @Override
-  int starters() {
-    return load.cap();
+  void hire(int firstId, Barrier barrier) {
+    while (hired < phase.share.of(starters()) && !phase.term.calledOff()) {
+      int place = phase.share.place(hired++);
+      Worker.launch(this, firstId + place, barrier.before(work(place, 0)));
+    }
   }
 
   @Override
-  void hire(int firstId, Barrier barrier) {
-    for (int i = 0; i < phase.share.of(starters()) && !phase.term.calledOff(); i++) {
-      int place = phase.share.place(i);
-      Consumer<Worker> work = worker -> repeat(worker, place);
-      if (load.pace().isPositive()) {
-        Backlog backlog = new Backlog(this, new PaceSchedule(timeline, load, place));
-        backlogs.add(backlog);
-        work = worker -> pace(worker, place, backlog);
-      }
-      Worker.launch(this, firstId + place, barrier.before(work));
+  void follow(Load steered) {
+    load = load.stages(steered.stages());
+    backlogs.forEach(Backlog::retime);
+    while (hired < phase.share.of(load.cap())) {
+      int place = phase.share.place(hired++);
+      Worker.launch(this, phase.lateId(), worker -> startLate(worker, place));
     }
   }
 
@@ -39,16 +40,28 @@ final class Regulars extends Crew {
     backlogs.forEach(backlog -> backlog.writeOff(now));
   }
 
+  private void startLate(Worker worker, int place) {
+    worker
+        .start()
+        .ifPresentOrElse(
+            failure -> phase.tell("start", () -> Event.fault(worker.couldNotStart(failure))),
+            () -> work(place, phase.term.now()).accept(worker));
+  }
+
+  private Consumer<Worker> work(int place, long from) {
+    if (load.pace().isZero()) {
+      return worker -> repeat(worker, place);
+    }
+    Backlog backlog = new Backlog(this, new PaceSchedule(timeline, load, place, from));
+    backlogs.add(backlog);
+    return worker -> pace(worker, place, backlog);
+  }
+
   private void repeat(Worker worker, int place) {
+    Duty duty = new Duty(worker, place);
     long left = endsByIterations() ? load.iterations() : Long.MAX_VALUE;
-    long shiftEnd = Long.MIN_VALUE;
-    while (left > 0) {
-      long now = phase.term.now();
-      if (now >= loadEnd()) {
-        return;
-      } else if (now >= shiftEnd) {
-        shiftEnd = awaitShift(worker, place, now);
-      } else if (!worker.giveWay(now)) {
+    for (long now = phase.term.now(); left > 0 && now < loadEnd(); now = phase.term.now()) {
+      if (duty.holds(now) && !worker.giveWay(now)) {
         worker.iterate(now);
         left -= now < timeline.warmup() ? 0 : 1;
         if (left > 0) {
@@ -59,30 +72,49 @@ final class Regulars extends Crew {
   }
 
   private void pace(Worker worker, int place, Backlog backlog) {
+    Duty duty = new Duty(worker, place);
     long free = Long.MIN_VALUE;
-    long shiftEnd = Long.MIN_VALUE;
-    for (long now = phase.term.now(); backlog.hasMore(now); now = phase.term.now()) {
+    for (long now = phase.term.now(); backlog.open(now); now = phase.term.now()) {
       if (backlog.take(worker, now, free)) {
         worker.onDuty(true);
         worker.iterate(now);
         free = phase.term.now();
         worker.giveWay(free);
-      } else if (now >= shiftEnd) {
-        shiftEnd = awaitShift(worker, place, now);
-      } else {
-        worker.idleUntil(Math.min(backlog.due(), shiftEnd));
+      } else if (duty.holds(now)) {
+        long due = backlog.due();
+        worker.idleUntil(Math.min(due, duty.until), () -> backlog.due() != due);
       }
     }
   }
 
-  /** Waits until the load has room for this user, and returns when that ends. */
-  private long awaitShift(Worker worker, int place, long now) {
-    Timeline.Shift shift = timeline.shift(place, Math.max(0, now));
-    if (shift.from() > now) {
-      worker.onDuty(false);
-      worker.idleUntil(shift.from());
+  /** Whether the load has room for one user. */
+  private final class Duty {
+    private final Worker worker;
+    private final int place;
+    private Timeline known = timeline;
+    private long until = Long.MIN_VALUE;
+
+    Duty(Worker worker, int place) {
+      this.worker = worker;
+      this.place = place;
     }
-    worker.onDuty(shift.from() < loadEnd());
-    return shift.until();
+
+    /** If it may not, this waits until that could have changed. */
+    boolean holds(long now) {
+      if (now < until && !steered()) {
+        return true;
+      }
+      known = timeline;
+      Timeline.Shift shift = known.shift(place, Math.max(0, now));
+      boolean on = shift.from() <= now;
+      until = on ? shift.until() : Long.MIN_VALUE;
+      worker.onDuty(on);
+      worker.idleUntil(shift.from(), this::steered);
+      return on;
+    }
+
+    private boolean steered() {
+      return !known.equals(timeline);
+    }
   }
 }

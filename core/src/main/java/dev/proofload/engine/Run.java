@@ -38,6 +38,7 @@ public final class Run {
   private final List<Event> events = new CopyOnWriteArrayList<>();
 
   private volatile @Nullable Phase current;
+  private volatile Steering steering = new Steering(List.of());
   private volatile Collection<Worker> users = List.of();
   private volatile @Nullable Event stopped;
   private @Nullable BadInput refusal;
@@ -107,6 +108,16 @@ public final class Run {
       events.add(why);
       Optional.ofNullable(current).ifPresent(phase -> phase.stop(why));
     }
+  }
+
+  /**
+   * Holds one scenario of the current phase at another level, in users or arrivals per second, from
+   * an interval's edge within two seconds. Any thread may call it.
+   *
+   * @param scenario its place in the plan, from 0
+   */
+  public void steer(int scenario, double level) {
+    steering.ask(scenario, level);
   }
 
   /** The users of the current phase, or of the last. */
@@ -205,6 +216,7 @@ public final class Run {
   private synchronized Phase open(Plan part, Share of, boolean skipIfStopped) {
     Phase phase = new Phase(part, of, machine, dealers, tracer);
     current = phase;
+    steering = new Steering(part.parts());
     if (skipIfStopped && stopped != null) {
       phase.stop(stopped);
     }
@@ -217,7 +229,7 @@ public final class Run {
           interrupted = true;
           stop(new Event(Event.Kind.INTERRUPTED, "The run was interrupted."));
         };
-    new Engine(phase, onInterrupt).run(history);
+    new Engine(phase, steering, onInterrupt).run(history);
     if (refusal == null) {
       refusal = phase.refusal().orElse(null);
     }

@@ -10,4 +10,12 @@ interface Schedule {
 
   /** How many, from the next on, can be skipped together as due before a time: at least one. */
   long countBefore(long time);
+
+  /** Goes on along a timeline that differs from the present one only after {@code now}. */
+  void follow(Timeline steered, long now);
+
+  /** Whether it has ended for good, whatever its timeline becomes. */
+  default boolean spent() {
+    return false;
+  }
 }

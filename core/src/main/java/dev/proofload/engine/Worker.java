@@ -83,8 +83,7 @@ final class Worker {
 
   /** Accounts for a start that failed under load, as a failed iteration if one was assigned. */
   void failedToStart(Throwable failure, boolean assigned, long began) {
-    phase.tell(
-        "start", () -> Event.note("User %s could not start: %s".formatted(id, describe(failure))));
+    phase.tell("start", () -> Event.note(couldNotStart(failure)));
     if (assigned && stopwatch.beginIteration(phase.term.machineTime(began))) {
       fail(failure, phase.machine.now());
     }
@@ -121,14 +120,14 @@ final class Worker {
   /** Thinks between iterations. */
   void rest(Think think) {
     if (think.most().isPositive()) {
-      idleUntil(phase.term.now() + think.draw(handle.random()).toNanos());
+      idleUntil(phase.term.now() + think.draw(handle.random()).toNanos(), () -> false);
     }
   }
 
-  /** Waits until a time of the phase, or until the load ends. */
-  void idleUntil(long time) {
+  /** Waits until a time of the phase, or until the load ends, unless something else comes first. */
+  void idleUntil(long time, BooleanSupplier unless) {
     for (long until = Math.min(time, crew.loadEnd());
-        phase.term.now() < until;
+        phase.term.now() < until && !unless.getAsBoolean();
         until = Math.min(time, crew.loadEnd())) {
       handle.parking.idle(phase.term.machineTime(until));
     }
@@ -212,7 +211,11 @@ final class Worker {
     return place.isEmpty() ? "" : "," + place;
   }
 
-  String describe(Throwable failure) {
+  String couldNotStart(Throwable failure) {
+    return "User %s could not start: %s".formatted(id, describe(failure));
+  }
+
+  private String describe(Throwable failure) {
     return phase.errors.describe(failure, handle);
   }
 

@@ -13,9 +13,13 @@ import java.util.List;
 @JsonSubTypes({
   @JsonSubTypes.Type(value = Outline.class, name = "phase"),
   @JsonSubTypes.Type(value = Interval.class, name = "interval"),
+  @JsonSubTypes.Type(value = Entry.Steered.class, name = "steered"),
   @JsonSubTypes.Type(value = Entry.End.class, name = "end")
 })
 public interface Entry {
+  /** The current phase's outline, now that someone has changed its load. */
+  record Steered(Outline outline) implements Entry {}
+
   /** The last line, with what happened outside any phase. */
   record End(List<Event> events) implements Entry {
     public End {

@@ -37,6 +37,8 @@ public final class Ledger implements Consumer<Entry> {
       }
       outline = next;
       phase = new Totals();
+    } else if (entry instanceof Entry.Steered steered) {
+      outline = steered.outline();
     } else if (entry instanceof Interval interval) {
       phase.add(interval);
       run.add(interval);
