@@ -11,6 +11,8 @@
     @endfor
   </div>
   <p class="muted caption">${charts.caption()}</p>
+@elseif(block instanceof Section.Drawing drawing)
+  @template.diagram(drawing.diagram())
 @elseif(block instanceof Section.Sentences text)
   @for(String sentence : text.sentences())
     <p>${Text.plain(sentence)}</p>

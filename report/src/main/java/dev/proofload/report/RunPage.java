@@ -32,6 +32,7 @@ final class RunPage {
             new Grid(Tables.steps(result))));
     sections.add(Section.of("Errors", new Grid(Tables.errors(result))));
     sections.add(Section.of("Over time", new Charts(history.load(), history.caption())));
+    result.tables().forEach(table -> sections.add(StateTables.section(table)));
     sections.add(
         Section.of(
             "Details", new Grid(Tables.otherTimes(result)), new Grid(Tables.counters(result))));

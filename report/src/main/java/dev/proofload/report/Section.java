@@ -17,6 +17,9 @@ public record Section(String title, List<Block> blocks) {
   /** Charts, with a line on how to read them. */
   public record Charts(List<Chart> charts, String caption) implements Block {}
 
+  /** States and the links between them. */
+  public record Drawing(Diagram diagram) implements Block {}
+
   /** A paragraph for each sentence. */
   public record Sentences(List<String> sentences) implements Block {}
 
@@ -35,6 +38,7 @@ public record Section(String title, List<Block> blocks) {
     return switch (block) {
       case Grid grid -> grid.table().rows().isEmpty();
       case Charts charts -> charts.charts().isEmpty();
+      case Drawing drawing -> drawing.diagram().boxes().isEmpty();
       case Sentences text -> text.sentences().isEmpty();
       case Listing listing -> listing.text().isEmpty();
     };

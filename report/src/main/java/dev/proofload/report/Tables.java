@@ -17,7 +17,7 @@ public final class Tables {
   /** Stands where there is no sample, since 0 ms would be a claim. */
   public static final String NONE = "–";
 
-  private static final String TIMES = ">p50|>p95|>p99|>max";
+  static final String TIMES = ">p50|>p95|>p99|>max";
 
   private Tables() {}
 
@@ -141,7 +141,7 @@ public final class Tables {
         Numbers.rate(step.rate()));
   }
 
-  private static Row timed(Tone tone, Result.Latency latency, String... first) {
+  static Row timed(Tone tone, Result.Latency latency, String... first) {
     Stream<String> times =
         Stream.of(latency.p50(), latency.p95(), latency.p99(), latency.max())
             .map(millis -> time(latency, millis));

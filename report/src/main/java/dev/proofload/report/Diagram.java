@@ -1,0 +1,203 @@
+package dev.proofload.report;
+
+import dev.proofload.report.Flow.Link;
+import dev.proofload.text.Numbers;
+import dev.proofload.text.Text;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A flow as shapes, in pixels. Links that go back run on the left of the states and other detours
+ * on the right, each in its own lane. Their labels stand beside the state that they leave, so no
+ * two can overlap.
+ */
+public record Diagram(
+    String title,
+    String caption,
+    int width,
+    int height,
+    List<Box> boxes,
+    List<Arrow> arrows,
+    List<Label> labels) {
+
+  /** In each shape, {@code kind} is a class of the style sheet. */
+  public record Box(String kind, int x, int y, int width, int height) {}
+
+  /** A line and its head, as SVG paths. */
+  public record Arrow(String kind, String line, String head) {}
+
+  /** A line of text. */
+  public record Label(String kind, int x, int y, String text) {}
+
+  private static final int LINE = 18;
+  private static final int GAP = 30;
+  private static final int LANE = 12;
+  private static final int MARGIN = 16;
+  private static final int LETTER = 8;
+  private static final int LONGEST = 40;
+
+  static Diagram of(Flow flow) {
+    return new Drafter(flow).draw();
+  }
+
+  private static final class Drafter {
+    private final Flow flow;
+    private final Map<String, Integer> places = new HashMap<>();
+    private final Map<Link, Integer> lanes = new HashMap<>();
+    private final List<Box> boxes = new ArrayList<>();
+    private final List<Arrow> arrows = new ArrayList<>();
+    private final List<Label> labels = new ArrayList<>();
+    private final int left;
+    private final int width;
+    private final int notes;
+
+    Drafter(Flow flow) {
+      this.flow = flow;
+      int longest = 0;
+      for (int i = 0; i < flow.stops().size(); i++) {
+        places.put(flow.stops().get(i).getFirst(), i);
+        for (String line : lines(flow.stops().get(i))) {
+          longest = Math.max(longest, line.length());
+        }
+      }
+      left = MARGIN + LANE * (assignLanes(true) + 1);
+      width = Math.max(160, longest * LETTER + 2 * MARGIN);
+      notes = left + width + LANE * (assignLanes(false) + 2);
+    }
+
+    Diagram draw() {
+      int y = MARGIN;
+      for (List<String> stop : flow.stops()) {
+        y = drawStop(stop, y);
+      }
+      flow.detours().forEach(this::drawDetour);
+      int right = notes;
+      for (Label label : labels) {
+        right = Math.max(right, label.x() + label.text().length() * LETTER);
+      }
+      String caption =
+          flow.hidden() == 0
+              ? ""
+              : "Not drawn: %s, which summary.json lists."
+                  .formatted(Numbers.count(flow.hidden(), "rarer link"));
+      return new Diagram(
+          flow.title(), caption, right + MARGIN, y - GAP + MARGIN, boxes, arrows, labels);
+    }
+
+    /** Gives each of one side's detours the innermost free lane, and says how many that took. */
+    private int assignLanes(boolean back) {
+      List<BitSet> taken = new ArrayList<>();
+      for (Link link :
+          flow.detours().stream()
+              .filter(detour -> span(detour) < 0 == back)
+              .sorted(Comparator.comparingInt(detour -> Math.abs(span(detour))))
+              .toList()) {
+        BitSet stops = new BitSet();
+        int top = Math.min(place(link.from()), place(link.to()));
+        stops.set(top, top + Math.abs(span(link)) + 1);
+        int lane = 0;
+        while (lane < taken.size() && taken.get(lane).intersects(stops)) {
+          lane++;
+        }
+        if (lane == taken.size()) {
+          taken.add(new BitSet());
+        }
+        taken.get(lane).or(stops);
+        lanes.put(link, lane);
+      }
+      return taken.size();
+    }
+
+    /** Draws a stop and the link below it, and says where the next one goes. */
+    private int drawStop(List<String> stop, int y) {
+      List<String> lines = lines(stop);
+      List<Link> detours =
+          flow.detours().stream().filter(link -> link.from().equals(stop.getFirst())).toList();
+      int height = Math.max(lines.size(), detours.size()) * LINE + 12;
+      boolean edge = stop.getFirst().equals(Flow.START) || stop.getFirst().equals(Flow.END);
+      boxes.add(
+          new Box(edge ? "edge" : stop.size() > 1 ? "folded" : "state", left, y, width, height));
+      int middle = left + width / 2;
+      for (int i = 0; i < lines.size(); i++) {
+        labels.add(new Label("state", middle, baseline(y, height, i, lines.size()), lines.get(i)));
+      }
+      for (int i = 0; i < detours.size(); i++) {
+        Link link = detours.get(i);
+        String to =
+            span(link) == 0 ? "↻ " : (span(link) < 0 ? "↑ " : "↓ ") + name(link.to()) + ": ";
+        int baseline = baseline(y, height, i, detours.size());
+        labels.add(new Label(kind(link), notes, baseline, to + describe(link)));
+      }
+      int bottom = y + height;
+      Link onward = flow.onward().get(stop.getLast());
+      if (onward != null) {
+        arrows.add(
+            new Arrow(
+                "onward",
+                "M" + middle + " " + bottom + "v" + (GAP - 6),
+                "M" + middle + " " + (bottom + GAP) + "l-4 -8h8z"));
+        labels.add(new Label("onward", middle + 10, bottom + GAP / 2 + 4, describe(onward)));
+      }
+      return bottom + GAP;
+    }
+
+    private void drawDetour(Link link) {
+      Box from = boxes.get(place(link.from()));
+      Box to = boxes.get(place(link.to()));
+      int side = span(link) < 0 ? -1 : 1;
+      int x = side < 0 ? left : left + width;
+      int lane = x + side * LANE * (lanes.getOrDefault(link, 0) + 1) + side * 4;
+      // Out below the middle and in above it, or the reverse going back, so that none cross there.
+      int out = from.y() + from.height() / 2 + side * 7;
+      int in = to.y() + to.height() / 2 - side * 7;
+      arrows.add(
+          new Arrow(
+              kind(link),
+              "M" + x + " " + out + "H" + lane + "V" + in + "H" + (x + side * 6),
+              "M" + x + " " + in + "l" + side * 8 + " -4v8z"));
+    }
+
+    private String describe(Link link) {
+      long leaving = flow.leaving().getOrDefault(link.from(), 0L);
+      boolean shared = !link.from().equals(link.to()) && link.count() < leaving;
+      return (name(link.name()) + " ×" + Numbers.count(link.count())).strip()
+          + (shared ? " (" + Numbers.percent((double) link.count() / leaving) + ")" : "");
+    }
+
+    private String kind(Link link) {
+      return span(link) < 0 ? "back" : span(link) > 0 ? "ahead" : "again";
+    }
+
+    private int span(Link link) {
+      return place(link.to()) - place(link.from());
+    }
+
+    private int place(String state) {
+      return places.getOrDefault(state, 0);
+    }
+
+    private static int baseline(int y, int height, int line, int lines) {
+      return y + (height - lines * LINE) / 2 + line * LINE + 13;
+    }
+
+    private static List<String> lines(List<String> stop) {
+      return stop.size() == 1
+          ? List.of(name(stop.getFirst()))
+          : List.of(
+              name(stop.getFirst()),
+              "⋮ " + Numbers.count(stop.size() - 2) + " more",
+              name(stop.getLast()));
+    }
+
+    /** A long name keeps its end, which is where paths differ. */
+    private static String name(String text) {
+      String plain = Text.plain(text.startsWith("\0") ? text.substring(1) : text);
+      int extra = plain.codePointCount(0, plain.length()) - LONGEST;
+      return extra > 0 ? "…" + plain.substring(plain.offsetByCodePoints(0, extra + 1)) : plain;
+    }
+  }
+}

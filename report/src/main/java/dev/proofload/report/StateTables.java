@@ -1,0 +1,102 @@
+package dev.proofload.report;
+
+import static dev.proofload.text.Numbers.count;
+import static dev.proofload.text.Numbers.millis;
+import static dev.proofload.text.Numbers.percent;
+
+import dev.proofload.Result.Latency;
+import dev.proofload.TableResult;
+import dev.proofload.report.Section.Block;
+import dev.proofload.report.Table.Tone;
+import dev.proofload.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A state table's figures, worded once for the page and the terminal. */
+public final class StateTables {
+  private static final String BARS = "▁▂▃▄▅▆▇█";
+  private static final int MOST_BARS = 40;
+
+  private StateTables() {}
+
+  public static String title(TableResult table) {
+    return "State table: " + Text.plain(table.name());
+  }
+
+  /** How the entities fared, and which rows none of them took. */
+  public static List<String> sentences(TableResult table) {
+    List<String> sentences = new ArrayList<>();
+    sentences.add(
+        "%s started: %s ended".formatted(count(table.started()), count(table.ended()))
+            + (table.failed() > 0 ? ", " + count(table.failed()) + " failed" : "")
+            + (table.unfinished() > 0 ? ", " + count(table.unfinished()) + " unfinished" : "")
+            + ".");
+    if (table.ended() > 0) {
+      Latency life = table.lifetimeMs();
+      sentences.add(
+          "From creation to end, with think time: p50 %s, p95 %s, max %s."
+              .formatted(millis(life.p50()), millis(life.p95()), millis(life.max())));
+    }
+    if (!table.unused().isEmpty()) {
+      List<String> names = table.unused().stream().map(r -> r.row() + " " + r.name()).toList();
+      sentences.add(Text.plain("Rows never used: " + Text.list(names) + "."));
+    }
+    return sentences;
+  }
+
+  public static Table rows(TableResult table) {
+    return Table.of(
+        "Row|>Count|>Failed|>Asked|>Seen|" + Tables.TIMES,
+        table.rows().stream().map(StateTables::row));
+  }
+
+  /** Entities in flight as a line of bars; none if no entity outlived its second. */
+  public static List<String> inFlight(TableResult table) {
+    List<Long> counts = table.inFlight().counts();
+    long peak = table.inFlight().peak();
+    if (peak == 0) {
+      return List.of();
+    }
+    int step = Math.ceilDiv(counts.size(), MOST_BARS);
+    StringBuilder bars = new StringBuilder();
+    for (int i = 0; i < counts.size(); i += step) {
+      long most = counts.stream().skip(i).limit(step).reduce(0L, Math::max);
+      bars.append(BARS.charAt((int) Math.ceilDiv(most * (BARS.length() - 1), peak)));
+    }
+    return List.of("In flight: " + bars + " up to " + count(peak) + ".");
+  }
+
+  static Section section(TableResult table) {
+    List<Block> blocks = new ArrayList<>();
+    blocks.add(new Section.Sentences(sentences(table)));
+    blocks.add(new Section.Charts(table.inFlight().peak() == 0 ? List.of() : chart(table), ""));
+    Flows.of(table).forEach(flow -> blocks.add(new Section.Drawing(Diagram.of(flow))));
+    blocks.add(new Section.Grid(rows(table)));
+    return new Section(title(table), blocks);
+  }
+
+  private static List<Chart> chart(TableResult table) {
+    List<@Nullable Double> x = new ArrayList<>();
+    List<@Nullable Double> y = new ArrayList<>();
+    for (long inFlight : table.inFlight().counts()) {
+      x.add((x.size() + 1.0) * table.inFlight().everySeconds());
+      y.add((double) inFlight);
+    }
+    Chart.Line line = new Chart.Line("in flight", "teal", false, y);
+    return List.of(new Chart("Entities in flight", "", x, List.of(line), List.of()));
+  }
+
+  private static Table.Row row(TableResult.Row row) {
+    boolean drawn = row.chance() < 1;
+    Double seen = row.observedChance();
+    return Tables.timed(
+        row.failed() > 0 || row.count() == 0 ? Tone.DOUBTFUL : Tone.PLAIN,
+        row.latencyMs(),
+        "%d %s (%s)".formatted(row.row(), row.name(), String.join(", ", row.when())),
+        count(row.count()),
+        count(row.failed()),
+        drawn ? percent(row.chance()) : "",
+        !drawn ? "" : seen == null ? Tables.NONE : percent(seen));
+  }
+}
