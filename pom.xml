@@ -171,6 +171,7 @@
                 <googleJavaFormat>
                   <version>1.33.0</version>
                 </googleJavaFormat>
+                <toggleOffOn/>
               </java>
             </configuration>
             <executions>

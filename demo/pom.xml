@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.proofload</groupId>
-      <artifactId>proofload-core</artifactId>
+      <artifactId>proofload-http</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -1,19 +1,9 @@
 package dev.proofload.demo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
-import dev.proofload.BadInput;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -23,19 +13,9 @@ import java.util.function.LongSupplier;
  * tokens and orders are signed values, so its memory is flat under any load.
  */
 public final class Shop implements AutoCloseable {
-  private static final int BACKLOG = 8192;
-
-  static {
-    // The JDK's defaults add 40 ms to each reply, and drop connections beyond 200 idle ones.
-    System.setProperty("sun.net.httpserver.nodelay", "true");
-    System.setProperty("sun.net.httpserver.maxIdleConnections", "100000");
-    System.setProperty("sun.net.httpserver.idleInterval", "600");
-  }
-
   private final Map<String, Function<Call, Reply>> routes;
   private final Map<String, LongAdder> counts = new ConcurrentHashMap<>();
-  private final ExecutorService workers = Executors.newVirtualThreadPerTaskExecutor();
-  private final HttpServer server;
+  private final Server server;
 
   Shop(int port, Duration tokenLife, LongSupplier nanos) {
     Tickets tickets = new Tickets(nanos);
@@ -54,16 +34,7 @@ public final class Shop implements AutoCloseable {
             Map.entry("POST /oauth/token", accounts::token),
             Map.entry("POST /orders", accounts.needingToken(store::newOrder)),
             Map.entry("GET /orders/{id}", accounts.needingToken(store::order)));
-    try {
-      server =
-          HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), BACKLOG);
-    } catch (IOException | IllegalArgumentException e) {
-      throw new BadInput(
-          "Cannot serve on port %s: %s. Give another --port.".formatted(port, e.getMessage()), e);
-    }
-    server.setExecutor(workers);
-    server.createContext("/", this::serve);
-    server.start();
+    server = new Server(port, this::answer);
   }
 
   /** Starts on a free port, with tokens that last a minute. */
@@ -78,7 +49,7 @@ public final class Shop implements AutoCloseable {
 
   /** As in {@code http://127.0.0.1:8080}. */
   public String url() {
-    return "http://127.0.0.1:" + server.getAddress().getPort();
+    return server.url();
   }
 
   /** Every request so far, but for those to {@code /stats}. */
@@ -95,19 +66,7 @@ public final class Shop implements AutoCloseable {
 
   @Override
   public void close() {
-    server.stop(0);
-    workers.shutdownNow();
-  }
-
-  private void serve(HttpExchange exchange) throws IOException {
-    try (exchange) {
-      Reply reply = answer(Call.read(exchange));
-      reply.headers().forEach(exchange.getResponseHeaders()::add);
-      boolean head = exchange.getRequestMethod().equals("HEAD");
-      byte[] body = head ? new byte[0] : reply.body().getBytes(UTF_8);
-      exchange.sendResponseHeaders(reply.status(), body.length == 0 ? -1 : body.length);
-      exchange.getResponseBody().write(body);
-    }
+    server.close();
   }
 
   private Reply answer(Call call) {

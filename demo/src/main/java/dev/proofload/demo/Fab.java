@@ -1,0 +1,103 @@
+package dev.proofload.demo;
+
+import dev.proofload.store.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * A manufacturing server on loopback. It owns each wafer's state, decides where the wafer goes
+ * next, refuses an illegal move with 409, and counts what it sees.
+ */
+public final class Fab implements AutoCloseable {
+  /**
+   * The way through the fab.
+   *
+   * @param steps their numbers, in order
+   * @param rework the step to which a defective wafer goes back
+   */
+  public record Routing(List<Integer> steps, int rework) {
+    public static final Routing USUAL =
+        new Routing(IntStream.rangeClosed(1, 10).boxed().toList(), 5);
+  }
+
+  /**
+   * The server's own counts.
+   *
+   * @param moves by step and action, as in {@code Step2 abort}
+   * @param defective by step, the wafers that were sent back from it
+   */
+  public record Counts(
+      long created,
+      long terminated,
+      long illegal,
+      Map<String, Long> moves,
+      Map<String, Long> defective) {
+
+    /** Of the times that processing began in Step2. */
+    public double aborted() {
+      return (double) count("Step2 abort") / count("Step2 track-in");
+    }
+
+    /** Of the wafers that left the queue of Step4. */
+    public double skipped() {
+      return (double) count("Step4 skip") / (count("Step4 skip") + count("Step4 dispatch"));
+    }
+
+    /** Of the times that processing ended in Step9. */
+    public double sentBack() {
+      return (double) defective.getOrDefault("Step9", 0L) / count("Step9 track-out");
+    }
+
+    private long count(String move) {
+      return moves.getOrDefault(move, 0L);
+    }
+  }
+
+  final Floor floor;
+  private final Server server;
+
+  private Fab(int port, Routing routing) {
+    floor = new Floor(routing);
+    server = new Server(port, this::answer);
+  }
+
+  /** Starts on a port, or on a free one for 0. */
+  public static Fab start(int port, Routing routing) {
+    return new Fab(port, routing);
+  }
+
+  public String url() {
+    return server.url();
+  }
+
+  public Counts counts() {
+    return floor.counts();
+  }
+
+  @Override
+  public void close() {
+    server.close();
+  }
+
+  private Reply answer(Call call) {
+    String moves = "POST /wafers/{id}/";
+    if (call.route().startsWith(moves)) {
+      return floor
+          .move(call.id(), call.route().substring(moves.length()), call.parameter("machine"))
+          .map(Fab::json)
+          .orElseGet(() -> Reply.error(409, "illegal move"));
+    }
+    return switch (call.route()) {
+      case "POST /wafers" -> json(floor.create());
+      case "GET /wafers/{id}/machines" -> json(Map.of("machines", floor.machines(call.id())));
+      case "GET /stats" -> json(counts());
+      default -> Reply.error(404, "no such page");
+    };
+  }
+
+  private static Reply json(Object value) {
+    return new Reply(
+        200, Map.of("Content-Type", "application/json"), Json.MAPPER.writeValueAsString(value));
+  }
+}
