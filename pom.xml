@@ -23,6 +23,8 @@
     <module>jdbc</module>
     <module>demo</module>
     <module>report</module>
+    <module>cli</module>
+    <module>examples</module>
   </modules>
 
   <properties>

@@ -1,0 +1,22 @@
+package dev.proofload.cli;
+
+import dev.proofload.Verdict;
+
+/** The exit statuses. */
+final class Exit {
+  static final int PASS = 0;
+  static final int FAIL = 1;
+  static final int BAD_INPUT = 2;
+  static final int INVALID = 3;
+  static final int INTERRUPTED = 130;
+
+  private Exit() {}
+
+  static int of(Verdict verdict) {
+    return switch (verdict) {
+      case PASS -> PASS;
+      case FAIL -> FAIL;
+      case INVALID -> INVALID;
+    };
+  }
+}

@@ -1,0 +1,86 @@
+package dev.proofload.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proofload.Think;
+import dev.proofload.cli.terminal.Console;
+import dev.proofload.store.RunInfo;
+import dev.proofload.text.Durations;
+import java.io.PrintWriter;
+import java.time.Duration;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The command line, apart from the process, so that tests can run it in theirs. */
+@Command(
+    name = "proofload",
+    description = "Load, stress and soak testing that gives a verdict.",
+    synopsisSubcommandLabel = "COMMAND",
+    commandListHeading = "%nCommands:%n",
+    subcommands = {
+      RunCommand.class,
+      TryCommand.class,
+      ReportCommand.class,
+      InitCommand.class,
+      DemoCommand.class,
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  proofload demo",
+      "  proofload run http://localhost:8080/ --rate 200 --require 'p99 < 100ms'",
+      "  proofload run --help",
+      "",
+      "Exit status: 0 pass, 1 fail, 2 bad input, 3 invalid, 130 interrupted."
+    })
+final class Proofload {
+  final Console console;
+  final Interrupts interrupts;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Shows the version.")
+  boolean version;
+
+  Proofload(Console console, Interrupts interrupts) {
+    this.console = console;
+    this.interrupts = interrupts;
+  }
+
+  int execute(String... args) {
+    Mistakes mistakes = new Mistakes(console);
+    CommandLine line =
+        new CommandLine(this)
+            .registerConverter(Duration.class, Durations::parse)
+            .registerConverter(Think.class, Think::parse)
+            .setExpandAtFiles(false) // As for curl, @file is a body.
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setOverwrittenOptionsAllowed(true)
+            .setUsageHelpWidth(Math.clamp(console.outScreen().columns().getAsInt(), 60, 100))
+            .setUsageHelpLongOptionsMaxWidth(28)
+            .setOut(new PrintWriter(console.out(), true, UTF_8))
+            .setErr(new PrintWriter(console.err(), true, UTF_8))
+            .setColorScheme(
+                CommandLine.Help.defaultColorScheme(
+                    console.outScreen().color() ? Ansi.ON : Ansi.OFF))
+            .setParameterExceptionHandler(mistakes)
+            .setExecutionExceptionHandler(mistakes);
+    line.getCommandSpec().version("proofload " + RunInfo.version());
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    try {
+      return line.execute(args.length == 0 ? new String[] {"--help"} : args);
+    } finally {
+      Thread.currentThread().setContextClassLoader(loader);
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package dev.proofload.cli;
+
+import dev.proofload.Plan;
+import dev.proofload.Result;
+import dev.proofload.cli.options.OutputOptions;
+import dev.proofload.cli.terminal.Console;
+import dev.proofload.cli.terminal.LiveView;
+import dev.proofload.cli.terminal.Summary;
+import dev.proofload.engine.Run;
+import dev.proofload.figures.Event;
+import dev.proofload.report.History;
+import dev.proofload.report.Reports;
+import dev.proofload.store.RunWriter;
+import java.util.List;
+
+/** Takes a plan through a run as a person sees it: live view, folder, summary and exit status. */
+record Runner(Console console, Interrupts interrupts) {
+  int run(Plan plan, OutputOptions output) {
+    Run run = new Run(plan);
+    stopOnInterrupt(run);
+    RunWriter writer = output.claimFolder(plan);
+    History history = new History();
+    Result result;
+    try (var view =
+        new LiveView(console, plan.title(), output.showUsers() ? run::users : List::of)) {
+      result = writer.keep(run, history.andThen(view));
+    }
+    Summary summary = new Summary(console);
+    try {
+      Reports.write(writer.folder(), result, history, List.of());
+    } finally {
+      // A full disk must not take the answer with it.
+      summary.all(result);
+      if (output.showUsers()) {
+        summary.users(run.users());
+      }
+      if (output.json()) {
+        console.json(result);
+      }
+    }
+    summary.report(Reports.page(writer.folder()));
+    return status(result);
+  }
+
+  void stopOnInterrupt(Run run) {
+    interrupts.onFirst(
+        () -> {
+          run.stop(new Event(Event.Kind.INTERRUPTED, "The run was interrupted."));
+          console.err().println("\nStopping. Press Ctrl-C again to quit at once, with no report.");
+        });
+  }
+
+  int status(Result result) {
+    if (interrupts.happened()) {
+      return Exit.INTERRUPTED;
+    }
+    return result.passed() && !result.complete() ? Exit.INVALID : Exit.of(result.verdict());
+  }
+}

@@ -1,0 +1,38 @@
+package dev.proofload.cli;
+
+import dev.proofload.Result;
+import dev.proofload.cli.options.Target;
+import dev.proofload.cli.terminal.Summary;
+import dev.proofload.engine.Run;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "try",
+    description = "Runs one user once, with no think time, and shows each exchange.",
+    footer = {
+      "  proofload try http://localhost:8080/items/1",
+      "  proofload try Checkout.java --set base=http://localhost:8080"
+    })
+final class TryCommand extends Subcommand {
+  @Mixin Target target = new Target();
+
+  @Option(names = "--json", description = "Prints the result as JSON, and nothing else, to stdout.")
+  boolean json;
+
+  @Override
+  public Integer call() {
+    reserveForJson(json);
+    Run run = Run.single(target.plan(), console().out()::println);
+    runner().stopOnInterrupt(run);
+    Result result = run.execute(entry -> {});
+    Summary summary = new Summary(console());
+    summary.verdict(result);
+    summary.troubles(result);
+    if (json) {
+      console().json(result);
+    }
+    return runner().status(result);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.proofload.cli.options;
+
+import dev.proofload.BadInput;
+import dev.proofload.Plan;
+import dev.proofload.http.HttpOptions;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that curl has. All but the method and the body apply to any target's requests. */
+final class HttpFlags {
+  @Option(
+      names = {"-X", "--request"},
+      paramLabel = "METHOD",
+      description = "A URL's method (default GET, or POST with -d).")
+  @Nullable String method;
+
+  @Option(
+      names = {"-d", "--data"},
+      paramLabel = "BODY",
+      description = "A URL's body, or @FILE. A form, unless -H gives a Content-Type.")
+  List<String> data = new ArrayList<>();
+
+  @Option(
+      names = {"-H", "--header"},
+      paramLabel = "HEADER",
+      description = "As in 'Accept: application/json'. Repeats.")
+  List<String> headers = new ArrayList<>();
+
+  @Option(names = "-u", paramLabel = "USER:PASSWORD", description = "Basic authentication.")
+  @Nullable String login;
+
+  @Option(
+      names = {"-k", "--insecure"},
+      description = "Accepts any server certificate.")
+  boolean insecure;
+
+  @Option(names = "--cacert", paramLabel = "PEM", description = "The certificates to trust.")
+  @Nullable Path cacert;
+
+  @Option(names = "--cert", paramLabel = "PEM", description = "A client certificate.")
+  @Nullable Path cert;
+
+  @Option(names = "--key", paramLabel = "PEM", description = "Its key, if in a file of its own.")
+  @Nullable Path key;
+
+  @Option(names = "--http2", description = "HTTP/2: offered over TLS, and assumed without.")
+  boolean http2;
+
+  @Option(names = "--compressed", description = "Asks for compressed replies.")
+  boolean compressed;
+
+  @Option(
+      names = {"-x", "--proxy"},
+      paramLabel = "URL",
+      description = "An http:// or socks5:// proxy.")
+  @Nullable String proxy;
+
+  @Option(
+      names = "--max-redirs",
+      paramLabel = "N",
+      description = "Redirects to follow (default 10).")
+  @Nullable Integer redirects;
+
+  @Option(names = "--timeout", paramLabel = "TIME", description = "For each request (default 30s).")
+  @Nullable Duration timeout;
+
+  Plan planFor(String url) {
+    return UrlScenario.plan(
+        Objects.requireNonNullElse(method, data.isEmpty() ? "GET" : "POST"), url, fields(), data);
+  }
+
+  void refuseRequestFlags() {
+    if (method != null || !data.isEmpty()) {
+      throw new BadInput("-X and -d are only for a URL. A scenario makes its own requests.");
+    }
+  }
+
+  Plan applyTo(Plan plan) {
+    HttpOptions options = plan.option(HttpOptions.class).orElseGet(HttpOptions::defaults);
+    options = compressed ? options.compressed() : options;
+    if (login != null) {
+      String[] parts = login.split(":", 2);
+      if (parts.length < 2) {
+        throw new BadInput("-u has no password. Write USER:PASSWORD, or USER: for an empty one.");
+      }
+      options = options.basicAuth(parts[0], parts[1]);
+    }
+    for (var field : fields()) {
+      options = options.header(field.getKey(), field.getValue());
+    }
+    if (key != null && cert == null) {
+      throw new BadInput("--key is the key of a client certificate. Add --cert.");
+    }
+    options = http2 ? options.http2(true) : options;
+    options = insecure ? options.insecure(true) : options;
+    options = cacert == null ? options : options.cacert(cacert);
+    options = cert == null ? options : options.cert(cert, Objects.requireNonNullElse(key, cert));
+    options = proxy == null ? options : options.proxy(proxy);
+    options = redirects == null ? options : options.redirects(redirects);
+    return plan.using(timeout == null ? options : options.timeout(timeout));
+  }
+
+  private List<Map.Entry<String, String>> fields() {
+    return headers.stream().map(HttpFlags::field).toList();
+  }
+
+  private static Map.Entry<String, String> field(String header) {
+    String[] parts = header.split(":", 2);
+    if (parts.length < 2) {
+      // Not quoted, since it may be a token.
+      throw new BadInput("A header given with -H has no colon. Write it as 'Name: value'.");
+    }
+    return Map.entry(parts[0].strip(), parts[1].strip());
+  }
+}

@@ -1,0 +1,79 @@
+package dev.proofload.cli.options;
+
+import dev.proofload.BadInput;
+import dev.proofload.Feed;
+import dev.proofload.Plan;
+import dev.proofload.Threads;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that give a plan its values. */
+public final class InputOptions {
+  private static final Pattern ORDERED = Pattern.compile("(.+):([\\w-]+)");
+
+  @Option(
+      names = "--set",
+      paramLabel = "NAME=VALUE",
+      description = "A setting. Its value is never written to the run folder. Repeats.")
+  Map<String, String> settings = new LinkedHashMap<>();
+
+  @Option(
+      names = "--feed",
+      paramLabel = "NAME=FILE[:ORDER]",
+      description =
+          "Rows from CSV or JSON Lines, taken in the order once, cycle, random or per-user"
+              + " (default: the plan's, or else cycle). Repeats.")
+  Map<String, String> feeds = new LinkedHashMap<>();
+
+  @Option(names = "--seed", paramLabel = "N", description = "Makes random choices repeatable.")
+  @Nullable Long seed;
+
+  @Option(
+      names = "--label",
+      paramLabel = "NAME=VALUE",
+      description = "Marks the run, as with the release under test. Repeats.")
+  Map<String, String> labels = new LinkedHashMap<>();
+
+  @Option(
+      names = "--threads",
+      paramLabel = "KIND",
+      description = "What users run on: loop, virtual or platform.")
+  @Nullable Threads threads;
+
+  Plan applyTo(Plan plan) {
+    Plan changed = seed == null ? plan : plan.seed(seed);
+    for (var setting : settings.entrySet()) {
+      changed = changed.set(setting.getKey(), setting.getValue());
+    }
+    for (var label : labels.entrySet()) {
+      changed = changed.label(label.getKey(), label.getValue());
+    }
+    for (var feed : feeds.entrySet()) {
+      Feed planned = plan.feeds().get(feed.getKey());
+      Feed.Order order = planned == null ? Feed.Order.CYCLE : planned.order();
+      changed = changed.feed(feed.getKey(), feed(feed.getValue(), order));
+    }
+    return threads == null ? changed : changed.threads(threads);
+  }
+
+  private static Feed feed(String text, Feed.Order otherwise) {
+    Matcher parts = ORDERED.matcher(text);
+    if (!parts.matches() || Files.exists(Path.of(text))) {
+      return Feed.of(Path.of(text), otherwise);
+    }
+    for (Feed.Order order : Feed.Order.values()) {
+      if (order.name().equalsIgnoreCase(parts.group(2).replace('-', '_'))) {
+        return Feed.of(Path.of(parts.group(1)), order);
+      }
+    }
+    throw new BadInput(
+        "--feed: there is no order '%s'. Use once, cycle, random or per-user."
+            .formatted(parts.group(2)));
+  }
+}

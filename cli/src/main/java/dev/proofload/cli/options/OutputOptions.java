@@ -1,0 +1,59 @@
+package dev.proofload.cli.options;
+
+import dev.proofload.BadInput;
+import dev.proofload.Plan;
+import dev.proofload.store.RunWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say where a run is kept and what is shown of it. */
+public final class OutputOptions {
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd_HH-mm-ss", Locale.ROOT);
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "A new folder for the run (default proofload-runs/TIME).")
+  @Nullable Path out;
+
+  @Option(names = "--json", description = "Prints the result as JSON, and nothing else, to stdout.")
+  boolean json;
+
+  @Option(
+      names = "--show-users",
+      description = "Shows each user's state, iterations, time and last error.")
+  boolean showUsers;
+
+  public boolean json() {
+    return json;
+  }
+
+  public boolean showUsers() {
+    return showUsers;
+  }
+
+  public RunWriter claimFolder(Plan plan) {
+    if (out != null) {
+      return RunWriter.create(out, plan);
+    }
+    String name = TIME.format(LocalDateTime.now(ZoneId.systemDefault()));
+    for (int n = 1; ; n++) {
+      Path path = Path.of("proofload-runs", n == 1 ? name : name + "_" + n);
+      try {
+        return RunWriter.create(path, plan);
+      } catch (BadInput e) {
+        // Another run, started in the same second, may have taken the name.
+        if (!Files.exists(path.resolve("run.json"))) {
+          throw e;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.proofload.cli.options;
+
+import dev.proofload.BadInput;
+import dev.proofload.Plan;
+import dev.proofload.source.ClassPath;
+import dev.proofload.source.UserClass;
+import dev.proofload.text.Text;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What to run, with its inputs. Every command that sends load gets its plan from here. */
+public final class Target {
+  private static final String KINDS =
+      "a URL that starts with http:// or https://, a Scenario.java, or --class NAME";
+
+  @Parameters(arity = "0..1", paramLabel = "TARGET", description = "A URL, or a Scenario.java.")
+  @Nullable String target;
+
+  @Option(
+      names = "--class",
+      paramLabel = "NAME",
+      description = "A compiled Scenario or Supplier<Plan>, in place of TARGET.")
+  @Nullable String className;
+
+  @Option(
+      names = {"--classpath", "-cp"},
+      paramLabel = "PATH",
+      description = "Jars and folders with your classes, their libraries, and JDBC drivers.")
+  List<String> classPath = new ArrayList<>();
+
+  @ArgGroup(validate = false, heading = "%nHTTP, as curl spells it:%n", order = 3)
+  HttpFlags http = new HttpFlags();
+
+  @ArgGroup(validate = false, heading = "%nInputs:%n", order = 4)
+  InputOptions inputs = new InputOptions();
+
+  /** Makes the class path this thread's context loader, which the run's threads inherit. */
+  public Plan plan() {
+    if (!classPath.isEmpty()) {
+      Thread.currentThread().setContextClassLoader(ClassPath.of(classPath));
+    }
+    return inputs.applyTo(http.applyTo(load()));
+  }
+
+  private Plan load() {
+    if (className != null && target != null) {
+      throw new BadInput("There are two things to run. Give a TARGET or --class, not both.");
+    } else if (className != null) {
+      http.refuseRequestFlags();
+      return titled(UserClass.named(className).plan(LoadOptions.DEFAULT), className);
+    } else if (target == null) {
+      throw new BadInput("There is nothing to run. Give " + KINDS + ".");
+    }
+    String lower = target.toLowerCase(Locale.ROOT);
+    if (lower.contains("://")) {
+      return http.planFor(target);
+    }
+    http.refuseRequestFlags();
+    if (lower.endsWith(".java")) {
+      Path file = Path.of(target);
+      return titled(UserClass.compile(file).plan(LoadOptions.DEFAULT), "" + file.getFileName());
+    }
+    throw new BadInput("Cannot tell what '%s' is. Give %s.".formatted(Text.plain(target), KINDS));
+  }
+
+  private static Plan titled(Plan plan, String title) {
+    return plan.title().isEmpty() ? plan.describedAs(title, plan.source()) : plan;
+  }
+}

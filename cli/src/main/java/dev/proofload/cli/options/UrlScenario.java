@@ -1,0 +1,90 @@
+package dev.proofload.cli.options;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proofload.BadInput;
+import dev.proofload.Plan;
+import dev.proofload.Scenario;
+import dev.proofload.User;
+import dev.proofload.http.Http;
+import dev.proofload.http.Request;
+import dev.proofload.spi.Instruments;
+import dev.proofload.store.FileTrouble;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One request, built once for each user and sent again and again. */
+final class UrlScenario implements Scenario {
+  private static final int MOST_BODY_BYTES = 100 << 20;
+
+  private final Function<User, Request> build;
+  private @Nullable Request request;
+
+  private UrlScenario(Function<User, Request> build) {
+    this.build = build;
+  }
+
+  static Plan plan(
+      String method, String url, List<Map.Entry<String, String>> headers, List<String> data) {
+    String title = method + " " + Http.checkUrl(url);
+    byte[] body = body(data);
+    boolean typed = headers.stream().anyMatch(h -> h.getKey().equalsIgnoreCase("Content-Type"));
+    Function<User, Request> build =
+        user -> {
+          // As the base, the URL is no template, so its braces are sent as they are.
+          Request request = Http.of(user, url).request(method, "");
+          headers.forEach(header -> request.header(header.getKey(), header.getValue()));
+          if (!data.isEmpty()) {
+            request.body(body);
+            if (!typed) {
+              request.header("Content-Type", "application/x-www-form-urlencoded");
+            }
+          }
+          return Instruments.of(user).tracing() ? request : request.discardBody();
+        };
+    return Plan.of("request", () -> new UrlScenario(build), LoadOptions.DEFAULT)
+        .describedAs(title, "");
+  }
+
+  @Override
+  public void start(User user) {
+    request = build.apply(user);
+  }
+
+  @Override
+  public void run(User user) {
+    Objects.requireNonNull(request).send();
+  }
+
+  /** Several parts are joined as the fields of a form. */
+  private static byte[] body(List<String> data) {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    for (String part : data) {
+      if (body.size() > 0) {
+        body.write('&');
+      }
+      body.writeBytes(part.startsWith("@") ? read(part.substring(1)) : part.getBytes(UTF_8));
+    }
+    return body.toByteArray();
+  }
+
+  private static byte[] read(String file) {
+    try (InputStream in = file.equals("-") ? System.in : Files.newInputStream(Path.of(file))) {
+      byte[] bytes = in.readNBytes(MOST_BODY_BYTES + 1);
+      if (bytes.length > MOST_BODY_BYTES) {
+        throw new BadInput(file + " is over the 100 MiB that -d takes. Send it from a scenario.");
+      }
+      return bytes;
+    } catch (IOException e) {
+      throw new BadInput("Cannot read the body in %s: %s.".formatted(file, FileTrouble.of(e)), e);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.proofload.cli.terminal;
+
+import dev.proofload.Interval;
+import dev.proofload.Stage;
+import dev.proofload.figures.Outcomes;
+import dev.proofload.figures.Outline;
+import dev.proofload.figures.Window;
+import dev.proofload.text.Numbers;
+import dev.proofload.text.Text;
+import java.util.Locale;
+
+/** How far a phase has come, in words. */
+final class Progress {
+  private final Outline outline;
+  private Window recent = new Window();
+  private double seconds;
+  private int users;
+  private long iterations;
+  private long errors;
+  private String lastError = "";
+
+  Progress(Outline outline) {
+    this.outline = outline;
+  }
+
+  void add(Interval interval) {
+    recent.add(interval.all());
+    seconds = interval.start() + interval.seconds();
+    users = interval.users();
+    interval
+        .windows()
+        .forEach(
+            (name, window) -> {
+              iterations += name.equals(Stage.WARMUP) ? 0 : window.started().count();
+              for (var error : window.errors()) {
+                errors += error.count();
+                lastError = Text.plain(error.kind() + " in " + error.step());
+              }
+            });
+  }
+
+  long seconds() {
+    return Math.round(seconds);
+  }
+
+  /** From 0 to 1, by time or by iterations, whichever is further. */
+  double done() {
+    double planned = 0;
+    for (Outline.Part part : outline.scenarios()) {
+      planned += part.iterations() > 0 ? part.peak() * part.iterations() : Double.POSITIVE_INFINITY;
+    }
+    return Math.min(1, Math.max(seconds / outline.length(), iterations / planned));
+  }
+
+  /** As in {@code 40% 0:24 of 1:00 hold}. */
+  String position() {
+    return String.format(Locale.ROOT, "%3d%%  %s", (int) (done() * 100), clock(seconds))
+        + (Double.isFinite(outline.length()) ? " of " + clock(outline.length()) : "")
+        + ("  " + stage()).stripTrailing();
+  }
+
+  /** The figures since this was last asked. */
+  String takeFigures() {
+    Outcomes total = recent.total();
+    String figures =
+        Numbers.count(users, "user") + "  " + Numbers.rate(total.count() / recent.seconds());
+    recent = new Window();
+    if (total.latency().count() == 0) {
+      return figures;
+    }
+    long[] at = total.latency().percentiles(50, 95, 99);
+    return "%s  p50 %s  p95 %s  p99 %s"
+        .formatted(
+            figures,
+            Numbers.millis(at[0] / 1e6),
+            Numbers.millis(at[1] / 1e6),
+            Numbers.millis(at[2] / 1e6));
+  }
+
+  boolean hasErrors() {
+    return errors > 0;
+  }
+
+  String errors() {
+    return errors == 0 ? "no errors" : Numbers.count(errors, "error") + ", last " + lastError;
+  }
+
+  private String stage() {
+    if (seconds > outline.length()) {
+      return "finishing";
+    }
+    Outline.Part part = outline.scenarios().getFirst();
+    double end = part.warmup();
+    if (seconds <= end) {
+      return Stage.WARMUP;
+    }
+    for (Outline.Span stage : part.stages()) {
+      end += stage.seconds();
+      if (seconds <= end) {
+        return Text.plain(stage.name());
+      }
+    }
+    return "";
+  }
+
+  private static String clock(double seconds) {
+    long all = Math.round(seconds);
+    return all < 3600
+        ? String.format(Locale.ROOT, "%d:%02d", all / 60, all % 60)
+        : String.format(Locale.ROOT, "%d:%02d:%02d", all / 3600, all / 60 % 60, all % 60);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.proofload.cli.terminal;
+
+import dev.proofload.Result;
+import dev.proofload.engine.UserStatus;
+import dev.proofload.report.Table;
+import dev.proofload.report.Table.Row;
+import dev.proofload.report.Table.Tone;
+import dev.proofload.report.Tables;
+import dev.proofload.text.Numbers;
+import dev.proofload.text.Text;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The closing words of a run, piece by piece. */
+public final class Summary {
+  private static final int MOST_ROWS = 40;
+  private static final int MOST_ERRORS = 10;
+
+  private final PrintStream out;
+  private final Screen screen;
+
+  public Summary(Console console) {
+    this.out = console.out();
+    this.screen = console.outScreen();
+  }
+
+  /** The verdict first, then the figures behind it. */
+  public void all(Result result) {
+    verdict(result);
+    if (result.rules().size() > 1) {
+      table(Tables.rules(result));
+    }
+    table(Tables.phases(result));
+    if (result.iterations().scheduled() > 0) {
+      table(Tables.steps(result));
+      paragraph(List.of("  " + Tables.iterations(result)));
+    }
+    table(Tables.otherTimes(result));
+    table(Tables.counters(result));
+    troubles(result);
+  }
+
+  public void verdict(Result result) {
+    String word = Tables.verdict(result).toUpperCase(Locale.ROOT);
+    paragraph(
+        List.of(screen.paint(Tables.tone(result), word) + "  " + Text.plain(result.reason())));
+  }
+
+  /** The errors, each with the first user who had it, and the notes. */
+  public void troubles(Result result) {
+    List<String> lines = new ArrayList<>();
+    for (Result.ErrorCount error : result.errors().stream().limit(MOST_ERRORS).toList()) {
+      String what = Numbers.count(error.count()) + " × " + Text.plain(error.kind());
+      lines.add("  " + screen.paint(Tone.BAD, what) + " in " + Text.plain(error.step()));
+      String who = error.user() == null ? "" : "user " + error.user() + ": ";
+      lines.add("    " + screen.faint(who + Text.plain(error.sample())));
+    }
+    lines.addAll(more(result.errors().size() - MOST_ERRORS));
+    paragraph(lines);
+    paragraph(
+        result.notes().stream()
+            .map(note -> "  " + screen.paint(Tone.DOUBTFUL, "Note:") + " " + Text.plain(note))
+            .toList());
+  }
+
+  public void users(List<UserStatus> users) {
+    paragraph(TextTable.lines(userTable(users.stream()), screen));
+  }
+
+  public void report(Path page) {
+    paragraph(List.of("Report: " + Text.plain(page.toString())));
+  }
+
+  /** A long table keeps its first rows and its last, which is the total where there is one. */
+  public void table(Table table) {
+    List<Row> rows = new ArrayList<>(table.rows());
+    int hidden = Math.max(0, rows.size() - MOST_ROWS);
+    if (hidden > 0) {
+      rows.subList(MOST_ROWS - 1, rows.size() - 1).clear();
+    }
+    List<String> lines = new ArrayList<>(TextTable.lines(new Table(table.columns(), rows), screen));
+    lines.addAll(more(hidden));
+    paragraph(lines);
+  }
+
+  static Table userTable(Stream<UserStatus> users) {
+    return Table.of(
+        ">User|Scenario|State|>Iterations|>Time|Last error",
+        users.map(
+            user ->
+                Row.of(
+                    user.lastError().isEmpty() ? Tone.PLAIN : Tone.BAD,
+                    Integer.toString(user.id()),
+                    user.scenario(),
+                    user.state(),
+                    Numbers.count(user.iterations()),
+                    Numbers.millis(user.seconds() * 1000),
+                    user.lastError())));
+  }
+
+  private List<String> more(int hidden) {
+    return hidden > 0
+        ? List.of(screen.faint("  and " + Numbers.count(hidden) + " more in the report"))
+        : List.of();
+  }
+
+  private void paragraph(List<String> lines) {
+    if (!lines.isEmpty()) {
+      out.println("\n" + String.join("\n", lines));
+    }
+  }
+}

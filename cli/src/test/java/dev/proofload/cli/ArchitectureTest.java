@@ -1,0 +1,75 @@
+package dev.proofload.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
+
+/** Dependencies point one way. */
+class ArchitectureTest {
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("testkit"))
+          .importPackages("dev.proofload");
+
+  /** What each module may use besides core. Any other package is core's. */
+  private static final Map<String, Set<String>> ARROWS =
+      Map.of(
+          "cli", Set.of("plan", "report", "demo", "http", "jdbc"),
+          "plan", Set.of("http", "jdbc"),
+          "demo", Set.of("http"),
+          "report", Set.of(),
+          "http", Set.of(),
+          "jdbc", Set.of());
+
+  private static String module(JavaClass type) {
+    String name = type.getPackageName().replaceFirst("^dev\\.proofload\\.(\\w+).*", "$1");
+    return type.getName().startsWith("dev.proofload.") && ARROWS.containsKey(name) ? name : "core";
+  }
+
+  @Test
+  void modulesUseOnlyThoseThatTheirArrowsPointAt() {
+    Set<String> seen = new TreeSet<>();
+    Set<String> wrong = new TreeSet<>();
+    for (JavaClass type : PRODUCT) {
+      for (var use : type.getDirectDependenciesFromSelf()) {
+        String from = module(type);
+        String to = module(use.getTargetClass());
+        seen.add(from + " > " + to);
+        if (!to.equals("core")
+            && !to.equals(from)
+            && !ARROWS.getOrDefault(from, Set.of()).contains(to)) {
+          wrong.add(use.getDescription());
+        }
+      }
+    }
+    assertThat(seen).contains("cli > report", "http > core");
+    assertThat(wrong).isEmpty();
+  }
+
+  @Test
+  void eachLibraryStaysInItsModule() {
+    Map.of(
+            "io.netty..", "dev.proofload.http..",
+            "picocli..", "dev.proofload.cli..",
+            "org.jline..", "dev.proofload.cli..",
+            "gg.jte..", "dev.proofload.report..")
+        .forEach(
+            (library, home) ->
+                noClasses()
+                    .that()
+                    .resideOutsideOfPackage(home)
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAPackage(library)
+                    .check(PRODUCT));
+  }
+}

@@ -1,0 +1,148 @@
+package dev.proofload.cli;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proofload.Result;
+import dev.proofload.Scenario;
+import dev.proofload.User;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What only a real process can show: signals, its own streams, and its end. */
+@EnabledOnOs(OS.LINUX)
+class ProcessTest {
+  @TempDir Path folder;
+  private Process process;
+
+  static class Chatty implements Scenario {
+    static {
+      System.out.println("loading");
+    }
+
+    @Override
+    public void run(User user) {
+      user.step("talk", () -> System.out.println("working"));
+      user.think(Duration.ofMillis(50));
+    }
+
+    @Override
+    public void stop(User user) {
+      System.out.println("stopped " + user.id());
+    }
+  }
+
+  static class Spins implements Scenario {
+    @Override
+    public void run(User user) {
+      System.out.println("working");
+      while (user.id() == 0) {
+        Thread.onSpinWait();
+      }
+    }
+  }
+
+  private void start(Class<?> scenario, String flags) throws IOException {
+    // A shell's background jobs inherit an ignored SIGINT, which env undoes.
+    List<String> command = new ArrayList<>(List.of("env", "--default-signal=INT"));
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(
+        List.of("--add-opens=java.base/java.lang=ALL-UNNAMED", "-XX:TieredStopAtLevel=1"));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    command.addAll(
+        List.of(Outcome.args("run --json --out run " + flags, "--class", scenario.getName())));
+    process =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectOutput(folder.resolve("out").toFile())
+            .redirectError(folder.resolve("err").toFile())
+            .start();
+  }
+
+  private String read(String file) throws IOException {
+    return Files.readString(folder.resolve(file));
+  }
+
+  private void awaitText(String text) throws Exception {
+    while (!read("err").contains(text)) {
+      assertThat(process.isAlive()).as(read("err")).isTrue();
+      Thread.sleep(20);
+    }
+  }
+
+  private void signal(String name) throws Exception {
+    assertThat(
+            new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor())
+        .isZero();
+  }
+
+  private Outcome outcome() throws Exception {
+    return new Outcome(process.waitFor(), read("out"), read("err"));
+  }
+
+  @AfterEach
+  void end() {
+    process.destroyForcibly();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"INT", "TERM"})
+  void aSignalStopsInOrderAndStandardOutputHoldsOnlyJson(String signal) throws Exception {
+    start(Chatty.class, "--users 2 --duration 5m");
+    awaitText("working");
+    signal(signal);
+    Outcome outcome = outcome();
+    assertThat(outcome.status()).isEqualTo(130);
+    assertThat(outcome.err()).contains("loading", "stopped 0", "stopped 1");
+    assertThat(outcome.result().complete()).isFalse();
+    assertThat(outcome.out()).isEqualTo(read("run/summary.json"));
+    assertThat(read("run/report.html")).contains("The run was interrupted.");
+    assertThat(read("run/junit.xml")).contains("<error");
+  }
+
+  @Test
+  void aSecondCtrlCExitsAtOnce() throws Exception {
+    start(Spins.class, "--users 1 --duration 5m --grace 5m");
+    awaitText("working");
+    signal("INT");
+    awaitText("Ctrl-C again");
+    signal("INT");
+    assertThat(outcome().status()).isEqualTo(130);
+    assertThat(folder.resolve("run/summary.json")).doesNotExist();
+  }
+
+  @Test
+  void theProcessEndsThoughAUserSpins() throws Exception {
+    start(Spins.class, "--users 1 --duration 300ms --grace 100ms --threads platform");
+    Outcome outcome = outcome();
+    assertThat(outcome.status()).isIn(1, 3);
+    assertThat(outcome.result().iterations().cut()).isOne();
+    assertThat(outcome.err()).contains("ProcessTest.java");
+  }
+
+  @Test
+  void aKilledRunReportsUpToItsLastWholeInterval() throws Exception {
+    start(Chatty.class, "--users 2 --duration 5m");
+    awaitText(" of 5:00");
+    process.destroyForcibly().waitFor();
+    long intervals = read("run/intervals.jsonl").lines().count() - 1;
+    Files.writeString(
+        folder.resolve("run/intervals.jsonl"), "{\"type\":\"interval\",\"sta", APPEND);
+
+    Result result = Outcome.of("report --json", folder.resolve("run")).result();
+    assertThat(result.complete()).isFalse();
+    assertThat(result.seconds()).isEqualTo((double) intervals).isPositive();
+    assertThat(read("run/report.html")).contains("killed");
+  }
+}
