@@ -22,6 +22,7 @@
     <module>http</module>
     <module>jdbc</module>
     <module>demo</module>
+    <module>analysis</module>
     <module>report</module>
     <module>cli</module>
     <module>examples</module>

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.proofload</groupId>
-      <artifactId>proofload-core</artifactId>
+      <artifactId>proofload-analysis</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -50,6 +50,7 @@ public final class Plan implements Cloneable {
   private Duration grace = Duration.ofSeconds(30);
   private Threads threads = Threads.LOOP;
   private Director director = Director.repeat(1);
+  private Kind kind = Kind.RUN;
   private @Nullable Setup setup;
   private @Nullable Scenario teardown;
   private String title = "";
@@ -186,6 +187,15 @@ public final class Plan implements Cloneable {
 
   public Plan director(Director director) {
     return with(plan -> plan.director = director);
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  /** Says which question the run asks, and so which answer its reports give. */
+  public Plan kind(Kind kind) {
+    return with(plan -> plan.kind = kind);
   }
 
   public Optional<Setup> setup() {

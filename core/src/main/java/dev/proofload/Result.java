@@ -147,6 +147,34 @@ public record Result(
       double heapMb,
       boolean limited) {}
 
+  /** The same figures under another verdict, as a kind of run gives it. */
+  public Result judged(
+      Verdict verdict,
+      String reason,
+      boolean complete,
+      List<RuleResult> rules,
+      List<String> notes) {
+    return new Result(
+        format,
+        verdict,
+        reason,
+        complete,
+        seconds,
+        users,
+        iterations,
+        total,
+        steps,
+        errors,
+        rules,
+        counters,
+        timers,
+        methods,
+        tables,
+        generator,
+        notes,
+        phases);
+  }
+
   public boolean passed() {
     return verdict == Verdict.PASS;
   }

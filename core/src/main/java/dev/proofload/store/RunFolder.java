@@ -39,6 +39,7 @@ public record RunFolder(Path path, RunInfo info) {
                 .formatted(file, format, Result.FORMAT));
       }
       json.required("plan");
+      json.required("kind").required("name");
       return new RunFolder(path, Json.MAPPER.treeToValue(json, RunInfo.class));
     } catch (JacksonException e) {
       throw damaged(file.toString(), e.getOriginalMessage());
@@ -77,8 +78,8 @@ public record RunFolder(Path path, RunInfo info) {
     return ledger.result();
   }
 
-  public void writeSummary(Result result) {
-    write("summary.json", Json.pretty(result));
+  public void writeSummary(Object summary) {
+    write("summary.json", Json.pretty(summary));
   }
 
   /** Replaces a derived file in one step, so that a reader never sees half of it. */

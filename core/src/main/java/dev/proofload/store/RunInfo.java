@@ -1,5 +1,6 @@
 package dev.proofload.store;
 
+import dev.proofload.Kind;
 import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.figures.Outline;
@@ -19,6 +20,7 @@ import java.util.TreeMap;
  */
 public record RunInfo(
     int format,
+    Kind kind,
     String title,
     String started,
     long seed,
@@ -36,6 +38,7 @@ public record RunInfo(
     environment.put("processors", "" + Runtime.getRuntime().availableProcessors());
     return new RunInfo(
         Result.FORMAT,
+        plan.kind(),
         plan.title(),
         Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
         plan.seed(),

@@ -2,6 +2,7 @@ package dev.proofload.report;
 
 import dev.proofload.Result;
 import dev.proofload.Verdict;
+import dev.proofload.analysis.Answer;
 import dev.proofload.text.Text;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -17,11 +18,13 @@ final class JunitXml {
 
   private JunitXml() {}
 
-  static String of(String title, Result result) {
+  static String of(String title, Answer answer) {
+    Result result = answer.result();
     List<Case> cases = new ArrayList<>();
     Verdict whole = result.passed() && !result.complete() ? Verdict.INVALID : result.verdict();
     cases.add(new Case("verdict", whole, result.reason(), result.seconds()));
     result.rules().forEach(r -> cases.add(new Case(r.rule(), r.verdict(), r.reason(), 0)));
+    answer.checks().forEach(c -> cases.add(new Case(c.name(), c.verdict(), c.reason(), 0)));
     StringWriter text = new StringWriter();
     try {
       XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);

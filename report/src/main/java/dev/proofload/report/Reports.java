@@ -1,6 +1,8 @@
 package dev.proofload.report;
 
 import dev.proofload.Result;
+import dev.proofload.analysis.Analysis;
+import dev.proofload.analysis.Answer;
 import dev.proofload.judge.Ledger;
 import dev.proofload.store.RunFolder;
 import dev.proofload.store.RunInfo;
@@ -15,25 +17,29 @@ public final class Reports {
   private Reports() {}
 
   /** Derives them from the folder's own two files, in one pass. */
-  public static Result rebuild(RunFolder folder) {
+  public static Answer derive(RunFolder folder) {
     Ledger ledger = new Ledger();
     History history = new History();
-    folder.read(ledger.andThen(history));
-    Result result = ledger.result();
-    write(folder, result, history, List.of());
-    return result;
+    Analysis analysis = Analysis.of(folder.info().kind());
+    folder.read(ledger.andThen(history).andThen(analysis));
+    Answer answer = analysis.answer(ledger.result());
+    write(folder, answer, history);
+    return answer;
   }
 
-  /**
-   * Writes them for a run whose entries have just gone by, so that it is not read again.
-   *
-   * @param particular what this kind of run adds to the page
-   */
-  public static void write(
-      RunFolder folder, Result result, History history, List<Section> particular) {
-    folder.writeSummary(result);
-    folder.write("junit.xml", JunitXml.of(title(folder.info()), result));
-    folder.write(PAGE, RunPage.of(folder.info(), result, history, particular).html());
+  /** Writes them for a run whose entries have just gone by, so that it is not read again. */
+  public static void write(RunFolder folder, Answer answer, History history) {
+    folder.writeSummary(answer.summary());
+    folder.write("junit.xml", JunitXml.of(title(folder.info()), answer));
+    folder.write(PAGE, RunPage.of(folder.info(), answer, history).html());
+  }
+
+  public static Result rebuild(RunFolder folder) {
+    return derive(folder).result();
+  }
+
+  public static void write(RunFolder folder, Result result, History history, List<Section> unused) {
+    write(folder, new Answer.Plain(result), history);
   }
 
   public static Path page(RunFolder folder) {

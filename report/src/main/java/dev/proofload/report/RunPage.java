@@ -1,6 +1,7 @@
 package dev.proofload.report;
 
 import dev.proofload.Result;
+import dev.proofload.analysis.Answer;
 import dev.proofload.report.Page.Figure;
 import dev.proofload.report.Section.Charts;
 import dev.proofload.report.Section.Grid;
@@ -19,12 +20,16 @@ import java.util.stream.Stream;
 final class RunPage {
   private RunPage() {}
 
-  static Page of(RunInfo info, Result result, History history, List<Section> particular) {
+  static Page of(RunInfo info, Answer answer, History history) {
+    Result result = answer.result();
+    Presentation own = Presentation.of(answer);
     List<Section> sections = new ArrayList<>();
     sections.add(Section.of("Notes", new Sentences(result.notes())));
-    sections.addAll(particular);
+    sections.addAll(own.sections());
     sections.add(Section.of("Rules", new Grid(Tables.rules(result))));
-    sections.add(Section.of("Phases", new Grid(Tables.phases(result))));
+    if (!own.tellsPhases()) {
+      sections.add(Section.of("Phases", new Grid(Tables.phases(result))));
+    }
     sections.add(
         Section.of(
             "Steps",
@@ -44,11 +49,13 @@ final class RunPage {
     sections.add(Section.of("What was run", new Grid(facts(info)), new Listing(info.source())));
     return new Page(
         Reports.title(info),
-        info.plan().describe() + " · " + info.started().replace('T', ' ').replace("Z", " UTC"),
+        (own.load().isEmpty() ? info.plan().describe() : own.load())
+            + " · "
+            + info.started().replace('T', ' ').replace("Z", " UTC"),
         Tables.verdict(result),
         Tables.tone(result),
         Text.plain(result.reason()),
-        figures(result),
+        own.figures().isEmpty() ? figures(result) : own.figures(),
         sections);
   }
 
