@@ -1,9 +1,13 @@
 package dev.proofload;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.proofload.figures.MethodName;
+import dev.proofload.figures.MethodTimes;
+import dev.proofload.figures.Methods;
 import dev.proofload.figures.Outcomes;
 import dev.proofload.figures.Samples;
 import dev.proofload.text.Text;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -129,8 +133,54 @@ public record Result(
   /** A time that is not a step. */
   public record Timer(String name, long count, Latency latencyMs) {}
 
-  /** One of the target's own methods. */
-  public record Method(String service, String method, long count, Latency latencyMs) {}
+  /**
+   * One of the target's own methods.
+   *
+   * @param service its class
+   * @param signature its parameters' types; null unless it is overloaded
+   * @param count its calls, those that threw included
+   * @param deltaMs the longest call less the shortest
+   * @param totalMs the time inside it, with a recursive call counted once
+   * @param selfMs the time inside it but outside the timed methods that it called
+   */
+  public record Method(
+      String service,
+      String method,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String signature,
+      long count,
+      long threw,
+      Latency latencyMs,
+      double deltaMs,
+      double totalMs,
+      double selfMs) {
+
+    /** The methods that were called, the one with the most self time first. */
+    public static List<Method> of(Methods methods) {
+      return methods.all().entrySet().stream()
+          .map(e -> of(e.getKey(), e.getValue()))
+          .filter(method -> method.count() > 0)
+          .sorted(Comparator.comparingDouble(Method::selfMs).reversed())
+          .toList();
+    }
+
+    private static Method of(MethodName name, MethodTimes times) {
+      Samples calls = times.latency();
+      return new Method(
+          name.service(),
+          name.method(),
+          name.signature().isEmpty() ? null : name.signature(),
+          calls.count(),
+          times.threw(),
+          Latency.of(calls),
+          (calls.max() - calls.min()) / 1e6,
+          times.total() / 1e6,
+          times.self() / 1e6);
+    }
+
+    public MethodName name() {
+      return new MethodName(service, method, signature == null ? "" : signature);
+    }
+  }
 
   /**
    * The generator's own health in the measured time.

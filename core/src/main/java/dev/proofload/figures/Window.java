@@ -27,6 +27,7 @@ public final class Window {
   @JsonProperty private Map<String, Samples> held = new LinkedHashMap<>();
   @JsonProperty private Map<String, TableFigures> tables = new LinkedHashMap<>();
   @JsonProperty private Samples lag = new Samples();
+  @JsonProperty private Methods methods = new Methods();
   private final Map<String, long[]> counters = new LinkedHashMap<>();
   private final Map<List<String>, ErrorCount> errors = new LinkedHashMap<>();
 
@@ -83,6 +84,11 @@ public final class Window {
     return lag;
   }
 
+  /** The target's own methods. */
+  public Methods methods() {
+    return methods;
+  }
+
   public void count(String counter, long amount) {
     counters.computeIfAbsent(counter, key -> new long[1])[0] += amount;
   }
@@ -103,6 +109,7 @@ public final class Window {
     other.held.forEach((name, time) -> held(name).add(time));
     other.tables.forEach((id, table) -> table(id).add(table));
     lag.add(other.lag);
+    methods.add(other.methods);
     other.counters.forEach((name, amount) -> count(name, amount[0]));
     other.errors.values().forEach(this::error);
   }

@@ -126,7 +126,7 @@ public final class Ledger implements Consumer<Entry> {
         window.timers().entrySet().stream()
             .map(e -> new Result.Timer(e.getKey(), e.getValue().count(), Latency.of(e.getValue())))
             .toList(),
-        List.of(),
+        Result.Method.of(window.methods()),
         totals.tables(),
         new Result.Generator(
             Latency.of(window.lag()),

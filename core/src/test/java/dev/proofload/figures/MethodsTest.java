@@ -1,0 +1,79 @@
+package dev.proofload.figures;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proofload.Interval;
+import dev.proofload.Load;
+import dev.proofload.Plan;
+import dev.proofload.Result;
+import dev.proofload.Stage;
+import dev.proofload.judge.Ledger;
+import dev.proofload.store.Json;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class MethodsTest {
+  private static final MethodName PAY = new MethodName("com.acme.Till", "pay");
+  private static final Outline PHASE =
+      Outline.of(Plan.of(() -> user -> {}, Load.users(1, Duration.ofSeconds(2))));
+
+  @Test
+  void aResultIsRebuiltFromStoredLinesByPhaseWithoutTheWarmUp() {
+    Result result =
+        replay(
+            PHASE,
+            second(Stage.WARMUP, PAY, 9_000_000, 9_000_000),
+            second("", PAY, 40, 10),
+            second("hold", PAY, 100, 30),
+            PHASE,
+            second("", PAY, 1_000, 1_000));
+
+    Result.Method pay = result.phases().getFirst().methods().getFirst();
+    assertThat(pay.name()).isEqualTo(PAY);
+    assertThat(pay.count()).isEqualTo(2);
+    assertThat(pay.latencyMs().min()).isEqualTo(40e-6);
+    assertThat(pay.latencyMs().mean()).isEqualTo(70e-6);
+    assertThat(pay.deltaMs()).isEqualTo(60e-6);
+    assertThat(pay.totalMs()).isEqualTo(140e-6);
+    assertThat(pay.selfMs()).isEqualTo(40e-6);
+    assertThat(result.phases().getLast().methods().getFirst().count()).isEqualTo(1);
+    assertThat(result.methods().getFirst().count()).isEqualTo(3);
+  }
+
+  @Test
+  void onlyOverloadsHaveASignatureAndTheMostSelfTimeComesFirst() {
+    MethodName overload = new MethodName("com.acme.Till", "find", "(int)");
+    Result result = replay(PHASE, second("", PAY, 900, 1), second("", overload, 50, 50));
+
+    var methods = Json.MAPPER.valueToTree(result).get("methods");
+    assertThat(methods.get(0).get("signature").asString()).isEqualTo("(int)");
+    assertThat(methods.get(1).has("signature")).isFalse();
+    assertThat(Json.MAPPER.readValue(Json.pretty(result), Result.class)).isEqualTo(result);
+  }
+
+  @Test
+  void methodsBeyondTheLimitStillCount() {
+    Methods methods = new Methods();
+    for (int i = 0; i < Methods.MOST + 7; i++) {
+      methods.of(new MethodName("Wide", "m" + i)).add(5, 5);
+    }
+    assertThat(methods.all()).hasSize(Methods.MOST + 1);
+    assertThat(methods.of(MethodName.OTHERS).latency().count()).isEqualTo(7);
+  }
+
+  private static Interval second(String stage, MethodName method, long nanos, long self) {
+    Window window = new Window();
+    window.methods().of(method).add(nanos, self);
+    return new Interval(0, 1, 1, 1, 0, Map.of(stage, window), Map.of(), List.of());
+  }
+
+  private static Result replay(Entry... history) {
+    Ledger ledger = new Ledger();
+    for (Entry entry : history) {
+      ledger.accept(Json.MAPPER.readValue(Json.MAPPER.writeValueAsString(entry), Entry.class));
+    }
+    return ledger.result();
+  }
+}
