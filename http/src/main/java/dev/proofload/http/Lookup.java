@@ -150,6 +150,9 @@ public final class Lookup {
       } catch (JsonPathException nothing) {
         return List.of();
       }
+      if (read == null) {
+        return List.of();
+      }
       JsonNode found = read instanceof JsonNode node ? node : JSON.valueToTree(read);
       return found.isArray() && !path.isDefinite()
           ? found.valueStream().limit(most).map(Lookup::text).toList()
