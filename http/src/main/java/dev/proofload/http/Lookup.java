@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jsoup.select.Evaluator;
 import org.jsoup.select.QueryParser;
 import org.jsoup.select.Selector;
-import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
@@ -39,7 +39,9 @@ public final class Lookup {
   private static final Map<String, Lookup> PATTERNS = new ConcurrentHashMap<>();
   private static final Map<String, Evaluator> SELECTORS = new ConcurrentHashMap<>();
   private static final Pattern PLAIN_PATH =
-      Pattern.compile("\\$(?:\\.[A-Za-z_][\\w-]*+|\\[(?:0|[1-9]\\d{0,8})])*+");
+      Pattern.compile("\\$(?:\\.[A-Za-z_][\\w-]*+|\\[-?\\d{1,9}])*+");
+
+  private static final Pattern MOVE = Pattern.compile("[.\\[][\\w-]+");
 
   @FunctionalInterface
   private interface Search {
@@ -99,15 +101,7 @@ public final class Lookup {
 
   private static Lookup compilePath(String path) {
     if (PLAIN_PATH.matcher(path).matches()) {
-      // Most paths only name one place, and a pointer goes there much faster.
-      JsonPointer place =
-          JsonPointer.compile(path.replaceAll("[$\\]]", "").replaceAll("[.\\[]", "/"));
-      return new Lookup(
-          path,
-          (response, most) -> {
-            JsonNode found = response.tree().at(place);
-            return found.isMissingNode() ? List.of() : List.of(text(found));
-          });
+      return new Lookup(path, walk(path));
     }
     String hint = "Write one such as $.items[0].id.";
     if (!path.startsWith("$") || count(path, '[') != count(path, ']')) {
@@ -119,6 +113,28 @@ public final class Lookup {
       throw malformed(path, "a JSONPath", hint);
     }
     return new Lookup(path, new PathSearch(path));
+  }
+
+  /** Most paths only name one place, and walking there is much cheaper than the library. */
+  private static Search walk(String path) {
+    List<UnaryOperator<JsonNode>> moves =
+        MOVE.matcher(path).results().map(move -> move(move.group())).toList();
+    return (response, most) -> {
+      JsonNode node = response.tree();
+      for (UnaryOperator<JsonNode> move : moves) {
+        node = move.apply(node);
+      }
+      return node.isMissingNode() ? List.of() : List.of(text(node));
+    };
+  }
+
+  private static UnaryOperator<JsonNode> move(String written) {
+    String name = written.substring(1);
+    if (written.startsWith(".")) {
+      return node -> node.path(name);
+    }
+    int index = Integer.parseInt(name);
+    return node -> node.path(index < 0 ? node.size() + index : index);
   }
 
   private static long count(String path, char bracket) {
@@ -148,9 +164,6 @@ public final class Lookup {
       try {
         read = path.read(tree, TREES);
       } catch (JsonPathException nothing) {
-        return List.of();
-      }
-      if (read == null) {
         return List.of();
       }
       JsonNode found = read instanceof JsonNode node ? node : JSON.valueToTree(read);

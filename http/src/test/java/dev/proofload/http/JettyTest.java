@@ -4,6 +4,7 @@ import static dev.proofload.http.Runs.DEFAULTS;
 import static dev.proofload.http.Runs.error;
 import static dev.proofload.http.Runs.once;
 import static dev.proofload.http.Runs.passing;
+import static dev.proofload.http.Runs.plan;
 import static dev.proofload.http.Runs.send;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,13 +13,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.proofload.BadInput;
 import dev.proofload.Failure;
 import dev.proofload.Result;
+import dev.proofload.Scenario;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import javax.tools.ToolProvider;
 import org.eclipse.jetty.http.MultiPartConfig;
 import org.eclipse.jetty.http.MultiPartFormData;
 import org.eclipse.jetty.http.UriCompliance;
@@ -196,6 +204,35 @@ public class JettyTest {
         .isEqualTo("not an event stream");
   }
 
+  @Test
+  void theManualsExamplesRun(@TempDir Path folder) throws Exception {
+    List<String> examples =
+        Pattern.compile("(?s)```java\n(.*?)```")
+            .matcher(Files.readString(Path.of("../docs/http.md")))
+            .results()
+            .map(block -> "{" + block.group(1) + "}")
+            .toList();
+    String source =
+        "import dev.proofload.*; import dev.proofload.http.*; import java.time.*; import java.util.*;"
+            + "public class Manual implements Scenario { public void run(User user) {"
+            + "Http http = Http.of(user, user.setting(\"base\"));"
+            + String.join("", examples)
+            + "}}";
+    Path file = Files.writeString(folder.resolve("Manual.java"), source);
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", file.toString()))
+        .isZero();
+
+    try (var loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+      var manual = (Scenario) loader.loadClass("Manual").getConstructor().newInstance();
+      Result result = plan(1, 1, manual).set("base", url).run();
+
+      assertThat(result.errors()).isEmpty();
+      assertThat(result.total().count()).isGreaterThan(examples.size());
+    }
+  }
+
   /** Echoes, and obeys two words. */
   public static final class Chat
       extends org.eclipse.jetty.websocket.api.Session.Listener.AbstractAutoDemanding {
@@ -245,11 +282,13 @@ public class JettyTest {
       OutputStream out = Content.Sink.asOutputStream(response);
       String text = "";
       switch (path.split("/", -1)[1]) {
-        case "path" -> text = java.net.URLDecoder.decode(path.substring("/path/".length()), UTF_8);
+        case "path" -> text = URLDecoder.decode(path.substring("/path/".length()), UTF_8);
         case "query" ->
             text = org.eclipse.jetty.server.Request.extractQueryParameters(request).getValue("v");
         case "form" -> text = FormFields.getFields(request).getValue("v");
         case "header" -> response.getHeaders().put("V", request.getHeaders().get("V"));
+        case "login" -> text = "<input name=_csrf value=c1>";
+        case "orders" -> text = "{\"id\": 7, \"status\": \"DONE\"}";
         case "slow" -> Thread.sleep(400);
         case "parts" -> {
           MultiPartConfig config = new MultiPartConfig.Builder().maxMemoryPartSize(1 << 20).build();
