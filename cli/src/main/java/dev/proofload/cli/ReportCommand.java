@@ -1,6 +1,6 @@
 package dev.proofload.cli;
 
-import dev.proofload.Result;
+import dev.proofload.analysis.Answer;
 import dev.proofload.cli.terminal.Summary;
 import dev.proofload.report.Reports;
 import dev.proofload.store.RunFolder;
@@ -24,13 +24,13 @@ final class ReportCommand extends Subcommand {
   public Integer call() {
     reserveForJson(json);
     RunFolder folder = RunFolder.open(run);
-    Result result = Reports.rebuild(folder);
+    Answer answer = Reports.rebuild(folder);
     Summary summary = new Summary(console());
-    summary.all(result);
+    summary.all(answer);
     summary.report(Reports.page(folder));
     if (json) {
-      console().json(result);
+      console().json(answer.summary());
     }
-    return Exit.of(result.verdict());
+    return Exit.of(answer.result().verdict());
   }
 }

@@ -2,6 +2,8 @@ package dev.proofload.cli;
 
 import dev.proofload.Plan;
 import dev.proofload.Result;
+import dev.proofload.analysis.Analysis;
+import dev.proofload.analysis.Answer;
 import dev.proofload.cli.options.OutputOptions;
 import dev.proofload.cli.terminal.Console;
 import dev.proofload.cli.terminal.LiveView;
@@ -20,26 +22,27 @@ record Runner(Console console, Interrupts interrupts) {
     stopOnInterrupt(run);
     RunWriter writer = output.claimFolder(plan);
     History history = new History();
-    Result result;
+    Analysis analysis = Analysis.of(plan.kind());
+    Answer answer;
     try (var view =
         new LiveView(console, plan.title(), output.showUsers() ? run::users : List::of)) {
-      result = writer.keep(run, history.andThen(view));
+      answer = analysis.answer(writer.keep(run, history.andThen(analysis).andThen(view)));
     }
     Summary summary = new Summary(console);
     try {
-      Reports.write(writer.folder(), result, history, List.of());
+      Reports.write(writer.folder(), answer, history);
     } finally {
       // A full disk must not take the answer with it.
-      summary.all(result);
+      summary.all(answer);
       if (output.showUsers()) {
         summary.users(run.users());
       }
       if (output.json()) {
-        console.json(result);
+        console.json(answer.summary());
       }
     }
     summary.report(Reports.page(writer.folder()));
-    return status(result);
+    return status(answer.result());
   }
 
   void stopOnInterrupt(Run run) {

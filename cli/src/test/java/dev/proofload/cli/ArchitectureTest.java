@@ -23,12 +23,20 @@ class ArchitectureTest {
   /** What each module may use besides core. Any other package is core's. */
   private static final Map<String, Set<String>> ARROWS =
       Map.of(
-          "cli", Set.of("plan", "report", "demo", "http", "jdbc"),
-          "plan", Set.of("http", "jdbc"),
-          "demo", Set.of("http"),
-          "report", Set.of(),
-          "http", Set.of(),
-          "jdbc", Set.of());
+          "cli",
+          Set.of("analysis", "plan", "report", "demo", "http", "jdbc"),
+          "plan",
+          Set.of("http", "jdbc"),
+          "demo",
+          Set.of("http"),
+          "report",
+          Set.of("analysis"),
+          "analysis",
+          Set.of(),
+          "http",
+          Set.of(),
+          "jdbc",
+          Set.of());
 
   private static String module(JavaClass type) {
     String name = type.getPackageName().replaceFirst("^dev\\.proofload\\.(\\w+).*", "$1");

@@ -68,8 +68,7 @@ class ExamplesTest {
 
   @Test
   void theDemoVisitsTheWholeShop() {
-    Outcome outcome =
-        Outcome.of("demo --users 100 --iterations 3 --warmup 0 --json --out", folder);
+    Outcome outcome = Outcome.of("demo --users 100 --iterations 3 --warmup 0 --json --out", folder);
     assertThat(outcome.result().iterations().ok()).isEqualTo(300);
     assertThat(outcome.result().steps())
         .extracting(Result.Step::name)

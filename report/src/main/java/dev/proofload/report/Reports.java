@@ -1,6 +1,5 @@
 package dev.proofload.report;
 
-import dev.proofload.Result;
 import dev.proofload.analysis.Analysis;
 import dev.proofload.analysis.Answer;
 import dev.proofload.judge.Ledger;
@@ -8,7 +7,6 @@ import dev.proofload.store.RunFolder;
 import dev.proofload.store.RunInfo;
 import dev.proofload.text.Text;
 import java.nio.file.Path;
-import java.util.List;
 
 /** Writes a run folder's derived files: the summary, the JUnit file and the page. */
 public final class Reports {
@@ -17,7 +15,7 @@ public final class Reports {
   private Reports() {}
 
   /** Derives them from the folder's own two files, in one pass. */
-  public static Answer derive(RunFolder folder) {
+  public static Answer rebuild(RunFolder folder) {
     Ledger ledger = new Ledger();
     History history = new History();
     Analysis analysis = Analysis.of(folder.info().kind());
@@ -32,14 +30,6 @@ public final class Reports {
     folder.writeSummary(answer.summary());
     folder.write("junit.xml", JunitXml.of(title(folder.info()), answer));
     folder.write(PAGE, RunPage.of(folder.info(), answer, history).html());
-  }
-
-  public static Result rebuild(RunFolder folder) {
-    return derive(folder).result();
-  }
-
-  public static void write(RunFolder folder, Result result, History history, List<Section> unused) {
-    write(folder, new Answer.Plain(result), history);
   }
 
   public static Path page(RunFolder folder) {

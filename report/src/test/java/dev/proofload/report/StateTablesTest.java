@@ -77,7 +77,7 @@ class StateTablesTest {
     Path path = parent.resolve("run");
     TableResult lots = flow(3, "</text><script>").run(path).tables().getFirst();
     RunFolder folder = RunFolder.open(path);
-    assertThat(Reports.rebuild(folder).tables().getFirst().transitions())
+    assertThat(Reports.rebuild(folder).result().tables().getFirst().transitions())
         .isEqualTo(lots.transitions());
     assertThat(Files.readString(Reports.page(folder)))
         .contains("State table: Lot", "20 started: 20 ended.", "Rows never used: 2 skip, 3 rework.")

@@ -1,7 +1,10 @@
 package dev.proofload.cli.terminal;
 
 import dev.proofload.Result;
+import dev.proofload.analysis.Answer;
 import dev.proofload.engine.UserStatus;
+import dev.proofload.report.Presentation;
+import dev.proofload.report.Section;
 import dev.proofload.report.Table;
 import dev.proofload.report.Table.Row;
 import dev.proofload.report.Table.Tone;
@@ -29,8 +32,30 @@ public final class Summary {
   }
 
   /** The verdict first, then the figures behind it. */
-  public void all(Result result) {
+  public void all(Answer answer) {
+    Result result = answer.result();
+    Presentation own = Presentation.of(answer);
     verdict(result);
+    own.sections().forEach(this::section);
+    if (!own.tellsPhases()) {
+      figures(result);
+    }
+    troubles(result);
+  }
+
+  /** What a terminal can show of a section: all but its charts. */
+  public void section(Section section) {
+    for (Section.Block block : section.blocks()) {
+      switch (block) {
+        case Section.Grid grid -> table(grid.table());
+        case Section.Sentences text ->
+            paragraph(text.sentences().stream().map(line -> "  " + Text.plain(line)).toList());
+        default -> {}
+      }
+    }
+  }
+
+  private void figures(Result result) {
     if (result.rules().size() > 1) {
       table(Tables.rules(result));
     }
@@ -41,7 +66,6 @@ public final class Summary {
     }
     table(Tables.otherTimes(result));
     table(Tables.counters(result));
-    troubles(result);
   }
 
   public void verdict(Result result) {
