@@ -4,6 +4,7 @@ import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Scenario;
 import dev.proofload.text.Text;
+import org.jspecify.annotations.Nullable;
 
 /** The users of one scenario, and the loop that gives them work. */
 abstract sealed class Crew permits Regulars, Pool {
@@ -15,6 +16,7 @@ abstract sealed class Crew permits Regulars, Pool {
   volatile Timeline timeline;
 
   private volatile String name;
+  private volatile @Nullable Class<?> known;
 
   Crew(Phase phase, int index) {
     this.phase = phase;
@@ -62,7 +64,10 @@ abstract sealed class Crew permits Regulars, Pool {
 
   Scenario newScenario() {
     Scenario scenario = part.scenario().get();
-    phase.whereabouts.know(scenario);
+    if (!scenario.getClass().equals(known)) {
+      known = scenario.getClass();
+      phase.whereabouts.know(scenario);
+    }
     if (name.isEmpty() && !scenario.getClass().isHidden()) {
       name = scenario.getClass().getSimpleName();
     }

@@ -16,8 +16,17 @@ final class Whereabouts {
 
   private final Set<String> scenarios = ConcurrentHashMap.newKeySet();
 
+  /**
+   * A scenario from our own jars, such as a mix or a YAML plan, has no lines that its author wrote.
+   */
   void know(Scenario scenario) {
-    scenarios.add(outermost(scenario.getClass().getName()));
+    Class<?> type = scenario.getClass();
+    boolean ours =
+        OURS.stream().anyMatch(type.getName()::startsWith)
+            && String.valueOf(type.getProtectionDomain().getCodeSource()).contains(".jar");
+    if (!ours) {
+      scenarios.add(outermost(type.getName()));
+    }
   }
 
   /** The innermost line of a scenario's class, or else of any code that is not ours or Java's. */
