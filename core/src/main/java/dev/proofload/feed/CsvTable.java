@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class CsvTable implements AutoCloseable {
   private static final Pattern NUMBER = Pattern.compile("[-+]?\\d[\\d.,]*");
   private static final Pattern EMAIL = Pattern.compile("[^@\\s]++@[^@\\s.]++\\.\\S+");
+  private static final Pattern UNIT = Pattern.compile("-*+|\\(.{1,12}\\)|\\[\\D{1,12}]");
+  private static final Set<String> TOTAL = Set.of("Total", "TOTAL", "Totals", "Grand Total", "Sum");
 
   /** The values of one row, in the order of {@link #columns}, and the line on which it starts. */
   public record Row(long line, List<String> values) {}
@@ -32,6 +35,7 @@ public final class CsvTable implements AutoCloseable {
   private final CsvRecord header;
   private final int[] named;
   private final List<String> columns;
+  private boolean first = true;
 
   private CsvTable(Path file, CsvLayout layout, CsvRecords records) {
     this.file = file;
@@ -92,7 +96,23 @@ public final class CsvTable implements AutoCloseable {
     for (int i = 0; i < values.length; i++) {
       values[i] = record.getField(named[i]);
     }
-    return new Row(record.getStartingLineNumber(), Arrays.asList(values));
+    Row row = new Row(record.getStartingLineNumber(), Arrays.asList(values));
+    checkIsData(row);
+    return row;
+  }
+
+  /** Refuses what spreadsheets put around their data: units below the header, and totals. */
+  private void checkIsData(Row row) {
+    List<String> values = row.values();
+    boolean units = first && values.stream().allMatch(UNIT.asMatchPredicate());
+    first = false;
+    if (values.size() > 1 && units) {
+      throw mistake(row, "this looks like a row of units, and not data. Remove the line.");
+    } else if (TOTAL.contains(values.getFirst())
+        && values.contains("")
+        && values.stream().skip(1).allMatch(v -> v.isEmpty() || NUMBER.matcher(v).matches())) {
+      throw mistake(row, "this looks like a row of totals, and not data. Remove the line.");
+    }
   }
 
   /** A mistake in a row's values, worded like the table's own. */

@@ -114,6 +114,8 @@ class FeedFileTest {
         Arguments.of("a.csv", "a,b\n1,2\n3,\"x\\\"hunter2\"\n", ":3: text follows a closing"),
         Arguments.of("a.csv", "a,b\n1,2\né,hunter2\n", ":3: this is not UTF-8"),
         Arguments.of("a.csv", "a,b;c\n1,hunter2;3\n", "both ',' and ';'"),
+        Arguments.of("a.csv", "a,b\n,(ms)\nx,1\n", ":2: this looks like a row of units"),
+        Arguments.of("a.csv", "a,b,c\nx,y,1\nTotal,,1\n", ":3: this looks like a row of totals"),
         Arguments.of("a.csv", "a,b,a\n1,2,hunter2\n", "columns 1 and 3 have the same name"),
         Arguments.of("a.csv", "ann@example.com,hunter2\nb,c\n", ":1: this looks like a row"),
         Arguments.of("a.jsonl", "{\"a\":1}\n{\"a\":hunter2}\n", ":2: this is not valid JSON"),
