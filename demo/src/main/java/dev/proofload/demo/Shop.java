@@ -33,6 +33,7 @@ public final class Shop implements AutoCloseable {
             Map.entry("GET /account", accounts::account),
             Map.entry("POST /oauth/token", accounts::token),
             Map.entry("POST /orders", accounts.needingToken(store::newOrder)),
+            Map.entry("POST /orders/{id}/cancel", accounts.needingToken(store::cancel)),
             Map.entry("GET /orders/{id}", accounts.needingToken(store::order)));
     server = new Server(port, this::answer);
   }

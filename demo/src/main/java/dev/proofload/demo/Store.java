@@ -65,9 +65,18 @@ final class Store {
   }
 
   Reply order(Call call) {
+    return order(call, "PENDING");
+  }
+
+  /** Only the reply says so, since the shop stores no orders. */
+  Reply cancel(Call call) {
+    return order(call, "CANCELLED");
+  }
+
+  private Reply order(Call call, String unlessDone) {
     return tickets
         .check("order", call.id())
-        .map(order -> order.age().compareTo(ORDER_TIME) < 0 ? "PENDING" : "DONE")
+        .map(order -> order.age().compareTo(ORDER_TIME) < 0 ? unlessDone : "DONE")
         .map(status -> Reply.json(200, Map.of("id", call.id(), "status", status)))
         .orElseGet(() -> Reply.error(404, "no such order"));
   }

@@ -1,10 +1,12 @@
 package dev.proofload.cli.terminal;
 
 import dev.proofload.Result;
+import dev.proofload.TableResult;
 import dev.proofload.analysis.Answer;
 import dev.proofload.engine.UserStatus;
 import dev.proofload.report.Presentation;
 import dev.proofload.report.Section;
+import dev.proofload.report.StateTables;
 import dev.proofload.report.Table;
 import dev.proofload.report.Table.Row;
 import dev.proofload.report.Table.Tone;
@@ -66,6 +68,15 @@ public final class Summary {
     }
     table(Tables.otherTimes(result));
     table(Tables.counters(result));
+    result.tables().forEach(this::stateTable);
+  }
+
+  private void stateTable(TableResult table) {
+    List<String> lines = new ArrayList<>(List.of("  " + StateTables.title(table)));
+    StateTables.sentences(table).forEach(sentence -> lines.add("  " + sentence));
+    StateTables.inFlight(table).forEach(bars -> lines.add("  " + bars));
+    paragraph(lines);
+    table(StateTables.rows(table));
   }
 
   public void verdict(Result result) {
