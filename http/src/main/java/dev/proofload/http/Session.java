@@ -40,7 +40,7 @@ final class Session implements Secrets {
     this.base = base.isEmpty() ? null : user.shared("HTTP base " + base, () -> Url.parse(base));
     instruments = Instruments.of(user);
     loop = (NettyLoop) instruments.loop();
-    pool = new Pool(loop, instruments::now);
+    pool = new Pool(loop.eventLoop(), loop.sockets(), instruments::now);
     iteration = -1;
     use(instruments.option(HttpOptions.class).orElse(options));
     instruments.conceal(this);
@@ -54,7 +54,7 @@ final class Session implements Secrets {
     options = changed;
     user.shared(
         changed.route.http2() ? "HTTP/2 rehearsal" : "HTTP/1.1 rehearsal",
-        () -> Rehearsal.play(loop, changed.route));
+        () -> Rehearsal.play(loop, changed.route.http2()));
     if (base != null) {
       prepare(base.origin());
     }

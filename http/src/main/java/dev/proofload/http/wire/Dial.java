@@ -62,7 +62,7 @@ final class Dial implements Connection {
       return;
     }
     try {
-      Channel socket = pool.loop.sockets().newChannel();
+      Channel socket = pool.sockets.newChannel();
       channel = socket;
       // Each address gets its part of the time, and the last one runs to the request's timeout.
       long share = Math.max(1, (deadline - pool.now()) / addresses.size() / 1_000_000);
@@ -70,7 +70,7 @@ final class Dial implements Connection {
       socket.config().setOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, millis);
       socket.config().setOption(ChannelOption.TCP_NODELAY, true);
       socket.pipeline().addLast(new Quiet());
-      pool.loop.eventLoop().register(socket);
+      pool.loop.register(socket);
       reach(socket, new InetSocketAddress(addresses.getFirst(), peer.port()))
           .addListener(
               reached -> {
@@ -93,7 +93,7 @@ final class Dial implements Connection {
     }
     ProxyHandler tunnel = proxy.tunnel(address);
     socket.pipeline().addFirst(tunnel);
-    var reached = pool.loop.eventLoop().<Boolean>newPromise();
+    var reached = pool.loop.<Boolean>newPromise();
     socket
         .connect(InetSocketAddress.createUnresolved(origin.host(), origin.port()))
         .addListener(

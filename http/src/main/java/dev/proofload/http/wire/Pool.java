@@ -1,7 +1,9 @@
 package dev.proofload.http.wire;
 
 import dev.proofload.Failure;
-import dev.proofload.http.loop.NettyLoop;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
+import io.netty.channel.EventLoop;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -17,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class Pool {
   private static final int MOST_CONNECTIONS = 128;
 
-  final NettyLoop loop;
+  final EventLoop loop;
+  final ChannelFactory<? extends Channel> sockets;
   private final LongSupplier clock;
   private final List<Connection> connections = new ArrayList<>(1);
   private final List<Exchange> open = new ArrayList<>(1);
@@ -26,19 +29,19 @@ public final class Pool {
   private @Nullable Future<?> alarm;
   private long alarmAt;
 
-  public Pool(NettyLoop loop, LongSupplier clock) {
+  public Pool(EventLoop loop, ChannelFactory<? extends Channel> sockets, LongSupplier clock) {
     this.loop = loop;
+    this.sockets = sockets;
     this.clock = clock;
   }
 
   public void submit(Exchange exchange) {
-    loop.eventLoop()
-        .execute(
-            () -> {
-              open.add(exchange);
-              watch(exchange.deadline);
-              dispatch(exchange);
-            });
+    loop.execute(
+        () -> {
+          open.add(exchange);
+          watch(exchange.deadline);
+          dispatch(exchange);
+        });
   }
 
   /** Gives up on an exchange, so that its reply can never be taken for another's. */
@@ -70,7 +73,7 @@ public final class Pool {
 
   void later(Runnable task) {
     try {
-      loop.eventLoop().execute(task);
+      loop.execute(task);
     } catch (RejectedExecutionException stopped) {
       // A loop that has stopped has closed its connections, so there is nothing left to do.
     }
@@ -126,7 +129,7 @@ public final class Pool {
   }
 
   void retry(Exchange exchange, Failure otherwise) {
-    if (exchange.retried || exchange.done() || loop.eventLoop().isShuttingDown()) {
+    if (exchange.retried || exchange.done() || loop.isShuttingDown()) {
       finish(exchange, otherwise, now());
     } else {
       exchange.retried = true;
@@ -147,7 +150,7 @@ public final class Pool {
     if (alarm == null || deadline - alarmAt < 0) {
       disarm();
       alarmAt = deadline;
-      alarm = loop.eventLoop().schedule(this::expire, deadline - now(), TimeUnit.NANOSECONDS);
+      alarm = loop.schedule(this::expire, deadline - now(), TimeUnit.NANOSECONDS);
     }
   }
 

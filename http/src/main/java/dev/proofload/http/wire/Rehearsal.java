@@ -9,45 +9,52 @@ import dev.proofload.http.message.Message;
 import dev.proofload.http.message.Url;
 import io.netty.channel.ChannelException;
 import io.netty.channel.embedded.EmbeddedChannel;
+import java.net.InetAddress;
+import java.util.HexFormat;
+import java.util.concurrent.TimeUnit;
 
 /**
- * Plays an exchange in memory. Otherwise the first requests would wait some hundreds of
- * milliseconds for classes to load, and the server would get the blame.
+ * Plays an exchange in memory, and sends no packet. Otherwise the first requests would wait for
+ * classes to load, and the server would get the blame.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Only the loading matters.
 public final class Rehearsal {
-  private static final byte[] REPLY =
+  private static final byte[] HTTP1 =
       "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n{}".getBytes(ISO_8859_1);
+
+  /** SETTINGS, then HEADERS with status 200 and a last DATA on the first stream. */
+  private static final byte[] HTTP2 =
+      HexFormat.of()
+          .parseHex("000000040000000000" + "00000101040000000388" + "0000020001000000037b7d");
 
   private Rehearsal() {}
 
-  /** Sends no packet. */
-  public static boolean play(NettyLoop loop, Route route) {
-    Url url = Url.parse("http://127.0.0.1/");
-    Message message = new Message("POST", url, Fields.NONE.plusText("A", "b"), Body.of("{}"));
-    Pool pool = new Pool(loop, System::nanoTime);
-    Exchange exchange = new Exchange(message, route, 0, 2, null);
-    EmbeddedChannel channel = new EmbeddedChannel();
-    Link link =
-        route.http2()
-            ? new Http2(pool, channel, url.origin(), route)
-            : new Http1(pool, channel, url.origin(), route, false);
-    link.install();
-    link.start(exchange);
-    link.takes(exchange);
-    if (!route.http2()) {
-      channel.writeInbound(channel.alloc().ioBuffer().writeBytes(REPLY));
-    }
-    link.abandon(exchange);
-    channel.finishAndReleaseAll();
-    new Dial(pool, exchange).takes(exchange);
-    route.addresses().of("127.0.0.1").join();
+  /** Returns whether the exchange ran to its end. */
+  public static boolean play(NettyLoop loop, boolean http2) {
     try {
       var socket = loop.sockets().newChannel();
       loop.eventLoop().register(socket).addListener(registered -> socket.close());
-      return true;
     } catch (ChannelException noSocket) {
       return false; // The first request will meet the same trouble, and report it.
     }
+    new Addresses(host -> new InetAddress[] {InetAddress.getLoopbackAddress()}, () -> 0)
+        .of("rehearsal")
+        .join();
+
+    Url url = Url.parse("http://127.0.0.1/");
+    Message message = new Message("POST", url, Fields.NONE.plusText("A", "b"), Body.of("{}"));
+    long deadline = System.nanoTime() + TimeUnit.HOURS.toNanos(1);
+    Exchange exchange = new Exchange(message, Route.DIRECT.withHttp2(http2), deadline, 2, null);
+    EmbeddedChannel stage = new EmbeddedChannel();
+    EmbeddedChannel socket = new EmbeddedChannel(false, false);
+    Pool pool = new Pool(stage.eventLoop(), () -> socket, System::nanoTime);
+    pool.submit(exchange);
+    stage.runPendingTasks();
+    socket.writeInbound(socket.alloc().ioBuffer().writeBytes(http2 ? HTTP2 : HTTP1));
+    boolean played = exchange.done() && exchange.replied();
+    pool.close();
+    stage.finishAndReleaseAll();
+    socket.releaseOutbound();
+    return played;
   }
 }

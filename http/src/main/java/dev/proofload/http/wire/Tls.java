@@ -4,7 +4,6 @@ import dev.proofload.BadInput;
 import dev.proofload.http.message.Origin;
 import dev.proofload.store.FileTrouble;
 import io.netty.buffer.ByteBufAllocator;
-import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.OpenSslSessionContext;
 import io.netty.handler.ssl.SslContext;
@@ -48,7 +47,7 @@ public record Tls(
     return CONTEXTS.computeIfAbsent(new Key(this, http2), unused -> build(http2));
   }
 
-  private static SslHandler handler(SslContext context, ByteBufAllocator allocator, String host) {
+  static SslHandler handler(SslContext context, ByteBufAllocator allocator, String host) {
     // With no port, the JDK caches no session: one user must not resume another's handshake.
     SslHandler handler = context.newHandler(allocator, host, -1);
     handler.setHandshakeTimeoutMillis(0); // The request's own timeout applies.
@@ -93,9 +92,7 @@ public record Tls(
       if (context.sessionContext() instanceof OpenSslSessionContext sessions) {
         sessions.setSessionCacheEnabled(false);
       }
-      // Begins a handshake in memory, so that loading its classes is in no request's latency.
-      new EmbeddedChannel(handler(context, ByteBufAllocator.DEFAULT, "localhost"))
-          .finishAndReleaseAll();
+      TlsRehearsal.play(context);
       return context;
     } catch (SSLException e) {
       throw new BadInput("TLS cannot be set up with these files: " + e.getMessage(), e);
