@@ -28,6 +28,19 @@ make_build() {
   fi
   # One rename publishes it. Should another launcher have been first, its build is as good.
   mv "$work/lib" "$build/" 2>/dev/null || [ -d "$build/lib" ]
+  archive_classes Serial &
+  archive_classes Z &
+  wait
+  : >"$build/ready"
+}
+
+# Keeps the classes that a short run loads in a form that maps straight in. All works without it too.
+archive_classes() {
+  jvm_options "$1" -Xms
+  "$JAVA_HOME/bin/java" "${jvm[@]}" -Xms64m -XX:TieredStopAtLevel=1 "-XX:ArchiveClassesAtExit=$work/$1.jsa" \
+    -cp "$build/lib/*" dev.proofload.cli.Main run "$work/sources/cli/src/main/launcher/Rehearsal.java" \
+    --users 10 --iterations 4 --warmup 0 --out "$work/$1" >/dev/null 2>&1 || true
+  mv "$work/$1.jsa" "$build/" 2>/dev/null
 }
 
 # Removes the builds that no live process uses.
@@ -45,11 +58,11 @@ remove_old_builds() {
 # Sets $build to a folder whose lib/ holds the jars of today's sources.
 find_build() {
   local sum
-  sum=$(each_source -exec cksum {} + | LC_ALL=C sort | cksum)
+  sum=$({ each_source -exec cksum {} + | LC_ALL=C sort && cat "$JAVA_HOME/release" "$root/scripts/jvm.sh"; } | cksum)
   build=$builds/build.${sum// /-}
   # The launcher's process id becomes Java's. A finished build works in a read-only folder too.
   { mkdir -p "$build" && : >"$build/pid.$$"; } 2>/dev/null || true
-  [ ! -d "$build/lib" ] || return 0
+  [ ! -f "$build/ready" ] || return 0
   if [ ! -w "$build" ]; then
     echo "proofload: cannot build in $builds: make that folder writable." >&2
     exit 2
@@ -57,7 +70,7 @@ find_build() {
   (
     # The lock only saves doing the work twice.
     if command -v flock >/dev/null; then flock 9; fi
-    [ -d "$build/lib" ] || make_build
+    [ -f "$build/ready" ] || make_build
     remove_old_builds
   ) 9>"$builds/lock" >&2 </dev/null
 }
