@@ -21,6 +21,7 @@
     <module>testkit</module>
     <module>http</module>
     <module>jdbc</module>
+    <module>plan</module>
     <module>demo</module>
     <module>analysis</module>
     <module>report</module>

@@ -143,6 +143,12 @@ final class Call implements BooleanSupplier {
       span().count(STATUS_COUNTERS[reply.status()], 1);
       session.keepCookies(reply, message.url());
       if (instruments.tracing()) {
+        Response shown = new Response(reply, message.url(), 0);
+        for (Lookup secret : request.secrets) {
+          shown
+              .find(secret)
+              .ifPresent(value -> instruments.conceal(all -> all.accept("secret", value)));
+        }
         instruments.trace(Trace.of(done.message()) + Trace.of(reply));
       }
       if (isRedirect(reply.status()) && follow(reply)) {

@@ -9,6 +9,7 @@ import dev.proofload.BadInput;
 import dev.proofload.text.Text;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -46,6 +47,35 @@ public final class Lookup {
   @FunctionalInterface
   private interface Search {
     List<String> in(Response response, int most);
+  }
+
+  private interface TreeSearch extends Search {
+    List<JsonNode> in(JsonNode tree, int most);
+
+    @Override
+    default List<String> in(Response response, int most) {
+      List<JsonNode> found = in(response.tree(), most);
+      return found.size() == 1
+          ? List.of(text(found.getFirst()))
+          : found.stream().map(Lookup::text).toList();
+    }
+  }
+
+  private record PatternSearch(Pattern pattern) implements Search {
+    @Override
+    public List<String> in(Response response, int most) {
+      return in(response.text(), most);
+    }
+
+    List<String> in(String text, int most) {
+      return pattern
+          .matcher(text)
+          .results()
+          .map(match -> match.group(Math.min(1, match.groupCount())))
+          .filter(group -> group != null)
+          .limit(most)
+          .toList();
+    }
   }
 
   private final String shown;
@@ -90,6 +120,19 @@ public final class Lookup {
     return new Lookup("the header " + name, (response, most) -> response.headers(name));
   }
 
+  /** A JSONPath's first match, with its type. Other lookups find nothing in a tree. */
+  public Optional<JsonNode> first(JsonNode tree) {
+    List<JsonNode> found = search instanceof TreeSearch path ? path.in(tree, 1) : List.of();
+    return found.isEmpty() ? Optional.empty() : Optional.of(found.getFirst());
+  }
+
+  /** A pattern's first match in any text, such as a message. Other lookups find nothing there. */
+  public Optional<String> first(String text) {
+    return search instanceof PatternSearch pattern
+        ? pattern.in(text, 1).stream().findFirst()
+        : Optional.empty();
+  }
+
   List<String> in(Response response, int most) {
     return search.in(response, most);
   }
@@ -116,15 +159,15 @@ public final class Lookup {
   }
 
   /** Most paths only name one place, and walking there is much cheaper than the library. */
-  private static Search walk(String path) {
+  private static TreeSearch walk(String path) {
     List<UnaryOperator<JsonNode>> moves =
         MOVE.matcher(path).results().map(move -> move(move.group())).toList();
-    return (response, most) -> {
-      JsonNode node = response.tree();
+    return (tree, most) -> {
+      JsonNode node = tree;
       for (UnaryOperator<JsonNode> move : moves) {
         node = move.apply(node);
       }
-      return node.isMissingNode() ? List.of() : List.of(text(node));
+      return node.isMissingNode() ? List.of() : List.of(node);
     };
   }
 
@@ -141,7 +184,7 @@ public final class Lookup {
     return path.replaceAll("'[^']*'|\"[^\"]*\"", "").chars().filter(c -> c == bracket).count();
   }
 
-  private static final class PathSearch implements Search {
+  private static final class PathSearch implements TreeSearch {
     private static final Configuration TREES =
         Configuration.builder()
             .jsonProvider(new Jackson3JsonNodeJsonProvider(JSON))
@@ -155,8 +198,7 @@ public final class Lookup {
     }
 
     @Override
-    public List<String> in(Response response, int most) {
-      JsonNode tree = response.tree();
+    public List<JsonNode> in(JsonNode tree, int most) {
       if (tree.isMissingNode()) {
         return List.of();
       }
@@ -168,8 +210,8 @@ public final class Lookup {
       }
       JsonNode found = read instanceof JsonNode node ? node : JSON.valueToTree(read);
       return found.isArray() && !path.isDefinite()
-          ? found.valueStream().limit(most).map(Lookup::text).toList()
-          : List.of(text(found));
+          ? found.valueStream().limit(most).toList()
+          : List.of(found);
     }
   }
 
@@ -190,17 +232,7 @@ public final class Lookup {
 
   private static Lookup compilePattern(String text) {
     try {
-      Pattern pattern = Pattern.compile(text);
-      return new Lookup(
-          text,
-          (response, most) ->
-              pattern
-                  .matcher(response.text())
-                  .results()
-                  .map(match -> match.group(Math.min(1, match.groupCount())))
-                  .filter(group -> group != null)
-                  .limit(most)
-                  .toList());
+      return new Lookup(text, new PatternSearch(Pattern.compile(text)));
     } catch (PatternSyntaxException e) {
       throw malformed(text, "a regular expression", e.getDescription() + ".");
     }

@@ -12,11 +12,13 @@ import dev.proofload.http.message.Url;
 import java.net.URLConnection;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +46,7 @@ public final class Request {
   IntPredicate accepted = status -> status < 400;
   @Nullable Consumer<Response> checks;
   boolean discards;
+  List<Lookup> secrets = List.of();
 
   private @Nullable Message built;
   private @Nullable HttpOptions builtWith;
@@ -187,6 +190,12 @@ public final class Request {
             throw new Failure("check failed: " + name, response.summary());
           }
         });
+  }
+
+  /** Masks what a lookup finds in the response, such as a new token, when a try shows it. */
+  public Request conceal(Lookup secret) {
+    secrets = Stream.concat(secrets.stream(), Stream.of(secret)).toList();
+    return this;
   }
 
   /** Counts the response's body and keeps none of it. */

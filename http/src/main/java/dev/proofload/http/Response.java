@@ -140,7 +140,8 @@ public final class Response {
     return lookup.in(this, Integer.MAX_VALUE);
   }
 
-  JsonNode tree() {
+  /** The body as JSON; a missing node if it is not JSON. */
+  public JsonNode tree() {
     if (tree == null) {
       try {
         tree = Lookup.JSON.readTree(bytes());

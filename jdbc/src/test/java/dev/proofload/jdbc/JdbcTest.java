@@ -12,7 +12,6 @@ import dev.proofload.Result;
 import dev.proofload.Scenario;
 import dev.proofload.Threads;
 import dev.proofload.testkit.Postgres;
-import java.io.IOException;
 import java.sql.JDBCType;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,7 +40,7 @@ class JdbcTest {
   }
 
   @AfterAll
-  static void stop() throws IOException {
+  static void stop() {
     if (server != null) {
       server.close();
     }

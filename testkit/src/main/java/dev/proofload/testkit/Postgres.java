@@ -123,7 +123,7 @@ public final class Postgres implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
+  public void close() {
     run("pg_ctl", "-Ddata", "--mode=immediate", "--wait", "stop");
     Programs.delete(home);
   }

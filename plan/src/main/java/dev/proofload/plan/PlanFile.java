@@ -1,0 +1,58 @@
+package dev.proofload.plan;
+
+import dev.proofload.Feed;
+import dev.proofload.Load;
+import dev.proofload.Plan;
+import dev.proofload.plan.yaml.Yaml;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * A YAML plan, and what is given from outside it.
+ *
+ * <pre>{@code
+ * PlanFile.at(path).settings(Map.of("base", url)).read().run().assertPassed();
+ * }</pre>
+ *
+ * @param feeds beside the plan's own, or in place of those with the same name
+ * @param loads changes each scenario's load, before feeds are checked against it
+ */
+public record PlanFile(
+    Path path,
+    Map<String, String> settings,
+    Map<String, String> environment,
+    Map<String, Feed> feeds,
+    UnaryOperator<Load> loads) {
+
+  public static PlanFile at(Path path) {
+    return new PlanFile(path, Map.of(), System.getenv(), Map.of(), load -> load);
+  }
+
+  public PlanFile settings(Map<String, String> settings) {
+    return new PlanFile(path, settings, environment, feeds, loads);
+  }
+
+  public PlanFile environment(Map<String, String> environment) {
+    return new PlanFile(path, settings, environment, feeds, loads);
+  }
+
+  public PlanFile feeds(Map<String, Feed> feeds) {
+    return new PlanFile(path, settings, environment, feeds, loads);
+  }
+
+  public PlanFile loads(UnaryOperator<Load> loads) {
+    return new PlanFile(path, settings, environment, feeds, loads);
+  }
+
+  /** Checks and compiles the plan, and sends nothing. A mistake throws {@code BadInput}. */
+  public Plan read() {
+    return new PlanReader(this, Yaml.read(path)).plan();
+  }
+
+  /** The path alone, since settings and the environment hold secrets. */
+  @Override
+  public String toString() {
+    return path.toString();
+  }
+}

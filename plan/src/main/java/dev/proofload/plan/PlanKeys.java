@@ -1,0 +1,97 @@
+package dev.proofload.plan;
+
+import static dev.proofload.plan.model.Key.optional;
+import static dev.proofload.plan.model.Key.required;
+import static dev.proofload.plan.model.Shape.TEXT;
+import static dev.proofload.plan.model.Shape.fields;
+
+import dev.proofload.Feed;
+import dev.proofload.Threads;
+import dev.proofload.plan.model.Key;
+import dev.proofload.plan.model.Reference;
+import dev.proofload.plan.model.Schema;
+import dev.proofload.plan.model.Shape;
+import dev.proofload.plan.step.HttpSettings;
+import dev.proofload.plan.step.SqlSteps;
+import dev.proofload.plan.step.Steps;
+
+/** The keys of a plan. The checks, the JSON Schema and the reference page all come from them. */
+public final class PlanKeys {
+  private static final Shape.Fields SCENARIO =
+      fields(
+              "scenario",
+              optional("load", Loads.SHAPE, "How much work, over time. Default: 10 users for 10s."),
+              optional(
+                  "start",
+                  Steps.LIST,
+                  "Once for each user, before its first iteration and outside the figures."))
+          .and(Steps.bodyKeys())
+          .and(optional("stop", Steps.LIST, "Once for each user, after its last iteration."));
+
+  private static final Shape FEED =
+      Shape.either(
+          Shape.FILE,
+          fields(
+              "feed",
+              required("file", Shape.FILE, "CSV with a header, or JSON Lines."),
+              optional(
+                  "order",
+                  Shape.choice(Feed.Order.values()),
+                  "Who gets which row. Default: cycle.")));
+
+  static final Shape.Fields PLAN =
+      fields(
+              "plan",
+              optional("name", TEXT, "Its title in reports. Default: the file's name."),
+              optional(
+                  "settings", Shape.data(TEXT), "Defaults for `${name}`, which `--set` overrides."),
+              optional("base", TEXT, "The URL that paths are relative to."),
+              optional(
+                  "headers",
+                  Shape.data(TEXT),
+                  "Sent with every request, unless a step has its own."),
+              optional(
+                  "auth",
+                  HttpSettings.PLAN_AUTH,
+                  "How every request logs in, unless a step has its own."),
+              optional("http", HttpSettings.SHAPE, "Timeouts, TLS, proxies and connections."),
+              optional("jdbc", SqlSteps.DATABASE, "The database of `sql` steps."),
+              optional("feeds", Shape.named(FEED), "Files of test data, read as `${feed.column}`."),
+              optional("setup", Steps.LIST, "Once before the run. Every user gets what it saves."))
+          .and(SCENARIO.keys().toArray(Key[]::new))
+          .and(
+              optional(
+                  "scenarios",
+                  Shape.named(SCENARIO),
+                  "Scenarios by name that run side by side. They share the plan's `start` and `stop`, and its `load` unless they have one."),
+              optional("teardown", Steps.LIST, "Once after the run, however it ended."),
+              optional(
+                  "require", Shape.listOf(TEXT), "Rules for the verdict, such as `p99 < 200ms`."),
+              optional(
+                  "abort_unless",
+                  Shape.listOf(TEXT),
+                  "Rules that stop the run, such as `errors < 20% over 1m`."),
+              optional(
+                  "labels", Shape.named(TEXT), "Marks on the run, such as the release under test."),
+              optional("seed", Shape.NUMBER, "Makes random choices repeatable."),
+              optional(
+                  "grace",
+                  Shape.TIME,
+                  "How long work may go on after the load ends. Default: 30s."),
+              optional(
+                  "threads",
+                  Shape.choice(Threads.values()),
+                  "What users run on. Default: loop, or platform in a plan with `jdbc`."));
+
+  private PlanKeys() {}
+
+  /** The JSON Schema that editors use to check and complete a plan. */
+  public static String schema() {
+    return Schema.of(PLAN);
+  }
+
+  /** The reference page, in Markdown. */
+  public static String reference() {
+    return Reference.of(PLAN);
+  }
+}

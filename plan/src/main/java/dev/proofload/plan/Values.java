@@ -1,0 +1,109 @@
+package dev.proofload.plan;
+
+import dev.proofload.Failure;
+import dev.proofload.User;
+import dev.proofload.plan.value.JsonTemplate;
+import dev.proofload.plan.value.Value;
+import dev.proofload.spi.Instruments;
+import dev.proofload.text.Redaction;
+import dev.proofload.text.Text;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What one user of a YAML plan has saved. Through it, Java branches share the plan's values. */
+public final class Values implements AutoCloseable {
+  /** Settings are text. One with this suffix holds the JSON of a value that is not. */
+  private static final String AS_JSON = ":json";
+
+  private final User user;
+  private final Instruments instruments;
+
+  // The engine reads these from another thread when it cuts the user.
+  private final Map<String, Object> saved = new ConcurrentHashMap<>();
+  private final Map<String, String> concealed = new ConcurrentHashMap<>();
+
+  private Values(User user) {
+    this.user = user;
+    this.instruments = Instruments.of(user);
+    instruments.conceal(secret -> saved.forEach((name, value) -> secret.accept(name, "" + value)));
+    instruments.conceal(
+        secret -> concealed.values().forEach(text -> secret.accept("secret", text)));
+    user.settings()
+        .forEach(
+            (name, json) -> {
+              if (name.endsWith(AS_JSON)) {
+                saved.put(
+                    name.substring(0, name.length() - AS_JSON.length()),
+                    Value.EXACT.readTree(json));
+              }
+            });
+  }
+
+  public static Values of(User user) {
+    return user.resource(Values.class, () -> new Values(user));
+  }
+
+  public User user() {
+    return user;
+  }
+
+  /** A saved value, or else a setting, as text. Fails when there is neither. */
+  public String get(String name) {
+    return require(name).toString();
+  }
+
+  /** Saves text, a number, a boolean, or anything else as its JSON. */
+  public void set(String name, @Nullable Object value) {
+    Object kept = Value.from(value);
+    saved.put(name, kept);
+    if (instruments.tracing()) {
+      String shown = Redaction.isSecret(name) ? Redaction.MASK : JsonTemplate.json(kept);
+      instruments.trace("saved: " + name + " = " + shown);
+    }
+  }
+
+  /** As {@link #get}, with its type; see {@link Value}. */
+  public Object require(String name) {
+    Object value = saved.get(name);
+    return value != null
+        ? value
+        : Optional.<Object>ofNullable(user.settings().get(name))
+            .orElseThrow(
+                () ->
+                    new Failure(
+                        "nothing saved",
+                        "This user has not saved '%s' yet. Save it in 'start', or give it a default in 'settings'."
+                            .formatted(Text.plain(name))));
+  }
+
+  /** What this user itself has saved under a name, or else another value. */
+  public Object savedOr(String name, Object otherwise) {
+    Object value = saved.get(name);
+    return value != null ? value : otherwise;
+  }
+
+  /** Holds a secret that is not saved by name, so that it is masked, and returns it. */
+  public String conceal(String placeholder, String secret) {
+    concealed.put(placeholder, secret);
+    return secret;
+  }
+
+  /** The saved values in the form in which a set-up hands them to every user. */
+  Map<String, String> asSettings() {
+    Map<String, String> settings = new HashMap<>();
+    saved.forEach(
+        (name, value) -> {
+          settings.put(name, value.toString());
+          if (!(value instanceof String)) {
+            settings.put(name + AS_JSON, value.toString());
+          }
+        });
+    return settings;
+  }
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,128 @@
+package dev.proofload.plan.model;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** What may stand under a key. */
+public sealed interface Shape {
+  Shape TEXT = new Single("text");
+  Shape NUMBER = new Single("number");
+  Shape TIME = new Single("time");
+  Shape FILE = new Single("file");
+  Shape FLAG = new Choice(List.of("true", "false"));
+  Shape SECRET = new Secret(TEXT);
+
+  /** Any JSON. What stands under a name such as {@code password} is a secret. */
+  Shape DATA = new Data();
+
+  /** A scalar, and a word for its kind. */
+  record Single(String kind) implements Shape {}
+
+  /** One of some words, or a {@code ${…}}. */
+  record Choice(List<String> words) implements Shape {}
+
+  /** Never kept or shown. */
+  record Secret(Shape shape) implements Shape {}
+
+  /** See {@link #DATA}. */
+  record Data() implements Shape {}
+
+  /** A list, or one item alone. */
+  record ListOf(Shape item) implements Shape {}
+
+  /**
+   * A mapping whose keys the user picks.
+   *
+   * @param data whether a name such as {@code password} marks a secret
+   */
+  record Named(Shape value, boolean data) implements Shape {}
+
+  /**
+   * A mapping with known keys.
+   *
+   * @param title its name in messages, the schema and the reference
+   * @param paths whether a JSONPath may be a key too, with any value
+   */
+  record Fields(String title, List<Key> keys, boolean paths) implements Shape {
+    public Fields and(Key... more) {
+      return new Fields(title, Stream.concat(keys.stream(), Stream.of(more)).toList(), paths);
+    }
+
+    public Fields titled(String title) {
+      return new Fields(title, keys, paths);
+    }
+
+    public Fields withPaths() {
+      return new Fields(title, keys, true);
+    }
+
+    public List<String> names() {
+      return keys.stream().map(Key::name).toList();
+    }
+
+    /** Letter case, {@code -} and {@code _} make no difference. */
+    Optional<Key> key(String written) {
+      return keys.stream().filter(key -> same(key.name(), written)).findFirst();
+    }
+  }
+
+  /** A scalar or a list, or else a mapping that says more. */
+  record Either(Shape brief, Shape full) implements Shape {}
+
+  /** A shape that is given late, since it may hold itself. */
+  record Later(Supplier<Shape> shape) implements Shape {}
+
+  /** One kind of mapping, which has exactly one of the keys that mark it. */
+  record Kind(List<String> marks, Fields fields) {}
+
+  /** A mapping of one of several kinds. They are given late, since they may hold this shape. */
+  record OneOf(String title, Supplier<List<Kind>> kinds) implements Shape {}
+
+  static Fields fields(String title, Key... keys) {
+    return new Fields(title, List.of(keys), false);
+  }
+
+  static Shape choice(String... words) {
+    return new Choice(List.of(words));
+  }
+
+  static Shape choice(Enum<?>[] options) {
+    return new Choice(words(options));
+  }
+
+  /** An enum's constants as a plan spells them: {@code per-user}. */
+  static List<String> words(Enum<?>[] options) {
+    return Stream.of(options)
+        .map(o -> o.name().toLowerCase(Locale.ROOT).replace('_', '-'))
+        .toList();
+  }
+
+  static Shape listOf(Shape item) {
+    return new ListOf(item);
+  }
+
+  static Shape named(Shape value) {
+    return new Named(value, false);
+  }
+
+  /** Headers, fields and the like. */
+  static Shape data(Shape value) {
+    return new Named(value, true);
+  }
+
+  static Shape either(Shape brief, Shape full) {
+    return new Either(brief, full);
+  }
+
+  /** Whether two spellings are of the same key or word. */
+  static boolean same(String one, String other) {
+    return bare(one).equalsIgnoreCase(bare(other));
+  }
+
+  private static String bare(String word) {
+    return word.replace("-", "").replace("_", "");
+  }
+}

@@ -1,0 +1,193 @@
+package dev.proofload.plan.step;
+
+import static dev.proofload.plan.model.Key.optional;
+import static dev.proofload.plan.model.Key.required;
+import static dev.proofload.plan.model.Shape.FILE;
+import static dev.proofload.plan.model.Shape.FLAG;
+import static dev.proofload.plan.model.Shape.SECRET;
+import static dev.proofload.plan.model.Shape.TEXT;
+import static dev.proofload.plan.model.Shape.fields;
+
+import dev.proofload.Plan;
+import dev.proofload.http.Http;
+import dev.proofload.http.HttpOptions;
+import dev.proofload.http.OAuth2;
+import dev.proofload.plan.model.Shape;
+import dev.proofload.plan.value.Constants;
+import dev.proofload.plan.yaml.Node;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * What a plan says about all of its requests: {@code base}, {@code headers}, {@code auth}, {@code
+ * http}.
+ */
+public final class HttpSettings {
+  static final Shape.Fields AUTH =
+      fields(
+          "auth",
+          optional(
+              "basic",
+              fields(
+                  "basic",
+                  required("user", TEXT, "The user."),
+                  required("password", SECRET, "The password.")),
+              "HTTP basic authentication."),
+          optional("bearer", SECRET, "A bearer token."));
+
+  private static final Shape OAUTH2 =
+      fields(
+          "oauth2",
+          required("token_url", TEXT, "Where tokens come from: a path or a URL."),
+          required("client_id", TEXT, "The client."),
+          optional("client_secret", SECRET, "Its secret."),
+          optional("scope", TEXT, "The scopes to ask for."),
+          optional("user", TEXT, "With `password`, makes it the password grant."),
+          optional("password", SECRET, "The user's password."),
+          optional(
+              "parameters",
+              Shape.data(TEXT),
+              "More fields of the token request, such as `audience`."));
+
+  public static final Shape PLAN_AUTH =
+      AUTH.titled("plan auth")
+          .and(optional("oauth2", OAUTH2, "One token for all users, renewed before it expires."));
+
+  public static final Shape SHAPE =
+      fields(
+          "http",
+          optional("timeout", Shape.TIME, "For a whole request. Default: 30s."),
+          optional("redirects", Shape.NUMBER, "How many to follow. Default: 10."),
+          optional("http2", FLAG, "Offers HTTP/2 over TLS, and assumes it without."),
+          optional("compressed", FLAG, "Asks for gzip, brotli or zstd."),
+          optional("cookies", FLAG, "Whether each user keeps its cookies. Default: true."),
+          optional(
+              "new_connection_per_iteration", FLAG, "Connects afresh, as a new visitor would."),
+          optional(
+              "max_body",
+              Shape.NUMBER,
+              "The largest body that can be read, in bytes. Default: 10 MiB."),
+          optional("proxy", TEXT, "`http://[user:password@]host:port`, or `socks5://…`."),
+          optional("insecure", FLAG, "Accepts any server certificate."),
+          optional("cacert", FILE, "Certificates to trust, in PEM."),
+          optional("cert", FILE, "A client certificate, in PEM."),
+          optional("key", FILE, "Its private key. Default: the `cert` file."));
+
+  private final Node plan;
+  private final Constants fixed;
+  private final String base;
+  private final List<Node.Entry> varyingHeaders = new ArrayList<>();
+  private HttpOptions options = HttpOptions.defaults();
+
+  /** Reads the plan's top level. */
+  public HttpSettings(Node plan, Constants fixed) {
+    this.plan = plan;
+    this.fixed = fixed;
+    base = readBase();
+    plan.find("http").ifPresent(this::readOptions);
+    for (Node.Entry header : plan.entries("headers")) {
+      if (fixed.isFixed(header.value())) {
+        change(header.value(), value -> options.header(header.name(), fixed.text(value)));
+      } else {
+        varyingHeaders.add(header);
+      }
+    }
+    plan.find("auth").ifPresent(this::readAuth);
+  }
+
+  /** The URL that paths are relative to, or nothing. */
+  String base() {
+    return base;
+  }
+
+  /** The plan's headers that differ by user or by request, which each step adds for itself. */
+  List<Node.Entry> varyingHeaders() {
+    return varyingHeaders;
+  }
+
+  Optional<Node> varyingAuth() {
+    return plan.find("auth").filter(auth -> !auth.has("oauth2") && !fixed.isFixed(auth));
+  }
+
+  List<Node.Entry> headers() {
+    return plan.entries("headers");
+  }
+
+  /** Java branches find the same session through the setting {@code base}. */
+  public Plan applyTo(Plan whole) {
+    return (base.isEmpty() ? whole : whole.set("base", base)).using(options);
+  }
+
+  private String readBase() {
+    Optional<String> setting = Optional.ofNullable(fixed.settings().get("base"));
+    Optional<Node> written = plan.find("base");
+    if (written.isEmpty() || (setting.isPresent() && !written.get().text().contains("${"))) {
+      setting.ifPresent(Http::checkUrl);
+      return setting.orElse("");
+    }
+    String url = fixed.text(written.get());
+    written.get().place().blame(() -> Http.checkUrl(url));
+    return url;
+  }
+
+  private void readOptions(Node http) {
+    change(http, "timeout", value -> options.timeout(fixed.time(value)));
+    change(http, "redirects", value -> options.redirects(fixed.whole(value)));
+    change(http, "http2", value -> options.http2(fixed.flag(value)));
+    change(http, "compressed", value -> fixed.flag(value) ? options.compressed() : options);
+    change(http, "cookies", value -> options.cookies(fixed.flag(value)));
+    change(
+        http,
+        "new_connection_per_iteration",
+        value -> options.newConnectionPerIteration(fixed.flag(value)));
+    change(http, "max_body", value -> options.maxBody(fixed.whole(value)));
+    change(http, "proxy", value -> options.proxy(fixed.text(value)));
+    change(http, "insecure", value -> options.insecure(fixed.flag(value)));
+    change(http, "cacert", value -> options.cacert(fixed.file(value)));
+    if (http.has("cert") || http.has("key")) {
+      Path key = fixed.file(http.find("key").orElseGet(() -> http.get("cert")));
+      change(http.get("cert"), value -> options.cert(fixed.file(value), key));
+    }
+  }
+
+  private void readAuth(Node auth) {
+    auth.atMostOneOf("basic", "bearer", "oauth2");
+    change(auth, "oauth2", value -> options.oauth2(oauth2(value)));
+    if (fixed.isFixed(auth)) {
+      change(auth, "bearer", value -> options.bearer(fixed.text(value)));
+      change(
+          auth, "basic", value -> options.basicAuth(text(value, "user"), text(value, "password")));
+    }
+  }
+
+  private OAuth2 oauth2(Node node) {
+    String url = text(node, "token_url");
+    OAuth2 grant =
+        OAuth2.clientCredentials(
+            url.startsWith("/") ? base.replaceFirst("/$", "") + url : url,
+            text(node, "client_id"),
+            node.find("client_secret").map(fixed::text).orElse(""));
+    if (node.has("user") || node.has("password")) {
+      grant = grant.password(text(node, "user"), text(node, "password"));
+    }
+    for (Node.Entry entry : node.entries("parameters")) {
+      grant = grant.parameter(entry.name(), fixed.text(entry.value()));
+    }
+    return node.find("scope").map(fixed::text).map(grant::scope).orElse(grant);
+  }
+
+  private String text(Node owner, String key) {
+    return fixed.text(owner.get(key));
+  }
+
+  private void change(Node owner, String key, Function<Node, HttpOptions> changed) {
+    owner.find(key).ifPresent(value -> change(value, changed));
+  }
+
+  private void change(Node value, Function<Node, HttpOptions> changed) {
+    options = value.place().blame(() -> changed.apply(value));
+  }
+}

@@ -1,0 +1,206 @@
+package dev.proofload.plan.step;
+
+import static dev.proofload.plan.model.Key.optional;
+import static dev.proofload.plan.model.Shape.TEXT;
+import static dev.proofload.plan.model.Shape.fields;
+
+import dev.proofload.BadInput;
+import dev.proofload.http.Lookup;
+import dev.proofload.http.Response;
+import dev.proofload.plan.model.Key;
+import dev.proofload.plan.model.Shape;
+import dev.proofload.plan.step.Checks.Check;
+import dev.proofload.plan.step.Checks.Picker;
+import dev.proofload.plan.value.Part;
+import dev.proofload.plan.value.Scope;
+import dev.proofload.plan.value.Value;
+import dev.proofload.plan.yaml.Node;
+import dev.proofload.spi.Instruments;
+import dev.proofload.text.Redaction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+
+/** What a plan can check in a response, and save from it. */
+final class Replies {
+  static final Key CONTAINS = optional("contains", Shape.listOf(TEXT), "Text that must be in it.");
+  static final Key REGEX = optional("regex", TEXT, "A pattern's first group, or its whole match.");
+
+  static final Shape.Fields CONDITIONS =
+      fields(
+              "expect",
+              optional(
+                  "status",
+                  Shape.listOf(Shape.NUMBER),
+                  "The statuses that pass, such as `404` or `2xx`. Default: any below 400."),
+              optional("headers", Shape.data(TEXT), "Headers with exactly these values."),
+              CONTAINS,
+              optional("regex", TEXT, "A pattern that must match somewhere in the body."),
+              optional("css", TEXT, "A selector that must match an element."))
+          .withPaths();
+
+  static final Shape SOURCE =
+      Shape.either(
+          TEXT,
+          fields(
+              "source",
+              optional("json", TEXT, "A JSONPath's first match."),
+              optional("css", TEXT, "The text of a selector's first match."),
+              optional("attr", TEXT, "With `css`, an attribute in place of the text."),
+              REGEX,
+              optional("header", TEXT, "A response header.")));
+
+  private Replies() {}
+
+  /** Reads a step's checks, and tells its request what they need. */
+  static Checks<Response> checks(Node step, Steps steps, RequestTemplate request) {
+    Optional<int[]> expected = statuses(step, "expect", steps);
+    Optional<int[]> awaited = statuses(step, "until", steps);
+    // While a status is awaited, a 404 means "not yet", but a server's error is still an error.
+    awaited
+        .map(
+            own ->
+                IntStream.concat(
+                        IntStream.of(own), IntStream.range(200, 500).filter(s -> s / 100 != 3))
+                    .toArray())
+        .or(() -> expected)
+        .ifPresent(statuses -> request.add((values, it) -> it.expect(statuses)));
+    if (!readsBody(step)) {
+      request.add(
+          (values, it) -> {
+            if (!Instruments.of(values.user()).tracing()) {
+              it.discardBody();
+            }
+          });
+    }
+    for (Node.Entry save : step.entries("save")) {
+      if (Redaction.isSecret(save.name()) || steps.fixed().hidden().isSecret(save.name())) {
+        Lookup secret = lookup(save.value(), steps);
+        request.add((values, it) -> it.conceal(secret));
+      }
+    }
+    return Checks.of(
+        step, steps.scope(), node -> conditions(node, steps), node -> picker(node, steps));
+  }
+
+  private static boolean readsBody(Node step) {
+    List<String> outside = List.of("status", "headers", "every", "timeout");
+    return step.entries("save").stream().anyMatch(save -> !save.value().has("header"))
+        || List.of("expect", "until").stream()
+            .flatMap(key -> step.entries(key).stream())
+            .anyMatch(condition -> !outside.contains(condition.name()));
+  }
+
+  private static List<Check<Response>> conditions(Node node, Steps steps) {
+    List<Check<Response>> checks = new ArrayList<>();
+    if (node.has("status")) {
+      List<Integer> statuses = IntStream.of(statuses(node.get("status"), steps)).boxed().toList();
+      checks.add(
+          new Check<>(
+              "status",
+              (values, reply) ->
+                  statuses.contains(reply.status())
+                      ? Optional.empty()
+                      : Optional.of("is " + reply.status())));
+    }
+    for (Node.Entry header : node.entries("headers")) {
+      checks.add(Checks.equal(text(Lookup.header(header.name())), header.value(), steps.scope()));
+    }
+    for (String key : List.of("regex", "css")) {
+      node.find(key)
+          .ifPresent(
+              it ->
+                  checks.add(
+                      Checks.present(
+                          text(
+                              compile(
+                                  it, key.equals("css") ? Lookup::css : Lookup::regex, steps)))));
+    }
+    checks.addAll(onBody(node, steps.scope(), Response::text, Response::tree));
+    return checks;
+  }
+
+  /** The conditions that any text can meet: {@code contains}, and JSONPaths. */
+  static <R> List<Check<R>> onBody(
+      Node node, Scope scope, Function<R, String> text, Function<R, JsonNode> tree) {
+    List<Check<R>> checks = new ArrayList<>();
+    for (Node item : node.items("contains")) {
+      Value wanted = scope.value(item);
+      String objection = "does not contain '" + Part.asName(item) + "'";
+      checks.add(
+          new Check<>(
+              "body",
+              (values, reply) ->
+                  text.apply(reply).contains(wanted.text(values))
+                      ? Optional.empty()
+                      : Optional.of(objection)));
+    }
+    for (Node.Entry entry : node.entries()) {
+      if (entry.name().startsWith("$")) {
+        Lookup path = entry.key().place().blame(() -> Lookup.json(entry.name()));
+        checks.add(Checks.equal(json(path, tree), entry.value(), scope));
+      }
+    }
+    return checks;
+  }
+
+  private static Picker<Response> picker(Node source, Steps steps) {
+    Lookup lookup = lookup(source, steps);
+    return isJson(source) ? json(lookup, Response::tree) : text(lookup);
+  }
+
+  static boolean isJson(Node source) {
+    return source instanceof Node.Scalar || source.has("json");
+  }
+
+  static Lookup lookup(Node source, Steps steps) {
+    source.atMostOneOf("json", "css", "regex", "header");
+    if (source.has("css") || source.has("attr")) {
+      String attribute = source.find("attr").map(steps.fixed()::text).orElse("");
+      return compile(source.get("css"), selector -> Lookup.css(selector, attribute), steps);
+    } else if (isJson(source)) {
+      return compile(source.find("json").orElse(source), Lookup::json, steps);
+    }
+    return source.has("header")
+        ? compile(source.get("header"), Lookup::header, steps)
+        : compile(source.get("regex"), Lookup::regex, steps);
+  }
+
+  private static Lookup compile(Node node, Function<String, Lookup> kind, Steps steps) {
+    return node.place().blame(() -> kind.apply(steps.fixed().text(node)));
+  }
+
+  static <R> Picker<R> json(Lookup path, Function<R, JsonNode> tree) {
+    return new Picker<>(path.toString(), reply -> path.first(tree.apply(reply)).map(Value::from));
+  }
+
+  private static Picker<Response> text(Lookup lookup) {
+    return new Picker<>(lookup.toString(), reply -> reply.find(lookup).map(Value::from));
+  }
+
+  private static Optional<int[]> statuses(Node step, String key, Steps steps) {
+    return step.find(key).flatMap(node -> node.find("status")).map(list -> statuses(list, steps));
+  }
+
+  private static int[] statuses(Node list, Steps steps) {
+    if (list.items().isEmpty()) {
+      throw list.mistake("Give at least one status.");
+    }
+    return list.items().stream()
+        .flatMapToInt(item -> steps.fixed().parse(item, Replies::statuses))
+        .toArray();
+  }
+
+  private static IntStream statuses(String text) {
+    if (!text.matches("(?i)[1-9](\\d\\d|xx)")) {
+      throw new BadInput(
+          "This is not a status. Write one such as 200 or 2xx, or a list: [200, 404].");
+    }
+    return IntStream.rangeClosed(
+        Integer.parseInt(text.replaceAll("\\D", "0")),
+        Integer.parseInt(text.replaceAll("\\D", "9")));
+  }
+}

@@ -1,0 +1,84 @@
+package dev.proofload.plan.step;
+
+import dev.proofload.Scenario;
+import dev.proofload.User;
+import dev.proofload.plan.Values;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** A compiled piece of a plan. It gives each user a scenario, so it fits wherever one does. */
+@FunctionalInterface
+public interface Step extends Supplier<Scenario> {
+  /** A step that keeps nothing outside the user's values, and so is one object for all users. */
+  static Step of(Consumer<Values> action) {
+    Scenario shared = user -> action.accept(Values.of(user));
+    return () -> shared;
+  }
+
+  /** Steps that run one after another. */
+  static Step inTurn(List<Step> steps) {
+    return steps.size() == 1
+        ? steps.getFirst()
+        : () -> new InTurn(steps.stream().map(Step::get).toList());
+  }
+
+  /** Code around a scenario's {@code run}. */
+  @FunctionalInterface
+  interface Around {
+    void run(User user, Scenario inner) throws Exception;
+  }
+
+  /** The same, with each run inside other code. */
+  default Step within(Around around) {
+    return () -> {
+      Scenario inner = get();
+      return new InTurn(List.of(inner)) {
+        @Override
+        public void run(User user) throws Exception {
+          around.run(user, inner);
+        }
+      };
+    };
+  }
+
+  /** The same, also timed as a whole. */
+  default Step grouped(String name) {
+    return within((user, inner) -> user.step(name, () -> inner.run(user)));
+  }
+
+  /** The same, with something done as each user starts. */
+  default Step startingWith(Scenario first) {
+    Scenario starter =
+        new InTurn(List.of()) {
+          @Override
+          public void start(User user) throws Exception {
+            first.run(user);
+          }
+        };
+    return inTurn(List.of(() -> starter, this));
+  }
+
+  /** The same, with something done as each user stops. */
+  default Step stoppingWith(Scenario last) {
+    Scenario stopper =
+        new InTurn(List.of()) {
+          @Override
+          public void stop(User user) throws Exception {
+            last.run(user);
+          }
+        };
+    return inTurn(List.of(() -> stopper, this));
+  }
+
+  /** Starts, runs and stops it. */
+  default void runOnce(User user) throws Exception {
+    Scenario scenario = get();
+    scenario.start(user);
+    try {
+      scenario.run(user);
+    } finally {
+      scenario.stop(user);
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package dev.proofload.plan.step;
+
+import dev.proofload.plan.model.Shape;
+import dev.proofload.plan.yaml.Node;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/**
+ * A kind of step: the keys that it has, and how it is compiled.
+ *
+ * @param marks a step is of this kind when it has one of these keys
+ */
+public record StepKind(
+    List<String> marks, Shape.Fields fields, BiFunction<Node, Steps, Step> compiler) {
+  /** A kind that its first key marks. */
+  public static StepKind of(Shape.Fields fields, BiFunction<Node, Steps, Step> compiler) {
+    return new StepKind(fields.names().subList(0, 1), fields, compiler);
+  }
+}

@@ -1,0 +1,57 @@
+package dev.proofload.plan.value;
+
+import dev.proofload.BadInput;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The placeholders that make a value of their own. */
+final class Generated {
+  static final List<String> NAMES = List.of("uuid", "unique", "user", "iteration", "now", "random");
+
+  private static final Pattern RANGE =
+      Pattern.compile("random\\.(-?\\d{1,18})\\s*\\.\\.\\s*(-?\\d{1,18})");
+
+  /**
+   * One counter for the process, since ids and seeds repeat from phase to phase. It starts anywhere
+   * among the 16-digit numbers that JSON holds exactly, which keeps runs and machines apart too.
+   */
+  private static final AtomicLong UNIQUE =
+      new AtomicLong(new SecureRandom().nextLong(1_000_000_000_000_000L, 9_000_000_000_000_000L));
+
+  private Generated() {}
+
+  static Optional<Value> named(String name) {
+    return Optional.ofNullable(
+        switch (name) {
+          case "uuid" -> values -> uuid();
+          case "unique" -> values -> UNIQUE.getAndIncrement();
+          case "user" -> values -> values.user().id();
+          case "iteration" -> values -> values.user().iteration();
+          case "now" -> values -> System.currentTimeMillis();
+          default -> name.equals("random") || name.startsWith("random.") ? random(name) : null;
+        });
+  }
+
+  private static Value random(String name) {
+    Matcher range = RANGE.matcher(name);
+    if (!range.matches() || Long.parseLong(range.group(1)) > Long.parseLong(range.group(2))) {
+      throw new BadInput("Give random two whole numbers, the lower first: ${random.1..100}.");
+    }
+    long least = Long.parseLong(range.group(1));
+    long most = Long.parseLong(range.group(2));
+    return values -> values.user().random().nextLong(least, most + 1);
+  }
+
+  /** Not from the user's seeded numbers, which would repeat in the next phase or run. */
+  private static String uuid() {
+    ThreadLocalRandom random = ThreadLocalRandom.current();
+    long version4 = (random.nextLong() & ~0xf000L) | 0x4000L;
+    return new UUID(version4, (random.nextLong() >>> 2) | Long.MIN_VALUE).toString();
+  }
+}

@@ -1,0 +1,75 @@
+package dev.proofload.plan.value;
+
+import dev.proofload.plan.yaml.Node;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * A piece of text as it was written: literal, or the inside of a {@code ${…}}.
+ *
+ * @param hole whether it is a placeholder
+ */
+public record Part(String text, boolean hole) {
+  /**
+   * Literals and placeholders in turn, with a literal at each end. <code>$${</code> is an escape.
+   */
+  public static List<Part> split(Node node) {
+    String text = node.text();
+    List<Part> parts = new ArrayList<>();
+    StringBuilder literal = new StringBuilder();
+    int from = 0;
+    for (int open = text.indexOf("${"); open >= 0; open = text.indexOf("${", from)) {
+      if (open > from && text.charAt(open - 1) == '$') {
+        literal.append(text, from, open).append('{');
+        from = open + 2;
+        continue;
+      }
+      int close = text.indexOf('}', open);
+      if (close < 0) {
+        throw node.place()
+            .find("${")
+            .mistake("This ${ is not closed. Write $${ to send it as it is.");
+      }
+      parts.add(new Part(literal.append(text, from, open).toString(), false));
+      parts.add(new Part(text.substring(open + 2, close), true));
+      literal.setLength(0);
+      from = close + 1;
+    }
+    parts.add(new Part(literal.append(text, from, text.length()).toString(), false));
+    return parts;
+  }
+
+  /** The names of all the placeholders in a node. */
+  static List<String> namesIn(Node node) {
+    List<String> names = new ArrayList<>();
+    node.walk(
+        inner -> {
+          if (inner instanceof Node.Scalar) {
+            split(inner).stream().filter(Part::hole).map(Part::name).forEach(names::add);
+          }
+        });
+    return names;
+  }
+
+  /** Text as a step is named after it: {@code /items/{id}}. */
+  public static String asName(Node node) {
+    return split(node).stream()
+        .map(part -> part.hole ? "{" + part.name() + "}" : part.text)
+        .collect(Collectors.joining());
+  }
+
+  /** A placeholder's name, without a type such as {@code :number}. */
+  public String name() {
+    return text.replaceFirst(":\\s*(number|text|json)\\s*$", "").strip();
+  }
+
+  /** A placeholder's type, or nothing. */
+  String type() {
+    return text.strip().substring(name().length()).replace(":", "").strip();
+  }
+
+  public String written() {
+    return hole ? "${" + text + "}" : text.replace("${", "$${");
+  }
+}

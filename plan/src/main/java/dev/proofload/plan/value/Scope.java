@@ -1,0 +1,191 @@
+package dev.proofload.plan.value;
+
+import dev.proofload.BadInput;
+import dev.proofload.Failure;
+import dev.proofload.Feed;
+import dev.proofload.plan.yaml.Node;
+import dev.proofload.plan.yaml.Node.Scalar;
+import dev.proofload.text.Text;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import tools.jackson.core.JacksonException;
+
+/** The names that a {@code ${…}} may use at one point of a plan. It compiles each to a value. */
+public final class Scope {
+  private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_-]*");
+
+  private final Constants constants;
+  private final Map<String, Feed> feeds;
+  private final Set<String> saved;
+  private final Set<String> feedsUsed;
+
+  public Scope(Constants constants, Map<String, Feed> feeds) {
+    this(constants, new HashMap<>(feeds), Set.of(), new LinkedHashSet<>());
+  }
+
+  private Scope(Constants constants, Map<String, Feed> feeds, Set<String> saved, Set<String> used) {
+    this.constants = constants;
+    this.feeds = feeds;
+    this.saved = new LinkedHashSet<>(saved);
+    this.feedsUsed = used;
+  }
+
+  public Constants constants() {
+    return constants;
+  }
+
+  /** A scope whose saves stay its own. */
+  public Scope branch() {
+    return new Scope(constants, feeds, saved, feedsUsed);
+  }
+
+  /** The same for other users, who read feeds for themselves. */
+  public Scope scenario() {
+    return new Scope(constants, feeds, saved, new LinkedHashSet<>());
+  }
+
+  public Set<String> feedsUsed() {
+    return feedsUsed;
+  }
+
+  /** Makes a name known from here on, and returns it. */
+  public String declare(Node name) {
+    checkName(name);
+    saved.add(name.text());
+    return name.text();
+  }
+
+  /** Makes known whatever the steps in a node save. */
+  public void declareSavesIn(Node steps) {
+    saved.addAll(savesIn(steps));
+  }
+
+  static Set<String> savesIn(Node steps) {
+    Set<String> names = new LinkedHashSet<>();
+    steps.walk(
+        node -> {
+          node.entries("save").forEach(entry -> names.add(entry.name()));
+          node.entries("set").forEach(entry -> names.add(entry.name()));
+        });
+    return names;
+  }
+
+  public static void checkName(Node name) {
+    if (!NAME.matcher(name.text()).matches()) {
+      throw name.mistake("A name starts with a letter, and has only letters, digits, _ and -.");
+    }
+    if (name.text().equals("env") || name.text().equals("random")) {
+      throw name.mistake("This name is built in. Pick another.");
+    }
+  }
+
+  /** Whether a node needs a name that the plan saves, but not before this point. */
+  public boolean awaitsSave(Node node) {
+    return Part.namesIn(node).stream()
+        .anyMatch(
+            name ->
+                constants.isSavedSomewhere(name) && !saved.contains(name) && !constants.has(name));
+  }
+
+  public Value value(Node node) {
+    return template(node).simplest();
+  }
+
+  public Template template(Node node) {
+    List<String> literals = new ArrayList<>();
+    List<Value> holes = new ArrayList<>();
+    for (Part part : Part.split(node)) {
+      if (part.hole()) {
+        holes.add(hole(node, part));
+      } else {
+        literals.add(part.text());
+      }
+    }
+    return new Template(List.copyOf(literals), List.copyOf(holes));
+  }
+
+  /** Compiles one of a node's placeholders. */
+  public Value hole(Node node, Part part) {
+    return node.place().find(part.written()).blame(() -> typed(named(part.name()), part));
+  }
+
+  private Value named(String name) {
+    if (constants.has(name)) {
+      Object value = constants.get(name);
+      return constants.mayChange(name)
+          ? values ->
+              values.savedOr(
+                  name, value instanceof String text ? values.user().setting(name, text) : value)
+          : new Value.Fixed(value);
+    }
+    if (saved.contains(name)) {
+      return values -> values.require(name);
+    }
+    int dot = name.indexOf('.');
+    if (dot > 0 && feeds.containsKey(name.substring(0, dot))) {
+      return column(name.substring(0, dot), name.substring(dot + 1));
+    }
+    return Generated.named(name).orElseThrow(() -> undefined(name));
+  }
+
+  private Value column(String feed, String written) {
+    String column = Objects.requireNonNull(feeds.get(feed)).column(written);
+    feedsUsed.add(feed);
+    if (!constants.hidden().isSecret(feed + "." + written)) {
+      return values -> values.user().feed(feed).get(column);
+    }
+    String name = feed + "." + column;
+    return values -> values.conceal(name, values.user().feed(feed).get(column));
+  }
+
+  private BadInput undefined(String name) {
+    List<String> known = new ArrayList<>(saved);
+    known.addAll(constants.names());
+    feeds.forEach((feed, rows) -> rows.columns().forEach(c -> known.add(feed + "." + c)));
+    known.addAll(Generated.NAMES);
+    String advice =
+        constants.isSavedSomewhere(name)
+            ? " No step saves it before this one. Move that step up, or into 'start' or 'setup'."
+            : Text.suggestion(name, known)
+                + " Give it with --set %s=VALUE or in 'settings', or save it in an earlier step. To send ${ itself, write $${."
+                    .formatted(name);
+    return new BadInput(Text.plain("${" + name + "} is not defined." + advice));
+  }
+
+  private static Value typed(Value value, Part part) {
+    Value typed =
+        switch (part.type()) {
+          case "text" -> value::text;
+          case "number" -> values -> parsed(value.text(values).strip(), part, true);
+          case "json" -> values -> parsed(value.text(values), part, false);
+          default -> value;
+        };
+    if (value instanceof Value.Fixed fixed && part.type().matches("number|json")) {
+      try {
+        return new Value.Fixed(
+            parsed(fixed.value().toString(), part, part.type().equals("number")));
+      } catch (Failure e) {
+        throw new BadInput(String.valueOf(e.getMessage()), e);
+      }
+    }
+    return typed;
+  }
+
+  private static Object parsed(String text, Part part, boolean number) {
+    try {
+      if (!text.isBlank() && (!number || Scalar.isNumber(text))) {
+        return Value.from(Value.EXACT.readTree(text));
+      }
+    } catch (JacksonException e) {
+      // Reported below, without the parser's quotation of what may be a secret.
+    }
+    String kind = number ? "not a number" : "not JSON";
+    throw new Failure(kind, "The value of " + Text.plain(part.written()) + " is " + kind + ".");
+  }
+}

@@ -1,0 +1,141 @@
+package dev.proofload.plan.yaml;
+
+import dev.proofload.BadInput;
+import dev.proofload.text.Text;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** A value in a YAML file, which knows where it was written. */
+public sealed interface Node {
+  Place place();
+
+  /**
+   * Text.
+   *
+   * @param plain written with no quotes, so it may be a number, a boolean or null
+   */
+  record Scalar(String text, boolean plain, Place place) implements Node {
+    private static final Pattern NUMBER =
+        Pattern.compile("-?(0|[1-9]\\d*+)(\\.\\d++)?([eE][-+]?\\d{1,4})?");
+
+    public static boolean isNumber(String text) {
+      return NUMBER.matcher(text).matches();
+    }
+
+    public boolean isNumber() {
+      return plain && isNumber(text);
+    }
+
+    public boolean isBoolean() {
+      return plain && (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"));
+    }
+
+    public boolean isNull() {
+      return plain && (text.isEmpty() || text.equals("~") || text.equalsIgnoreCase("null"));
+    }
+  }
+
+  /** A list. */
+  record Sequence(List<Node> items, Place place) implements Node {}
+
+  /** A key, and what stands under it. */
+  record Entry(Scalar key, Node value) {
+    public String name() {
+      return key.text();
+    }
+  }
+
+  /** Keys and values, in the order of the file. */
+  record Mapping(Map<String, Entry> byName, Place place) implements Node {
+    public static Mapping of(List<Entry> entries, Place place) {
+      Map<String, Entry> byName = new LinkedHashMap<>();
+      for (Entry entry : entries) {
+        if (byName.put(entry.name(), entry) != null) {
+          throw entry
+              .key()
+              .mistake(
+                  "The key '%s' is here twice. Remove one, or start a new item with '- '."
+                      .formatted(Text.plain(entry.name())));
+        }
+      }
+      return new Mapping(byName, place);
+    }
+
+    @Override
+    public List<Entry> entries() {
+      return List.copyOf(byName.values());
+    }
+
+    @Override
+    public Optional<Node> find(String key) {
+      return Optional.ofNullable(byName.get(key)).map(Entry::value);
+    }
+  }
+
+  default BadInput mistake(String message) {
+    return place().mistake(message);
+  }
+
+  /** A scalar's text. The model has checked that this is one. */
+  default String text() {
+    throw mistake("This must be a single value.");
+  }
+
+  /** A list's items. Anything else is a list of one. */
+  default List<Node> items() {
+    return List.of(this);
+  }
+
+  /** A mapping's entries. Anything else has none. */
+  default List<Entry> entries() {
+    return List.of();
+  }
+
+  default Optional<Node> find(String key) {
+    return Optional.empty();
+  }
+
+  default boolean has(String key) {
+    return find(key).isPresent();
+  }
+
+  default Node get(String key) {
+    return find(key).orElseThrow(() -> mistake("This needs '" + key + "'."));
+  }
+
+  /** The items of the list under a key, if there is one. */
+  default List<Node> items(String key) {
+    return find(key).map(Node::items).orElse(List.of());
+  }
+
+  /** The entries of the mapping under a key, if there is one. */
+  default List<Entry> entries(String key) {
+    return find(key).map(Node::entries).orElse(List.of());
+  }
+
+  /** Visits this node and every value within it. */
+  default void walk(Consumer<Node> visitor) {
+    visitor.accept(this);
+    if (this instanceof Sequence list) {
+      list.items().forEach(item -> item.walk(visitor));
+    }
+    entries().forEach(entry -> entry.value().walk(visitor));
+  }
+
+  /** Refuses a mapping that has more than one of some keys. */
+  default void atMostOneOf(String... keys) {
+    List<Entry> given = entries().stream().filter(e -> List.of(keys).contains(e.name())).toList();
+    if (given.size() > 1) {
+      throw given
+          .get(1)
+          .key()
+          .mistake(
+              "'%s' and '%s' cannot go together. Keep one."
+                  .formatted(given.get(0).name(), given.get(1).name()));
+    }
+  }
+}

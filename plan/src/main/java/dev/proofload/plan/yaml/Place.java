@@ -1,0 +1,87 @@
+package dev.proofload.plan.yaml;
+
+import dev.proofload.BadInput;
+import dev.proofload.text.Redaction;
+import dev.proofload.text.Text;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stretch of a file.
+ *
+ * @param text the whole file
+ * @param start an index into {@code text}, as is {@code end}
+ */
+public record Place(String file, String text, int start, int end) {
+  private static final int SHOWN = 70;
+
+  /** Marks a {@link BadInput} that already says where it is. */
+  private static final class Located extends Exception {
+    private static final long serialVersionUID = 1;
+
+    Located(@Nullable Throwable cause) {
+      super(null, cause, false, false);
+    }
+  }
+
+  /** A message with the file, line and column, the line itself, and a caret. */
+  public BadInput mistake(String message) {
+    return mistake(message, null);
+  }
+
+  /** Runs code whose {@link BadInput} is about this place, unless it names a closer one. */
+  public <T> T blame(Supplier<T> code) {
+    try {
+      return code.get();
+    } catch (BadInput e) {
+      throw e.getCause() instanceof Located ? e : mistake(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  /** Where a piece of text is within this place; the whole place if it is spelt otherwise there. */
+  public Place find(String piece) {
+    int at = text.indexOf(piece, start, end);
+    return at < 0 ? this : new Place(file, text, at, at + piece.length());
+  }
+
+  /** The whole line on which this place starts. */
+  String line() {
+    int from = lineStart();
+    int to = from;
+    while (to < text.length() && text.charAt(to) != '\n' && text.charAt(to) != '\r') {
+      to++;
+    }
+    return text.substring(from, to);
+  }
+
+  private int lineStart() {
+    return Math.max(text.lastIndexOf('\n', start - 1), text.lastIndexOf('\r', start - 1)) + 1;
+  }
+
+  private BadInput mistake(String message, @Nullable Throwable cause) {
+    String line = line().replace('\t', ' ');
+    int column = Math.min(start - lineStart(), line.length());
+    long number = (text.substring(0, lineStart()) + ".").lines().count();
+    int from = Math.max(0, column - SHOWN);
+    String before = (from > 0 ? "…" : "") + shown(line.substring(from, column));
+    return new BadInput(
+        "%s:%s:%s: %s\n  %s\n  %s^"
+            .formatted(
+                Text.plain(file),
+                number,
+                column + 1,
+                message,
+                before + Text.shorten(shown(line.substring(column)), SHOWN),
+                " ".repeat(before.codePointCount(0, before.length()))),
+        new Located(cause));
+  }
+
+  private static String shown(String text) {
+    return Text.plain(Redaction.ofSecrets(text, none -> {}));
+  }
+
+  @Override
+  public String toString() {
+    return file + "@" + start;
+  }
+}

@@ -1,0 +1,227 @@
+package dev.proofload.plan.yaml;
+
+import dev.proofload.BadInput;
+import dev.proofload.plan.yaml.Node.Entry;
+import dev.proofload.plan.yaml.Node.Mapping;
+import dev.proofload.plan.yaml.Node.Scalar;
+import dev.proofload.plan.yaml.Node.Sequence;
+import dev.proofload.store.FileTrouble;
+import dev.proofload.text.Numbers;
+import dev.proofload.text.Text;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+
+/** Reads one YAML document into nodes, within limits on size, nesting and aliases. */
+public final class Yaml {
+  private static final int MOST_BYTES = 8 << 20;
+  private static final int DEEPEST = 100;
+
+  /** Bounds the plan once aliases are written out, counting each value as ten characters more. */
+  private static final long MOST_EXPANDED = 32 << 20;
+
+  private record Anchored(Node node, long size, int height) {}
+
+  private final String file;
+  private final String text;
+  private final Iterator<Event> events;
+  private final Map<String, Anchored> anchors = new HashMap<>();
+  private long size;
+  private int deepest;
+
+  // The parser counts code points. These follow it, so that finding an index takes no rescan.
+  private int codePoint;
+  private int index;
+
+  private Yaml(String file, String text) {
+    this.file = file;
+    this.text = text;
+    LoadSettings settings =
+        LoadSettings.builder()
+            .setCodePointLimit(MOST_BYTES)
+            .setBufferSize(text.length() + 2) // A smaller one is copied again for each refill.
+            .build();
+    events = new Parse(settings).parseString(text).iterator();
+  }
+
+  public static Node read(Path file) {
+    return parse(file.toString(), readText(file).text());
+  }
+
+  /** A whole file as one scalar. */
+  public static Node readText(Path file) {
+    StringWriter text = new StringWriter();
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(MOST_BYTES + 1);
+      if (bytes.length > MOST_BYTES) {
+        throw new BadInput(
+            Text.plain(file + " is larger than 8 MB. Move data to a feed or a body_file."));
+      }
+      new YamlUnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
+    } catch (IOException e) {
+      throw new BadInput(Text.plain("Cannot read " + file + ": " + FileTrouble.of(e) + "."), e);
+    }
+    String all = text.toString();
+    return new Scalar(all, false, new Place(file.toString(), all, 0, all.length()));
+  }
+
+  public static Node parse(String file, String text) {
+    Yaml yaml = new Yaml(file, text);
+    try {
+      return yaml.document();
+    } catch (MarkedYamlEngineException e) {
+      throw SyntaxAdvice.explain(
+          e, yaml.place(e.getProblemMark()), yaml.place(e.getContextMark().or(e::getProblemMark)));
+    } catch (ReaderException e) {
+      int at = Math.max(0, text.indexOf(e.getCodePoint()));
+      throw new Place(file, text, at, at)
+          .mistake(
+              "YAML does not allow the character U+%04X. Remove it, and save the file as UTF-8."
+                  .formatted(e.getCodePoint()));
+    } catch (YamlEngineException e) {
+      throw new BadInput(Text.plain(file + " is not YAML: " + e.getMessage()), e);
+    }
+  }
+
+  private Node document() {
+    List<Node> documents = new ArrayList<>();
+    while (events.hasNext()) {
+      if (events.next() instanceof NodeEvent first) {
+        Node node = node(first, 1);
+        if (!(node instanceof Scalar scalar && scalar.isNull())) {
+          documents.add(node);
+        }
+      }
+    }
+    if (documents.isEmpty()) {
+      throw new BadInput(Text.plain(file + " is empty. 'proofload init' writes a first plan."));
+    }
+    if (documents.size() > 1) {
+      throw documents.get(1).mistake("A file holds one plan. Remove the '---' before this.");
+    }
+    return documents.getFirst();
+  }
+
+  private Node node(Event event, int depth) {
+    Place start = place(event.getStartMark());
+    if (event instanceof AliasEvent alias) {
+      String name = alias.getAlias().getValue();
+      Anchored target = anchors.get(name);
+      if (target == null) {
+        throw start.mistake(
+            "No anchor '&%s' is complete before here. Put text that starts with * in quotes."
+                .formatted(Text.plain(name)));
+      }
+      grow(target.size(), depth + target.height(), start);
+      return target.node();
+    }
+    long sizeBefore = size;
+    int deepestBefore = deepest;
+    deepest = 0;
+    grow(10 + (event instanceof ScalarEvent s ? s.getValue().length() : 0), depth, start);
+    Node node =
+        event instanceof ScalarEvent scalar
+            ? scalar(scalar, start)
+            : collection((CollectionStartEvent) event, start, depth);
+    ((NodeEvent) event)
+        .getAnchor()
+        .ifPresent(
+            name ->
+                anchors.put(
+                    name.getValue(), new Anchored(node, size - sizeBefore, deepest - depth)));
+    deepest = Math.max(deepest, deepestBefore);
+    return node;
+  }
+
+  private Scalar scalar(ScalarEvent event, Place start) {
+    refuseTag(event.getTag().filter(tag -> !tag.endsWith(":str")), start);
+    return new Scalar(
+        event.getValue(), event.isPlain() && event.getTag().isEmpty(), to(start, event));
+  }
+
+  private Node collection(CollectionStartEvent first, Place start, int depth) {
+    refuseTag(first.getTag(), start);
+    List<Node> items = new ArrayList<>();
+    Event event = events.next();
+    for (; event instanceof NodeEvent; event = events.next()) {
+      items.add(node(event, depth + 1));
+    }
+    return event.getEventId() == Event.ID.SequenceEnd
+        ? new Sequence(items, to(start, event))
+        : mapping(items, to(start, event));
+  }
+
+  private static Mapping mapping(List<Node> keysAndValues, Place place) {
+    List<Entry> own = new ArrayList<>();
+    Map<String, Entry> merged = new LinkedHashMap<>();
+    for (int i = 0; i < keysAndValues.size(); i += 2) {
+      Node value = keysAndValues.get(i + 1);
+      if (!(keysAndValues.get(i) instanceof Scalar key)) {
+        throw keysAndValues.get(i).mistake("A key must be text. Put text with { or [ in quotes.");
+      } else if (key.plain() && key.text().equals("<<")) {
+        for (Node other : value.items()) {
+          if (!(other instanceof Mapping)) {
+            throw key.mistake("'<<' merges a mapping, as in <<: *defaults.");
+          }
+          other.entries().forEach(entry -> merged.putIfAbsent(entry.name(), entry));
+        }
+      } else {
+        own.add(new Entry(key, value));
+      }
+    }
+    merged.putAll(Mapping.of(own, place).byName());
+    return new Mapping(merged, place);
+  }
+
+  private static void refuseTag(Optional<String> tag, Place place) {
+    if (tag.isPresent()) {
+      throw place.mistake("A plan has no YAML tags. Put text that starts with ! in quotes.");
+    }
+  }
+
+  private void grow(long by, int depth, Place place) {
+    size += by;
+    deepest = Math.max(deepest, depth);
+    if (depth > DEEPEST) {
+      throw place.mistake("This is nested more than " + DEEPEST + " levels deep.");
+    }
+    if (size > MOST_EXPANDED) {
+      throw place.mistake(
+          "With its aliases written out, the plan is larger than %s characters. Use fewer."
+              .formatted(Numbers.count(MOST_EXPANDED)));
+    }
+  }
+
+  private Place to(Place start, Event last) {
+    return new Place(file, text, start.start(), place(last.getEndMark()).start());
+  }
+
+  private Place place(Optional<Mark> mark) {
+    int next = mark.map(Mark::getIndex).orElse(codePoint);
+    index = text.offsetByCodePoints(index, next - codePoint);
+    codePoint = next;
+    return new Place(file, text, index, index);
+  }
+}
