@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       TryCommand.class,
       ReportCommand.class,
       InitCommand.class,
+      SchemaCommand.class,
       DemoCommand.class,
     },
     footerHeading = "%nExamples:%n",

@@ -14,6 +14,7 @@ import picocli.CommandLine.Mixin;
     footer = {
       "  proofload run http://localhost:8080/ --users 64 --duration 30s",
       "  proofload run http://localhost:8080/carts -d @cart.json --rate 200 --require 'p99 < 100ms'",
+      "  proofload run plan.yaml --set base=http://localhost:8080 --scale 0.1",
       "  proofload run Checkout.java --set base=http://localhost:8080 --rate 50 --warmup 10s",
       "  proofload run --class com.acme.Checkout --classpath 'target/classes:lib/*'"
     })
@@ -32,6 +33,6 @@ final class RunCommand extends Subcommand {
   @Override
   public Integer call() {
     reserveForJson(output.json());
-    return runner().run(judging.applyTo(load.applyTo(target.plan())), output);
+    return runner().run(judging.applyTo(load.applyTo(target.plan(load::override))), output);
   }
 }

@@ -211,7 +211,10 @@ public final class Jdbc implements AutoCloseable {
     if (error instanceof SQLTimeoutException || "57014".equals(state)) {
       return Failure.timeout(String.valueOf(error.getMessage()));
     }
-    String advice = "42P18".equals(state) || "42725".equals(state) ? ". Give it a type, as in cast(… as text)." : "";
+    String advice =
+        "42P18".equals(state) || "42725".equals(state)
+            ? ". Give it a type, as in cast(… as text)."
+            : "";
     return new Failure(
         state == null ? "SQL error" : "SQL " + state, error.getMessage() + advice, error);
   }

@@ -6,6 +6,7 @@ import dev.proofload.Plan;
 import dev.proofload.plan.yaml.Yaml;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
@@ -15,34 +16,34 @@ import java.util.function.UnaryOperator;
  * PlanFile.at(path).settings(Map.of("base", url)).read().run().assertPassed();
  * }</pre>
  *
- * @param feeds beside the plan's own, or in place of those with the same name
- * @param loads changes each scenario's load, before feeds are checked against it
+ * @param feeds beside the plan's own or in their place, each told the order that the plan gives it
+ * @param finalLoad what the caller will make of each load; feeds must have rows enough for that
  */
 public record PlanFile(
     Path path,
     Map<String, String> settings,
     Map<String, String> environment,
-    Map<String, Feed> feeds,
-    UnaryOperator<Load> loads) {
+    Map<String, Function<Feed.Order, Feed>> feeds,
+    UnaryOperator<Load> finalLoad) {
 
   public static PlanFile at(Path path) {
     return new PlanFile(path, Map.of(), System.getenv(), Map.of(), load -> load);
   }
 
   public PlanFile settings(Map<String, String> settings) {
-    return new PlanFile(path, settings, environment, feeds, loads);
+    return new PlanFile(path, settings, environment, feeds, finalLoad);
   }
 
   public PlanFile environment(Map<String, String> environment) {
-    return new PlanFile(path, settings, environment, feeds, loads);
+    return new PlanFile(path, settings, environment, feeds, finalLoad);
   }
 
-  public PlanFile feeds(Map<String, Feed> feeds) {
-    return new PlanFile(path, settings, environment, feeds, loads);
+  public PlanFile feeds(Map<String, Function<Feed.Order, Feed>> feeds) {
+    return new PlanFile(path, settings, environment, feeds, finalLoad);
   }
 
-  public PlanFile loads(UnaryOperator<Load> loads) {
-    return new PlanFile(path, settings, environment, feeds, loads);
+  public PlanFile finalLoad(UnaryOperator<Load> finalLoad) {
+    return new PlanFile(path, settings, environment, feeds, finalLoad);
   }
 
   /** Checks and compiles the plan, and sends nothing. A mistake throws {@code BadInput}. */

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Turns one document into a plan. */
@@ -74,7 +75,6 @@ final class PlanReader {
   }
 
   private void readFeeds() {
-    feeds.putAll(file.feeds());
     for (Node.Entry entry : root.entries("feeds")) {
       Scope.checkName(entry.key());
       Node source = entry.value().find("file").orElse(entry.value());
@@ -84,9 +84,12 @@ final class PlanReader {
               .find("order")
               .map(n -> fixed.choice(n, Feed.Order.values()))
               .orElse(Feed.Order.CYCLE);
-      feeds.computeIfAbsent(
-          entry.name(), name -> source.place().blame(() -> Feed.of(fixed.file(source), order)));
+      Function<Feed.Order, Feed> own =
+          in -> source.place().blame(() -> Feed.of(fixed.file(source), in));
+      feeds.put(entry.name(), file.feeds().getOrDefault(entry.name(), own).apply(order));
     }
+    file.feeds()
+        .forEach((name, given) -> feeds.computeIfAbsent(name, n -> given.apply(Feed.Order.CYCLE)));
   }
 
   private Plan scenarios(Steps steps) {
@@ -110,9 +113,8 @@ final class PlanReader {
     Step stop =
         steps.list(owners.reversed().stream().flatMap(o -> o.items("stop").stream()).toList());
     Optional<Node> written = owners.getLast().find("load").or(() -> root.find("load"));
-    Load load =
-        file.loads().apply(written.map(node -> Loads.read(node, fixed)).orElse(Loads.DEFAULT));
-    steps.scope().feedsUsed().forEach(feed -> checkRows(feed, load));
+    Load load = written.map(node -> Loads.read(node, fixed)).orElse(Loads.DEFAULT);
+    steps.scope().feedsUsed().forEach(feed -> checkRows(feed, file.finalLoad().apply(load)));
     return new Plan.Part(
         name, guarded(body.stoppingWith(stop::runOnce).startingWith(start::runOnce)), load);
   }

@@ -4,10 +4,12 @@ import dev.proofload.BadInput;
 import dev.proofload.Feed;
 import dev.proofload.Plan;
 import dev.proofload.Threads;
+import dev.proofload.plan.PlanFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -47,17 +49,29 @@ public final class InputOptions {
   @Nullable Threads threads;
 
   Plan applyTo(Plan plan) {
-    Plan changed = seed == null ? plan : plan.seed(seed);
+    Plan changed = marked(plan);
     for (var setting : settings.entrySet()) {
       changed = changed.set(setting.getKey(), setting.getValue());
-    }
-    for (var label : labels.entrySet()) {
-      changed = changed.label(label.getKey(), label.getValue());
     }
     for (var feed : feeds.entrySet()) {
       Feed planned = plan.feeds().get(feed.getKey());
       Feed.Order order = planned == null ? Feed.Order.CYCLE : planned.order();
       changed = changed.feed(feed.getKey(), feed(feed.getValue(), order));
+    }
+    return changed;
+  }
+
+  /** A plan file needs its settings and feeds while it is read, to check each placeholder. */
+  Plan read(PlanFile file) {
+    Map<String, Function<Feed.Order, Feed>> given = new LinkedHashMap<>();
+    feeds.forEach((name, text) -> given.put(name, order -> feed(text, order)));
+    return marked(file.settings(settings).feeds(given).read());
+  }
+
+  private Plan marked(Plan plan) {
+    Plan changed = seed == null ? plan : plan.seed(seed);
+    for (var label : labels.entrySet()) {
+      changed = changed.label(label.getKey(), label.getValue());
     }
     return threads == null ? changed : changed.threads(threads);
   }

@@ -101,7 +101,8 @@ public final class LoadOptions {
     return repeat == null ? changed : changed.director(Director.repeat(repeat));
   }
 
-  private Load override(Load planned) {
+  /** One scenario's load under these flags. */
+  public Load override(Load planned) {
     boolean open = rate != null || (planned instanceof Load.Arrivals && iterations == null);
     Load load = open ? arrivals(planned) : closed(planned);
     load = load.warmup(Objects.requireNonNullElse(warmup, planned.warmup()));

@@ -1,7 +1,9 @@
 package dev.proofload.cli.options;
 
 import dev.proofload.BadInput;
+import dev.proofload.Load;
 import dev.proofload.Plan;
+import dev.proofload.plan.PlanFile;
 import dev.proofload.source.ClassPath;
 import dev.proofload.source.UserClass;
 import dev.proofload.text.Text;
@@ -9,6 +11,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
@@ -17,9 +21,14 @@ import picocli.CommandLine.Parameters;
 /** What to run, with its inputs. Every command that sends load gets its plan from here. */
 public final class Target {
   private static final String KINDS =
-      "a URL that starts with http:// or https://, a Scenario.java, or --class NAME";
+      "a URL that starts with http:// or https://, a plan.yaml, a Scenario.java, or --class NAME";
 
-  @Parameters(arity = "0..1", paramLabel = "TARGET", description = "A URL, or a Scenario.java.")
+  private static final Pattern PLAN_FILE = Pattern.compile("(?is)(?!.*://).*\\.(ya?ml|json)");
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "TARGET",
+      description = "A URL, a plan.yaml or a Scenario.java.")
   @Nullable String target;
 
   @Option(
@@ -42,8 +51,17 @@ public final class Target {
 
   /** Makes the class path this thread's context loader, which the run's threads inherit. */
   public Plan plan() {
+    return plan(load -> Load.iterations(1, 1));
+  }
+
+  /** The same, told what will become of each load, so that a plan file can check its feeds. */
+  public Plan plan(UnaryOperator<Load> finalLoad) {
     if (!classPath.isEmpty()) {
       Thread.currentThread().setContextClassLoader(ClassPath.of(classPath));
+    }
+    if (className == null && target != null && PLAN_FILE.matcher(target).matches()) {
+      http.refuseRequestFlags();
+      return http.applyTo(inputs.read(PlanFile.at(Path.of(target)).finalLoad(finalLoad)));
     }
     return inputs.applyTo(http.applyTo(load()));
   }

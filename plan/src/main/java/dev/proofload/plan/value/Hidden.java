@@ -113,7 +113,9 @@ public final class Hidden implements Secrets {
    */
   private String between(String text) {
     String bare = COMMENT.matcher(text).replaceAll("");
-    return bare.replaceAll("(?<![&*\\w-])[\\w\"'][^\\r\\n,\\[\\]{}]*", "\"" + Redaction.MASK + "\"");
+    return bare.replaceAll(
+        "(?<![&*\\w-])[\\w\"'](?:[^\\r\\n,\\[\\]{}:]++|:(?!\\s))*+(?!:)",
+        "\"" + Redaction.MASK + "\"");
   }
 
   private String masked(Scalar scalar) {
