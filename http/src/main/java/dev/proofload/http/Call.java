@@ -31,6 +31,7 @@ final class Call implements BooleanSupplier {
   private final Instruments instruments;
   private final HttpOptions options;
   private final @Nullable Inbox<?> inbox;
+  private final Route route;
   private Message message;
   private @Nullable Consumer<Response> handshake;
   private @Nullable Span span;
@@ -49,7 +50,8 @@ final class Call implements BooleanSupplier {
     options = session.options();
     Message built = request.message();
     message = inbox == null ? built : built.with(extra.over(built.fields()));
-    session.prepare(message.url().origin());
+    route = inbox == null ? options.route : options.route.withHttp2(false);
+    session.prepare(message.url().origin(), route);
   }
 
   static boolean isRedirect(int status) {
@@ -128,7 +130,6 @@ final class Call implements BooleanSupplier {
   }
 
   private void submit() {
-    Route route = inbox == null ? options.route : options.route.withHttp2(false);
     int limit = request.discards ? Reply.DROP : options.maxBody;
     exchange = new Exchange(session.withCookies(message), route, deadline, limit, inbox);
     session.pool.submit(exchange);
@@ -196,7 +197,7 @@ final class Call implements BooleanSupplier {
     } catch (BadInput notUrl) {
       throw new Failure("bad redirect", "The Location header is not an HTTP URL");
     }
-    session.prepare(to.origin());
+    session.prepare(to.origin(), route);
     message = message.redirected(reply.status(), to);
     submit();
     return true;

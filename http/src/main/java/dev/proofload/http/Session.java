@@ -13,6 +13,7 @@ import dev.proofload.http.message.Url;
 import dev.proofload.http.wire.Pool;
 import dev.proofload.http.wire.Proxy;
 import dev.proofload.http.wire.Rehearsal;
+import dev.proofload.http.wire.Route;
 import dev.proofload.spi.Instruments;
 import dev.proofload.spi.Secrets;
 import java.util.List;
@@ -56,14 +57,14 @@ final class Session implements Secrets {
         changed.route.http2() ? "HTTP/2 rehearsal" : "HTTP/1.1 rehearsal",
         () -> Rehearsal.play(loop, changed.route.http2()));
     if (base != null) {
-      prepare(base.origin());
+      prepare(base.origin(), changed.route);
     }
   }
 
-  /** Does what a connection to an origin needs done first, and that the loop must not do. */
-  void prepare(Origin origin) {
-    if (origin.tls()) {
-      options.route.tls().load(options.route.http2());
+  /** Sets TLS up on first need: off the loop, and as shared work outside the figures. */
+  void prepare(Origin origin, Route route) {
+    if (origin.tls() && !route.tls().loaded(route.http2())) {
+      user.shared("TLS " + route.tls() + route.http2(), () -> route.tls().load(route.http2()));
     }
   }
 

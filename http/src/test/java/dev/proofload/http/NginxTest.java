@@ -205,7 +205,7 @@ class NginxTest {
     Files.writeString(
         both,
         "\ufeff"
-            + Files.readString(files.clientKey()).replace("\n", "\r\n")
+            + Files.readString(files.clientKey()).replace("\n", "  \r\n")
             + Files.readString(files.clientCert()));
     DEFAULTS.cert(both, both);
 
@@ -242,6 +242,25 @@ class NginxTest {
       assertThat(result.timers())
           .map(timer -> timer.name() + " " + timer.count())
           .containsExactlyInAnyOrder("http.connect 5", "http.tls 5", "http.first_byte 10");
+    }
+  }
+
+  @Test
+  void aRedirectLeadsToTlsAndAStreamKeepsToHttp1() throws Exception {
+    String events = "default_type text/event-stream; return 200 'data: $server_protocol\\n\\n';";
+    try (Nginx nginx = Nginx.start("ssl http2", events);
+        Scripted plain =
+            Scripted.answering(r -> Scripted.reply(301, "Location: " + nginx.url(), ""))) {
+      Result result =
+          passing(
+              plain.url(),
+              options(nginx, "ssl http2"),
+              http -> {
+                Events stream = http.get("/").events();
+                assertThat(stream.receive("event").data()).isEqualTo("HTTP/1.1");
+                assertThat(stream.next()).isEmpty();
+              });
+      assertThat(result.step("GET /").latencyMs().min()).isPositive();
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.proofload.http.wire;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.proofload.BadInput;
 import dev.proofload.http.message.Origin;
 import dev.proofload.store.FileTrouble;
@@ -35,8 +37,13 @@ public record Tls(
   private record Key(Tls tls, boolean http2) {}
 
   /** Reads the files, once for all users. That blocks, so the loop must not be the first to ask. */
-  public void load(boolean http2) {
+  public Tls load(boolean http2) {
     context(http2);
+    return this;
+  }
+
+  public boolean loaded(boolean http2) {
+    return CONTEXTS.containsKey(new Key(this, http2));
   }
 
   SslHandler handler(ByteBufAllocator allocator, Origin origin, boolean http2) {
@@ -121,7 +128,9 @@ public record Tls(
       if (pem.length > LARGEST_FILE) {
         throw new IOException("it is over 4 MiB, which is too large for a PEM file");
       }
-      return new ByteArrayInputStream(pem);
+      // Netty refuses the spaces that pasting leaves at the ends of lines.
+      List<String> lines = new String(pem, ISO_8859_1).lines().map(String::strip).toList();
+      return new ByteArrayInputStream((String.join("\n", lines) + "\n").getBytes(ISO_8859_1));
     } catch (IOException e) {
       throw new BadInput("Cannot read %s: %s.".formatted(file, FileTrouble.of(e)), e);
     }
