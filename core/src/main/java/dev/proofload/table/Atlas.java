@@ -68,6 +68,7 @@ final class Atlas {
   private final Title title;
   private final Map<List<String>, State> states = new ConcurrentHashMap<>();
   private final Map<Key, Edge> edges = new ConcurrentHashMap<>();
+  private final Map<String, String> masked = new ConcurrentHashMap<>();
   private volatile boolean told;
 
   private Atlas(Layout layout, Class<?> entity, Recorder user) {
@@ -136,7 +137,10 @@ final class Atlas {
     return state.parts.isEmpty() ? State.OUTSIDE : State.OTHER;
   }
 
-  private static List<String> safe(List<String> parts, Recorder user) {
-    return parts.stream().map(part -> Text.shorten(user.safe(part), LONGEST)).toList();
+  /** Masking is slow, and states share their parts. Only those of kept states come here. */
+  private List<String> safe(List<String> parts, Recorder user) {
+    return parts.stream()
+        .map(part -> masked.computeIfAbsent(part, raw -> Text.shorten(user.safe(raw), LONGEST)))
+        .toList();
   }
 }

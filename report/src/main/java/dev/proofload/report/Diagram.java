@@ -64,6 +64,11 @@ public record Diagram(
           longest = Math.max(longest, line.length());
         }
       }
+      for (List<String> stop : flow.stops()) {
+        // The label of the link below a box must end before the lanes begin.
+        Link onward = flow.onward().get(stop.getLast());
+        longest = Math.max(longest, onward == null ? 0 : describe(onward).length());
+      }
       left = MARGIN + LANE * (assignLanes(true) + 1);
       width = Math.max(160, longest * LETTER + 2 * MARGIN);
       notes = left + width + LANE * (assignLanes(false) + 2);
@@ -133,14 +138,15 @@ public record Diagram(
         labels.add(new Label(kind(link), notes, baseline, to + describe(link)));
       }
       int bottom = y + height;
+      int spine = left + MARGIN + 4;
       Link onward = flow.onward().get(stop.getLast());
       if (onward != null) {
         arrows.add(
             new Arrow(
                 "onward",
-                "M" + middle + " " + bottom + "v" + (GAP - 6),
-                "M" + middle + " " + (bottom + GAP) + "l-4 -8h8z"));
-        labels.add(new Label("onward", middle + 10, bottom + GAP / 2 + 4, describe(onward)));
+                "M" + spine + " " + bottom + "v" + (GAP - 6),
+                "M" + spine + " " + (bottom + GAP) + "l-4 -8h8z"));
+        labels.add(new Label("onward", spine + 10, bottom + GAP / 2 + 4, describe(onward)));
       }
       return bottom + GAP;
     }

@@ -10,6 +10,7 @@ import dev.proofload.report.Section.Block;
 import dev.proofload.report.Table.Tone;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class StateTables {
   private static final String BARS = "▁▂▃▄▅▆▇█";
   private static final int MOST_BARS = 40;
+  private static final int MOST_IN_ORDER = 40;
 
   private StateTables() {}
 
@@ -45,10 +47,12 @@ public final class StateTables {
     return sentences;
   }
 
+  /** In a long table, the rows that failed or have a chance come first. */
   public static Table rows(TableResult table) {
+    boolean many = table.rows().size() > MOST_IN_ORDER;
     return Table.of(
-        "Row|>Count|>Failed|>Asked|>Seen|" + Tables.TIMES,
-        table.rows().stream().map(StateTables::row));
+        "Row|>Count|>Failed|>Asked, seen|" + Tables.TIMES,
+        table.rows().stream().sorted(Comparator.comparing(row -> many && row.failed() == 0 && row.chance() == 1)).map(StateTables::row));
   }
 
   /** Entities in flight as a line of bars; none if no entity outlived its second. */
@@ -88,7 +92,6 @@ public final class StateTables {
   }
 
   private static Table.Row row(TableResult.Row row) {
-    boolean drawn = row.chance() < 1;
     Double seen = row.observedChance();
     return Tables.timed(
         row.failed() > 0 || row.count() == 0 ? Tone.DOUBTFUL : Tone.PLAIN,
@@ -96,7 +99,6 @@ public final class StateTables {
         "%d %s (%s)".formatted(row.row(), row.name(), String.join(", ", row.when())),
         count(row.count()),
         count(row.failed()),
-        drawn ? percent(row.chance()) : "",
-        !drawn ? "" : seen == null ? Tables.NONE : percent(seen));
+        row.chance() == 1 ? "" : percent(row.chance()) + ", " + (seen == null ? Tables.NONE : percent(seen)));
   }
 }
