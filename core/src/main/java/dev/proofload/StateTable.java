@@ -50,7 +50,14 @@ public final class StateTable<E> {
     for (Function<E, ?> another : more) {
       parts.add(another);
     }
-    return new Builder<>(parts);
+    return of(parts);
+  }
+
+  public static <E> Builder<E> of(List<? extends Function<E, ?>> parts) {
+    if (parts.isEmpty()) {
+      throw new BadInput("The state has no parts. Give at least one.");
+    }
+    return new Builder<>(List.copyOf(parts));
   }
 
   /**

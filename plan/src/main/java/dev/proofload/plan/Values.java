@@ -8,9 +8,12 @@ import dev.proofload.spi.Instruments;
 import dev.proofload.text.Redaction;
 import dev.proofload.text.Text;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one user of a YAML plan has saved. Through it, Java branches share the plan's values. */
@@ -24,11 +27,12 @@ public final class Values implements AutoCloseable {
   // The engine reads these from another thread when it cuts the user.
   private final Map<String, Object> saved = new ConcurrentHashMap<>();
   private final Map<String, String> concealed = new ConcurrentHashMap<>();
+  private volatile List<String> disclosed = List.of();
 
   private Values(User user) {
     this.user = user;
     this.instruments = Instruments.of(user);
-    instruments.conceal(secret -> saved.forEach((name, value) -> secret.accept(name, "" + value)));
+    instruments.conceal(this::forEachUndisclosed);
     instruments.conceal(
         secret -> concealed.values().forEach(text -> secret.accept("secret", text)));
     user.settings()
@@ -89,6 +93,22 @@ public final class Values implements AutoCloseable {
   public String conceal(String placeholder, String secret) {
     concealed.put(placeholder, secret);
     return secret;
+  }
+
+  /** Lets errors show a saved value, unless its name suggests a secret. */
+  public void disclose(String name) {
+    if (!disclosed.contains(name) && !Redaction.isSecret(name)) {
+      disclosed = Stream.concat(disclosed.stream(), Stream.of(name)).toList();
+    }
+  }
+
+  private void forEachUndisclosed(BiConsumer<String, String> secret) {
+    saved.forEach(
+        (name, value) -> {
+          if (!disclosed.contains(name)) {
+            secret.accept(name, "" + value);
+          }
+        });
   }
 
   /** The saved values in the form in which a set-up hands them to every user. */

@@ -31,6 +31,7 @@ public record Steps(Scope scope, HttpSettings http, Optional<Database> database)
         FlowSteps.SET,
         FlowSteps.GROUP,
         FlowSteps.MIX,
+        TableSteps.TABLE,
         FlowSteps.JAVA);
   }
 

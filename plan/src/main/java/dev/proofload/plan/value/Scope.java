@@ -7,6 +7,7 @@ import dev.proofload.plan.yaml.Node;
 import dev.proofload.plan.yaml.Node.Scalar;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -50,6 +51,11 @@ public final class Scope {
     return new Scope(constants, feeds, saved, new LinkedHashSet<>());
   }
 
+  /** The names that earlier steps save. */
+  public Set<String> saved() {
+    return Collections.unmodifiableSet(saved);
+  }
+
   public Set<String> feedsUsed() {
     return feedsUsed;
   }
@@ -66,7 +72,7 @@ public final class Scope {
     saved.addAll(savesIn(steps));
   }
 
-  static Set<String> savesIn(Node steps) {
+  public static Set<String> savesIn(Node steps) {
     Set<String> names = new LinkedHashSet<>();
     steps.walk(
         node -> {
