@@ -1,6 +1,8 @@
 package dev.proofload.source;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
 import java.util.Map;
@@ -10,6 +12,7 @@ import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps javac's output in memory and loads it, so that nothing is written beside the sources. */
 final class CompiledClasses extends ClassLoader {
@@ -37,6 +40,14 @@ final class CompiledClasses extends ClassLoader {
         return true;
       }
     };
+  }
+
+  @Override
+  public @Nullable InputStream getResourceAsStream(String name) {
+    ByteArrayOutputStream code = compiled.get(name.replaceFirst("\\.class$", "").replace('/', '.'));
+    return code == null
+        ? super.getResourceAsStream(name)
+        : new ByteArrayInputStream(code.toByteArray());
   }
 
   /** What was just compiled comes before an older build of it on the class path. */

@@ -5,8 +5,12 @@ import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Scenario;
 import dev.proofload.text.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.Objects;
@@ -69,6 +73,18 @@ public record UserClass(Class<?> type) {
       throw threw(e);
     }
     throw new BadInput("%s does not supply a Plan. %s".formatted(type.getName(), FIX));
+  }
+
+  /** Whether the class's own code or fields name a type of a package. */
+  public boolean uses(String packageName) {
+    try (InputStream code =
+        type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
+      return code != null
+          && new String(code.readAllBytes(), StandardCharsets.ISO_8859_1)
+              .contains(packageName.replace('.', '/') + "/");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private Constructor<?> constructor() {

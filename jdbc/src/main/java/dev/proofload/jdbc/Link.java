@@ -122,11 +122,23 @@ final class Link {
   /** Drops the connection if this error means that it is lost. */
   void note(SQLException error) {
     try {
+      cancelIfInterrupted();
       if (String.valueOf(error.getSQLState()).startsWith("08") || connection.isClosed()) {
         drop();
       }
     } catch (SQLException e) {
       drop();
+    }
+  }
+
+  /** An interrupt closes a virtual thread's socket, which a busy server does not notice. */
+  private void cancelIfInterrupted() throws SQLException {
+    if (postgres != null && Thread.interrupted()) {
+      try {
+        postgres.getQueryExecutor().sendQueryCancel();
+      } finally {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 

@@ -21,6 +21,8 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class JdbcTest {
   private static Postgres server;
@@ -49,7 +51,7 @@ class JdbcTest {
   private static Plan plan(Database database, int iterations, Scenario scenario) {
     return Plan.of(() -> scenario, Load.iterations(1, iterations))
         .using(database)
-        .threads(Threads.PLATFORM);
+        .threads(Threads.VIRTUAL);
   }
 
   /** Runs assertions as a user, and passes on what they throw. */
@@ -188,13 +190,14 @@ class JdbcTest {
     assertThat(result.step("slow").latencyMs().max()).isGreaterThanOrEqualTo(1499);
   }
 
-  @Test
-  void aUserThatIsCutLeavesNoStatementRunning() {
+  @ParameterizedTest
+  @EnumSource(names = {"VIRTUAL", "PLATFORM"})
+  void aUserThatIsCutLeavesNoStatementRunning(Threads threads) {
     Scenario sleeps = user -> Jdbc.of(user).sql("select pg_sleep(99)").run();
     Result result =
         Plan.of(() -> sleeps, Load.users(1, Duration.ofSeconds(1)))
             .using(database)
-            .threads(Threads.PLATFORM)
+            .threads(threads)
             .grace(Duration.ofMillis(500))
             .run();
     assertThat(result.iterations().cut()).isEqualTo(1);

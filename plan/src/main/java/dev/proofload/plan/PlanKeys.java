@@ -81,7 +81,7 @@ public final class PlanKeys {
               optional(
                   "threads",
                   Shape.choice(Threads.values()),
-                  "What users run on. Default: loop, or platform in a plan with `jdbc`."));
+                  "What users run on. Default: loop, or virtual in a plan with `jdbc`."));
 
   private PlanKeys() {}
 

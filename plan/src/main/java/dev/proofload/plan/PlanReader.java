@@ -67,7 +67,7 @@ final class PlanReader {
       plan = plan.teardown(teardown::runOnce);
     }
     if (database.isPresent()) {
-      plan = plan.using(database.get()).threads(Threads.PLATFORM);
+      plan = plan.using(database.get()).threads(Threads.VIRTUAL);
     }
     plan = judged(given(http.applyTo(plan)));
     String title = root.find("name").map(fixed::shown).orElse(fileName());

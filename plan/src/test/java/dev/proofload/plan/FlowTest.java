@@ -56,11 +56,12 @@ class FlowTest extends PlanFixture {
     Result result =
         read("""
             load: {users: 2, iterations: 3}
-            setup: [{post: /tenant, save: {tenant: $.id}}]
+            settings: {zone: 0}
+            setup: [{post: /tenant, save: {tenant: $.id}}, {set: {zone: north}}]
             start: [{get: "/start/${tenant}"}]
             steps:
               - group: work
-                steps: [{post: /work, json: {tenant: "${tenant}"}}, {think: 1ms..2ms}]
+                steps: [{post: /work, json: {tenant: "${tenant}", zone: "${zone}"}}, {think: 1ms..2ms}]
             stop: [{get: /stop}]
             teardown: [{delete: "/tenant/${tenant}"}]
             """)
@@ -69,7 +70,7 @@ class FlowTest extends PlanFixture {
         .startsWith("/tenant", "/start/12", "/start/12", "/work")
         .endsWith("/stop", "/tenant/12")
         .hasSize(12);
-    assertThat(server.seen.get(3).body()).isEqualTo("{\"tenant\":12}");
+    assertThat(server.seen.get(3).body()).isEqualTo("{\"tenant\":12,\"zone\":\"north\"}");
     assertThat(result.total().count()).isEqualTo(6);
     assertThat(result.step("work").group()).isTrue();
   }

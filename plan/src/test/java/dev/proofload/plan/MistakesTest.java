@@ -58,6 +58,8 @@ class MistakesTest extends PlanFixture {
           steps:¶→- get: /                                   | 2:1  | tab
           steps:¶- get: “/a”                                 | 2:8  | curly
           steps:¶- get: "/a¶- get: /b                        | 2:8  | never closed
+          steps: [{get: /, query: {"${base}": 1}}]           | 1:26 | not in a key
+          steps: [{get: "/${user}"}]                         | 1:17 | --set user=
           steps: []                                          | 1:8  | at least one step
           load: {users: 1}                                   | 1:1  | does nothing
           load: {duration: 30}¶steps: [{get: /}]             | 1:18 | not a time

@@ -156,7 +156,7 @@ class RequestsTest extends PlanFixture {
         once(
             """
             steps:
-              - {post: /up, multipart: {title: hi, doc: {file: a.txt, filename: "${user}.txt"}}}
+              - {post: /up, multipart: {title: hi, doc: {file: a.txt, filename: "${user.id}.txt"}}}
               - {url: /raw, method: propfind, body_file: a.txt}
               - {get: /old, redirects: 0}
               - {name: both, parallel: [{get: /one, save: {n: $.n}}, {get: /two}]}

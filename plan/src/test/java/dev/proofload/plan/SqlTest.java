@@ -99,12 +99,12 @@ class SqlTest extends PlanFixture {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "select interval '${user} days'",
-        "select * from orders_${user}",
-        "select \"${user}\" from orders",
-        "select * from orders order by ${user}",
-        "select E'${user}'",
-        "do $x$ begin perform ${user}; end $x$"
+        "select interval '${user.id} days'",
+        "select * from orders_${user.id}",
+        "select \"${user.id}\" from orders",
+        "select * from orders order by ${user.id}",
+        "select E'${user.id}'",
+        "do $x$ begin perform ${user.id}; end $x$"
       })
   void aPlaceholderThatCannotBeBoundIsRefused(String sql) {
     assertThatThrownBy(() -> read(JDBC + "steps:\n- sql: " + sql))

@@ -3,6 +3,7 @@ package dev.proofload.cli.options;
 import dev.proofload.BadInput;
 import dev.proofload.Load;
 import dev.proofload.Plan;
+import dev.proofload.Threads;
 import dev.proofload.plan.PlanFile;
 import dev.proofload.source.ClassPath;
 import dev.proofload.source.UserClass;
@@ -71,7 +72,7 @@ public final class Target {
       throw new BadInput("There are two things to run. Give a TARGET or --class, not both.");
     } else if (className != null) {
       http.refuseRequestFlags();
-      return titled(UserClass.named(className).plan(LoadOptions.DEFAULT), className);
+      return planOf(UserClass.named(className), className);
     } else if (target == null) {
       throw new BadInput("There is nothing to run. Give " + KINDS + ".");
     }
@@ -82,12 +83,17 @@ public final class Target {
     http.refuseRequestFlags();
     if (lower.endsWith(".java")) {
       Path file = Path.of(target);
-      return titled(UserClass.compile(file).plan(LoadOptions.DEFAULT), "" + file.getFileName());
+      return planOf(UserClass.compile(file), "" + file.getFileName());
     }
     throw new BadInput("Cannot tell what '%s' is. Give %s.".formatted(Text.plain(target), KINDS));
   }
 
-  private static Plan titled(Plan plan, String title) {
+  private static Plan planOf(UserClass code, String title) {
+    Plan plan = code.plan(LoadOptions.DEFAULT);
+    if (plan.threads() == Threads.LOOP
+        && (code.uses("dev.proofload.jdbc") || code.uses("java.sql"))) {
+      plan = plan.threads(Threads.VIRTUAL); // Drivers have sockets of their own, and may block.
+    }
     return plan.title().isEmpty() ? plan.describedAs(title, plan.source()) : plan;
   }
 }

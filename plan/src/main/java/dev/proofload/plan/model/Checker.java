@@ -61,6 +61,7 @@ public final class Checker {
   private Node named(Node node, Shape.Named named) {
     List<Entry> entries = new ArrayList<>();
     for (Entry entry : mapping(node, "names, each with a colon, a space and a value").entries()) {
+      refusePlaceholder(entry);
       if (named.data()) {
         hideByName(entry);
       }
@@ -73,6 +74,7 @@ public final class Checker {
     List<Entry> entries = new ArrayList<>();
     for (Entry entry : mapping(node, fields.title() + " keys: " + list(fields.names())).entries()) {
       if (fields.paths() && entry.name().startsWith("$")) {
+        refusePlaceholder(entry);
         hideByName(entry);
         entries.add(new Entry(entry.key(), check(entry.value(), Shape.DATA)));
       } else {
@@ -150,6 +152,12 @@ public final class Checker {
         .key()
         .mistake(
             "Unknown %s key '%s'.%s".formatted(title, Text.shorten(Text.plain(name), 60), advice));
+  }
+
+  private static void refusePlaceholder(Entry entry) {
+    if (entry.name().contains("${")) {
+      throw entry.key().mistake("A ${…} can stand in a value here, but not in a key.");
+    }
   }
 
   private static String list(Collection<String> names) {

@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 
 /** The placeholders that make a value of their own. */
 final class Generated {
-  static final List<String> NAMES = List.of("uuid", "unique", "user", "iteration", "now", "random");
+  static final List<String> NAMES =
+      List.of("uuid", "unique", "user.id", "user.iteration", "time.millis", "random");
 
   private static final Pattern RANGE =
       Pattern.compile("random\\.(-?\\d{1,18})\\s*\\.\\.\\s*(-?\\d{1,18})");
@@ -31,9 +32,9 @@ final class Generated {
         switch (name) {
           case "uuid" -> values -> uuid();
           case "unique" -> values -> UNIQUE.getAndIncrement();
-          case "user" -> values -> values.user().id();
-          case "iteration" -> values -> values.user().iteration();
-          case "now" -> values -> System.currentTimeMillis();
+          case "user.id" -> values -> values.user().id();
+          case "user.iteration" -> values -> values.user().iteration();
+          case "time.millis" -> values -> System.currentTimeMillis();
           default -> name.equals("random") || name.startsWith("random.") ? random(name) : null;
         });
   }

@@ -8,8 +8,10 @@ import dev.proofload.spi.Secrets;
 import dev.proofload.text.Redaction;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -100,9 +102,11 @@ public final class Hidden implements Secrets {
         });
     String text = plan.place().text();
     StringBuilder kept = new StringBuilder();
+    Map<String, String> known = new HashMap<>();
     int done = 0;
     for (Scalar scalar : scalars.values()) {
-      kept.append(between(text.substring(done, scalar.place().start()))).append(masked(scalar));
+      kept.append(between(text.substring(done, scalar.place().start())))
+          .append(masked(scalar, known));
       done = scalar.place().end();
     }
     return kept.append(between(text.substring(done))).toString().strip() + "\n";
@@ -118,13 +122,13 @@ public final class Hidden implements Secrets {
         "\"" + Redaction.MASK + "\"");
   }
 
-  private String masked(Scalar scalar) {
+  private String masked(Scalar scalar, Map<String, String> known) {
     Place place = scalar.place();
     String written = place.text().substring(place.start(), place.end());
     String safe =
         places.contains(place.start())
             ? withoutLiterals(scalar)
-            : Redaction.ofSecrets(scalar.text(), this);
+            : known.computeIfAbsent(scalar.text(), this::withoutSecrets);
     if (safe.equals(scalar.text())) {
       return written;
     }
@@ -132,6 +136,15 @@ public final class Hidden implements Secrets {
     return (anchor.lookingAt() ? anchor.group() : "")
         + JsonTemplate.json(safe)
         + written.substring(written.stripTrailing().length());
+  }
+
+  private String withoutSecrets(String text) {
+    return Redaction.ofSecrets(
+        text,
+        found ->
+            texts.stream()
+                .filter(text::contains)
+                .forEach(secret -> found.accept("secret", secret)));
   }
 
   private static String withoutLiterals(Scalar scalar) {

@@ -124,11 +124,7 @@ public final class Scope {
   private Value named(String name) {
     if (constants.has(name)) {
       Object value = constants.get(name);
-      return constants.mayChange(name)
-          ? values ->
-              values.savedOr(
-                  name, value instanceof String text ? values.user().setting(name, text) : value)
-          : new Value.Fixed(value);
+      return constants.mayChange(name) ? changeable(name, value) : new Value.Fixed(value);
     }
     if (saved.contains(name)) {
       return values -> values.require(name);
@@ -138,6 +134,15 @@ public final class Scope {
       return column(name.substring(0, dot), name.substring(dot + 1));
     }
     return Generated.named(name).orElseThrow(() -> undefined(name));
+  }
+
+  /** A setting that a step, or the set-up, may have saved over. */
+  private static Value changeable(String name, Object preset) {
+    String text = preset.toString();
+    return values -> {
+      String setting = values.user().setting(name, text);
+      return values.savedOr(name, setting.equals(text) ? preset : setting);
+    };
   }
 
   private Value column(String feed, String written) {
