@@ -22,6 +22,8 @@
     <module>http</module>
     <module>jdbc</module>
     <module>plan</module>
+    <module>timing</module>
+    <module>agent</module>
     <module>demo</module>
     <module>analysis</module>
     <module>report</module>

@@ -1,0 +1,77 @@
+package dev.proofload.agent;
+
+import dev.proofload.timing.Complaints;
+import dev.proofload.timing.Options;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.instrument.Instrumentation;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the JVM enters the agent. The rest runs in a class loader of its own, so that what is
+ * opened to the agent is not opened to the application.
+ */
+public final class Agent {
+  /** Where whoever attached the agent reads what went wrong; empty if nothing did. */
+  private static final String OUTCOME = "proofload.agent.trouble";
+
+  private static final String HOOK = "java.lang.ProofloadHook";
+
+  private Agent() {}
+
+  public static void premain(@Nullable String options, Instrumentation jvm) {
+    String trouble = start(options, jvm);
+    if (!trouble.isEmpty()) {
+      Complaints.say(trouble);
+    }
+  }
+
+  public static void agentmain(@Nullable String options, Instrumentation jvm) {
+    System.setProperty(OUTCOME, start(options, jvm));
+  }
+
+  /** Never throws, since that would end the application before it began. */
+  private static synchronized String start(@Nullable String given, Instrumentation jvm) {
+    String options = Objects.requireNonNullElse(given, "");
+    try {
+      Options.parse(options);
+    } catch (IllegalArgumentException e) {
+      return e.getMessage() + " The agent was not started.";
+    }
+    try {
+      return installation(jvm).apply(options);
+    } catch (ReflectiveOperationException | IOException | RuntimeException | LinkageError e) {
+      return "The agent could not start: " + Objects.requireNonNullElse(e.getCause(), e) + ".";
+    }
+  }
+
+  @SuppressWarnings("unchecked") // The JDK's types are the only ones that both loaders share.
+  private static UnaryOperator<String> installation(Instrumentation jvm)
+      throws ReflectiveOperationException, IOException {
+    try {
+      Object installed = Class.forName(HOOK, true, null).getField("installed").get(null);
+      return (UnaryOperator<String>) Objects.requireNonNull(installed, "an earlier start failed");
+    } catch (ClassNotFoundException first) {
+      URL jar = Agent.class.getProtectionDomain().getCodeSource().getLocation();
+      ClassLoader own =
+          new URLClassLoader("proofload", new URL[] {jar}, ClassLoader.getPlatformClassLoader());
+      Map<String, Set<Module>> opens = Map.of("java.lang", Set.of(own.getUnnamedModule()));
+      jvm.redefineModule(Object.class.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
+      try (InputStream hook = own.getResourceAsStream(HOOK.replace('.', '/') + ".class")) {
+        Object definer = own.loadClass(Definer.class.getName()).getConstructor().newInstance();
+        var unused = ((Function<byte[], Class<?>>) definer).apply(hook.readAllBytes());
+      }
+      return (UnaryOperator<String>)
+          own.loadClass(Agent.class.getPackageName() + ".Installation")
+              .getMethod("of", Instrumentation.class)
+              .invoke(null, jvm);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.proofload.timing.recorder;
+
+/**
+ * Picks methods by their full name, {@code com.acme.Till.pay}. It names a package, a class or a
+ * method, and covers all that lies inside. {@code *} stands for any text.
+ */
+public record Glob(String text) {
+  private static final int LONGEST = 500;
+
+  public Glob {
+    if (text.isEmpty()
+        || text.length() > LONGEST
+        || text.endsWith(".")
+        || !text.codePoints().allMatch(c -> c == '.' || c == '*' || isInName(c))) {
+      throw new IllegalArgumentException(
+          "'%s' is not a pattern. Name a package, class or method, such as com.acme or *.Till.pay."
+              .formatted(text.substring(0, Math.min(text.length(), LONGEST))));
+    }
+  }
+
+  public boolean matches(String name) {
+    return fits(text, name) || fits(text + ".*", name) || fits(text + "$*", name);
+  }
+
+  /** A quick test, which may be wrongly true, for whether it matches any method of a class. */
+  public boolean reaches(String className) {
+    int star = text.indexOf('*');
+    String head = star < 0 ? text : text.substring(0, star);
+    return className.startsWith(head) || head.startsWith(className + ".");
+  }
+
+  private static boolean isInName(int character) {
+    return Character.isJavaIdentifierPart(character) && !Character.isISOControl(character);
+  }
+
+  /** Not a regular expression, on which a few stars can take minutes. */
+  private static boolean fits(String pattern, String name) {
+    String[] pieces = pattern.split("\\*", -1);
+    if (pieces.length == 1 || !name.startsWith(pieces[0])) {
+      return name.equals(pattern);
+    }
+    int at = pieces[0].length();
+    for (int i = 1; i < pieces.length - 1; i++) {
+      at = name.indexOf(pieces[i], at);
+      if (at < 0) {
+        return false;
+      }
+      at += pieces[i].length();
+    }
+    return name.substring(at).endsWith(pieces[pieces.length - 1]);
+  }
+}
