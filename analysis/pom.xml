@@ -20,5 +20,12 @@
       <artifactId>hipparchus-stat</artifactId>
       <version>4.1</version>
     </dependency>
+    <dependency>
+      <groupId>dev.proofload</groupId>
+      <artifactId>proofload-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

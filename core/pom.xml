@@ -25,4 +25,26 @@
       <version>4.1.0</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Lends virtual time to other modules' tests. Never skipped, since they resolve it anyway. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <includes>
+                <include>**/Simulation*.class</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

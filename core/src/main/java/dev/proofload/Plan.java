@@ -41,6 +41,7 @@ public final class Plan implements Cloneable {
   private List<Part> parts = List.of();
   private List<Rule> rules = List.of();
   private List<Rule> abortRules = List.of();
+  private List<Supplier<Lookout>> lookouts = List.of();
   private List<Probe> probes = List.of();
   private Map<String, String> settings = Map.of();
   private Map<String, String> labels = Map.of();
@@ -48,6 +49,7 @@ public final class Plan implements Cloneable {
   private Map<Class<?>, Option> options = Map.of();
   private long seed = ThreadLocalRandom.current().nextLong(1L << 53); // Exact as a JSON number.
   private Duration grace = Duration.ofSeconds(30);
+  private Duration rest = Duration.ZERO;
   private Threads threads = Threads.LOOP;
   private Director director = Director.repeat(1);
   private Kind kind = Kind.RUN;
@@ -96,6 +98,11 @@ public final class Plan implements Cloneable {
   /** Stops and fails the run once a rule such as {@code errors < 20% over 1m} breaks. */
   public Plan abortUnless(String rule) {
     return with(plan -> plan.abortRules = plus(abortRules, Rule.parse(rule)));
+  }
+
+  /** Adds a reason to stop early that no rule can express. Each phase gets a new lookout. */
+  public Plan watchedBy(Supplier<Lookout> lookout) {
+    return with(plan -> plan.lookouts = plus(lookouts, lookout));
   }
 
   /** Drops every rule, which leaves only the default one on errors. */
@@ -173,6 +180,15 @@ public final class Plan implements Cloneable {
     return with(plan -> plan.grace = Durations.check("grace period", grace));
   }
 
+  public Duration rest() {
+    return rest;
+  }
+
+  /** The time with no load before each phase but the first, in which the target can recover. */
+  public Plan rest(Duration rest) {
+    return with(plan -> plan.rest = Durations.check("rest", rest));
+  }
+
   public Threads threads() {
     return threads;
   }
@@ -238,6 +254,10 @@ public final class Plan implements Cloneable {
 
   public List<Rule> abortRules() {
     return abortRules;
+  }
+
+  public List<Supplier<Lookout>> lookouts() {
+    return lookouts;
   }
 
   public List<Probe> probes() {

@@ -77,12 +77,17 @@ public record Result(
     }
   }
 
-  /** {@code scheduled = ok + failed + cut + missed}. */
+  /**
+   * {@code scheduled = ok + failed + cut + missed}.
+   *
+   * @param cutThinking those of the cut that were thinking, which are no errors
+   */
   public record Iterations(
       long scheduled,
       long ok,
       long failed,
       long cut,
+      long cutThinking,
       long missed,
       double okRate,
       Latency latencyMs,

@@ -53,6 +53,10 @@ public record Rule(
     return RuleSyntax.parse(text);
   }
 
+  public boolean replacesDefault() {
+    return figure instanceof Figure.Errors && step.isEmpty() && stage.isEmpty();
+  }
+
   public boolean holdsFor(double actual) {
     return switch (comparison) {
       case BELOW -> actual < limit;

@@ -3,6 +3,8 @@ package dev.proofload.analysis;
 import dev.proofload.BadInput;
 import dev.proofload.Kind;
 import dev.proofload.Result;
+import dev.proofload.analysis.capacity.Capacity;
+import dev.proofload.analysis.scale.Sweep;
 import dev.proofload.figures.Entry;
 import dev.proofload.text.Text;
 import java.util.function.Consumer;
@@ -16,6 +18,8 @@ public interface Analysis extends Consumer<Entry> {
   static Analysis of(Kind kind) {
     return switch (kind.name()) {
       case "run" -> Answer.Plain::new;
+      case Sweep.KIND -> Sweep.analysis(kind);
+      case Capacity.KIND -> Capacity.analysis(kind);
       default ->
           throw new BadInput(
               "This release knows no run of the kind '%s'. Open it with a newer Proofload."

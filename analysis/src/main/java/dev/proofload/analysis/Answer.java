@@ -1,8 +1,10 @@
 package dev.proofload.analysis;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Verdict;
+import dev.proofload.engine.Run;
 import dev.proofload.store.Json;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -22,6 +24,12 @@ public interface Answer {
   /** The figures, with this kind's verdict and sentence. The exit status follows from it. */
   @JsonIgnore
   Result result();
+
+  /** Runs a plan, with its analysis looking on. */
+  static Answer of(Plan plan) {
+    Analysis analysis = Analysis.of(plan.kind());
+    return analysis.answer(new Run(plan).execute(analysis));
+  }
 
   default List<Check> checks() {
     return List.of();

@@ -23,6 +23,9 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       RunCommand.class,
       TryCommand.class,
+      SweepCommand.class,
+      CapacityCommand.class,
+      FitCommand.class,
       ReportCommand.class,
       InitCommand.class,
       SchemaCommand.class,

@@ -3,6 +3,7 @@ package dev.proofload.engine;
 import dev.proofload.BadInput;
 import dev.proofload.Interval;
 import dev.proofload.Load;
+import dev.proofload.Lookout;
 import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Scenario;
@@ -21,12 +22,16 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One execution of a plan: its set-up, the phases that its director picks, and its tear-down. */
 public final class Run {
   /** A set-up or tear-down: one iteration, which may take up to an hour. */
   private static final Load ERRAND = Load.users(1, Duration.ofHours(1)).iterations(1);
+
+  private static final long NAP = 50_000_000;
 
   private final Plan plan;
   private final Share share;
@@ -131,12 +136,16 @@ public final class Run {
   private void direct(Plan whole, Ledger ledger, Consumer<Entry> history) {
     while (stopped == null && !over) {
       Optional<Plan> next = plan.director().next(whole, ledger.phases());
-      if (next.isEmpty()) {
+      if (next.isEmpty() || (recorded && !rest(next.get().rest()))) {
         return;
       }
       Phase phase = open(next.get(), share, true);
       users = phase.workers;
-      List<Tripwire> tripwires = next.get().abortRules().stream().map(Tripwire::new).toList();
+      List<Lookout> lookouts =
+          Stream.<Lookout>concat(
+                  next.get().abortRules().stream().map(Tripwire::new),
+                  next.get().lookouts().stream().map(Supplier::get))
+              .toList();
       run(
           phase,
           entry -> {
@@ -145,7 +154,7 @@ public final class Run {
             if (entry instanceof Interval interval) {
               over |= interval.events().stream().anyMatch(Run::endsTheRun);
               if (phase.term.now() < phase.term.loadEnd()) {
-                tripwires.forEach(wire -> wire.check(interval).ifPresent(phase::stop));
+                lookouts.forEach(lookout -> lookout.check(interval).ifPresent(phase::stop));
               }
             }
           });
@@ -153,6 +162,23 @@ public final class Run {
       events.addAll(unsent);
       over |= unsent.stream().anyMatch(Run::endsTheRun);
     }
+  }
+
+  /** Sends nothing for a while, and says whether the run is still on. */
+  private boolean rest(Duration time) {
+    long until = machine.now() + time.toNanos();
+    while (stopped == null && machine.now() < until) {
+      machine.parkUntil(Math.min(until, machine.now() + NAP));
+      if (Thread.interrupted()) {
+        interrupt();
+      }
+    }
+    return stopped == null;
+  }
+
+  private void interrupt() {
+    interrupted = true;
+    stop(new Event(Event.Kind.INTERRUPTED, "The run was interrupted."));
   }
 
   private static boolean endsTheRun(Event event) {
@@ -224,12 +250,7 @@ public final class Run {
   }
 
   private void run(Phase phase, Consumer<Entry> history) {
-    Runnable onInterrupt =
-        () -> {
-          interrupted = true;
-          stop(new Event(Event.Kind.INTERRUPTED, "The run was interrupted."));
-        };
-    new Engine(phase, steering, onInterrupt).run(history);
+    new Engine(phase, steering, this::interrupt).run(history);
     if (refusal == null) {
       refusal = phase.refusal().orElse(null);
     }

@@ -38,6 +38,11 @@ record CsvLayout(char separator, long line, boolean padded, int fitting) {
             .sorted(Comparator.comparingInt(CsvLayout::fitting).reversed())
             .toList();
     if (layouts.size() > 1 && layouts.get(0).fitting() == layouts.get(1).fitting()) {
+      // In a row such as 1;64,9 the comma is a decimal mark.
+      CsvLayout other = layouts.get(1);
+      if (sample(file, other.separator(), SAMPLE).stream().allMatch(CsvTable::onlyNumbers)) {
+        return other;
+      }
       throw Mistakes.at(
           file,
           layouts.get(0).line(),

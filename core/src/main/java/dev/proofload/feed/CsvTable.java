@@ -36,8 +36,9 @@ public final class CsvTable implements AutoCloseable {
   private final int[] named;
   private final List<String> columns;
   private boolean first = true;
+  private @Nullable CsvRecord unread;
 
-  private CsvTable(Path file, CsvLayout layout, CsvRecords records) {
+  private CsvTable(Path file, CsvLayout layout, CsvRecords records, boolean figures) {
     this.file = file;
     this.layout = layout;
     this.records = records;
@@ -49,7 +50,9 @@ public final class CsvTable implements AutoCloseable {
       throw Mistakes.at(file, 1, "the file is empty. It needs a line of column names, then rows.");
     }
     records.checkText(top);
-    List<String> names = top.getFields().stream().map(CsvTable::name).toList();
+    unread = figures && onlyNumbers(top) ? top : null;
+    List<String> fields = top.getFields().stream().map(CsvTable::name).toList();
+    List<String> names = unread == null ? fields : numbered(fields);
     header = top;
     named = IntStream.range(0, names.size()).filter(i -> !names.get(i).isEmpty()).toArray();
     columns = Arrays.stream(named).mapToObj(names::get).toList();
@@ -57,13 +60,22 @@ public final class CsvTable implements AutoCloseable {
   }
 
   public static CsvTable open(Path file) {
+    return open(file, false);
+  }
+
+  /** A table of numbers, which may lack a header. Its columns are then {@code column 1} and on. */
+  public static CsvTable openFigures(Path file) {
+    return open(file, true);
+  }
+
+  private static CsvTable open(Path file, boolean figures) {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new BadInput(Text.plain(file + " is a folder or a pipe. Give a plain file."));
     }
     CsvLayout layout = CsvLayout.of(file);
     CsvRecords records = new CsvRecords(file, layout.separator(), layout.padded());
     try {
-      return new CsvTable(file, layout, records);
+      return new CsvTable(file, layout, records, figures);
     } catch (RuntimeException e) {
       records.close();
       throw e;
@@ -75,6 +87,10 @@ public final class CsvTable implements AutoCloseable {
     return columns;
   }
 
+  public char separator() {
+    return layout.separator();
+  }
+
   /** Where a column is in each row, found as {@link Columns#require} finds it. */
   public int column(String name) {
     return columns.indexOf(Columns.require(file.toString(), name, columns));
@@ -82,7 +98,8 @@ public final class CsvTable implements AutoCloseable {
 
   /** The next row; null at the end. */
   public @Nullable Row next() {
-    CsvRecord record = records.next();
+    CsvRecord record = unread == null ? records.next() : unread;
+    unread = null;
     // Files joined end to end repeat their header.
     while (record != null && named.length > 1 && repeatsHeader(record)) {
       record = records.next();
@@ -118,6 +135,18 @@ public final class CsvTable implements AutoCloseable {
   /** A mistake in a row's values, worded like the table's own. */
   public BadInput mistake(Row row, String causeAndFix) {
     return Mistakes.at(file, row.line(), causeAndFix);
+  }
+
+  static boolean onlyNumbers(CsvRecord record) {
+    return record.getFields().stream()
+        .map(CsvTable::name)
+        .allMatch(value -> value.isEmpty() || NUMBER.matcher(value).matches());
+  }
+
+  private static List<String> numbered(List<String> values) {
+    return IntStream.range(0, values.size())
+        .mapToObj(i -> values.get(i).isEmpty() ? "" : "column " + (i + 1))
+        .toList();
   }
 
   private static String name(String field) {

@@ -45,7 +45,7 @@ final class Judge {
 
   private Judgement judge() {
     List<Rule> rules = new ArrayList<>(outline.rules().stream().map(Rule::parse).toList());
-    if (rules.stream().noneMatch(Judge::replacesDefault)) {
+    if (rules.stream().noneMatch(Rule::replacesDefault)) {
       rules.add(Rule.DEFAULT);
     }
     List<Finding> findings = rules.stream().map(this::check).toList();
@@ -57,12 +57,6 @@ final class Judge {
         .or(() -> first(tooFewUsers(), Verdict.INVALID, results))
         .or(() -> first(blaming(Blame.UNCLEAR, findings), Verdict.FAIL, results))
         .orElseGet(() -> new Judgement(Verdict.PASS, held(rules), results));
-  }
-
-  private static boolean replacesDefault(Rule rule) {
-    return rule.figure() instanceof Figure.Errors
-        && rule.step().isEmpty()
-        && rule.stage().isEmpty();
   }
 
   private static Optional<Judgement> first(

@@ -146,6 +146,7 @@ public final class Ledger implements Consumer<Entry> {
         all.count() - all.failed(),
         all.failed() - all.cut() - all.missed(),
         all.cut() + window.cutThinking(),
+        window.cutThinking(),
         all.missed(),
         window.seconds() > 0 ? all.begun() / window.seconds() : 0,
         Latency.of(all.latency()),

@@ -1,6 +1,7 @@
 package dev.proofload.judge;
 
 import dev.proofload.Interval;
+import dev.proofload.Lookout;
 import dev.proofload.Rule;
 import dev.proofload.figures.Event;
 import java.util.ArrayDeque;
@@ -8,7 +9,7 @@ import java.util.Deque;
 import java.util.Optional;
 
 /** Watches a rule over a sliding stretch of measured time, to stop a hopeless run early. */
-public final class Tripwire {
+public final class Tripwire implements Lookout {
   private static final double DEFAULT_SECONDS = 10;
 
   /** The stretch slides in this many steps, so that a long one costs no more than a short one. */
@@ -24,6 +25,7 @@ public final class Tripwire {
   }
 
   /** The event that should stop the run, if this interval completes a stretch that breaks it. */
+  @Override
   public Optional<Event> check(Interval interval) {
     if (interval.measured() == 0) {
       return Optional.empty();

@@ -105,7 +105,7 @@ public final class Simulation implements Machine {
     return this;
   }
 
-  Simulation usingCpu(double share) {
+  public Simulation usingCpu(double share) {
     cpuShare = share;
     return this;
   }

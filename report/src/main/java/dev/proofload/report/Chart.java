@@ -5,13 +5,24 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lines over time, as the page's script draws them.
+ * Lines over time or over a load, as the page's script draws them.
  *
  * @param unit {@code ms} for times, or what follows a number, such as {@code /s}
- * @param x seconds since the run began
+ * @param x seconds since the run began, or levels of load
+ * @param across what follows a level, such as {@code /s}; empty for time
  */
 public record Chart(
-    String title, String unit, List<@Nullable Double> x, List<Line> lines, List<Mark> marks) {
+    String title,
+    String unit,
+    List<@Nullable Double> x,
+    List<Line> lines,
+    List<Mark> marks,
+    String across) {
+  public Chart(
+      String title, String unit, List<@Nullable Double> x, List<Line> lines, List<Mark> marks) {
+    this(title, unit, x, lines, marks, "");
+  }
+
   /**
    * One value, or null, for each x.
    *

@@ -1,6 +1,8 @@
 package dev.proofload.report;
 
 import dev.proofload.analysis.Answer;
+import dev.proofload.analysis.capacity.CapacityAnswer;
+import dev.proofload.analysis.scale.SweepAnswer;
 import java.util.List;
 
 /**
@@ -16,6 +18,8 @@ public record Presentation(
 
   public static Presentation of(Answer answer) {
     return switch (answer) {
+      case SweepAnswer sweep -> ScalePresentation.of(sweep);
+      case CapacityAnswer capacity -> CapacityPresentation.of(capacity);
       default -> new Presentation("", List.of(), List.of(), false);
     };
   }

@@ -26,13 +26,13 @@ final class RunPage {
     List<Section> sections = new ArrayList<>();
     sections.add(Section.of("Notes", new Sentences(result.notes())));
     sections.addAll(own.sections());
-    sections.add(Section.of("Rules", new Grid(Tables.rules(result))));
     if (!own.tellsPhases()) {
+      sections.add(Section.of("Rules", new Grid(Tables.rules(result))));
       sections.add(Section.of("Phases", new Grid(Tables.phases(result))));
     }
     sections.add(
         Section.of(
-            "Steps",
+            own.tellsPhases() ? "Steps, all phases together" : "Steps",
             new Sentences(List.of(Tables.iterations(result) + ".")),
             new Grid(Tables.steps(result))));
     sections.add(Section.of("Errors", new Grid(Tables.errors(result))));

@@ -52,7 +52,9 @@ public final class StateTables {
     boolean many = table.rows().size() > MOST_IN_ORDER;
     return Table.of(
         "Row|>Count|>Failed|>Asked, seen|" + Tables.TIMES,
-        table.rows().stream().sorted(Comparator.comparing(row -> many && row.failed() == 0 && row.chance() == 1)).map(StateTables::row));
+        table.rows().stream()
+            .sorted(Comparator.comparing(row -> many && row.failed() == 0 && row.chance() == 1))
+            .map(StateTables::row));
   }
 
   /** Entities in flight as a line of bars; none if no entity outlived its second. */
@@ -99,6 +101,8 @@ public final class StateTables {
         "%d %s (%s)".formatted(row.row(), row.name(), String.join(", ", row.when())),
         count(row.count()),
         count(row.failed()),
-        row.chance() == 1 ? "" : percent(row.chance()) + ", " + (seen == null ? Tables.NONE : percent(seen)));
+        row.chance() == 1
+            ? ""
+            : percent(row.chance()) + ", " + (seen == null ? Tables.NONE : percent(seen)));
   }
 }

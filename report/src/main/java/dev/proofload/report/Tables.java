@@ -28,6 +28,13 @@ public final class Tables {
             .map(r -> Row.of(tone(r.verdict()), r.verdict().toString(), r.rule(), r.reason())));
   }
 
+  /** The rules, unless there is only the one that always applies. */
+  static Section.Block ownRules(Result result) {
+    return result.rules().size() > 1
+        ? new Section.Grid(rules(result))
+        : new Section.Sentences(List.of());
+  }
+
   /** The steps, and their total where that says more than the only step. */
   public static Table steps(Result result) {
     List<Result.Step> steps = result.steps();
@@ -115,7 +122,7 @@ public final class Tables {
     return result.passed() && !result.complete() ? Tone.DOUBTFUL : tone(result.verdict());
   }
 
-  private static Tone tone(Verdict verdict) {
+  static Tone tone(Verdict verdict) {
     return switch (verdict) {
       case PASS -> Tone.GOOD;
       case FAIL -> Tone.BAD;

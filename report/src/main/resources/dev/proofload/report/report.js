@@ -39,23 +39,24 @@
   function draw(box) {
     const chart = JSON.parse(box.dataset.chart);
     const value = (n) => (n == null ? "–" : chart.unit === "ms" ? millis(n) : figure(n) + chart.unit);
+    const place = chart.across ? (x) => figure(x) + chart.across : clock;
     const axis = { stroke: color("muted"), font: "12px system-ui, sans-serif", ticks: { show: false } };
     const size = () => ({ width: box.clientWidth - 24, height: 230 });
     const plot = new uPlot(
       {
         ...size(),
         padding: [20, 18, 0, 0],
-        cursor: { y: false, sync: { key: "run" } },
+        cursor: { y: false, sync: { key: chart.across || "run" } },
         scales: {
           x: { time: false, range: (_, min, max) => [min <= chart.x[0] ? 0 : min, chart.x.length > 1 ? max : chart.x[0]] },
           y: { range: (_, min, max) => [0, chart.unit === "%" ? Math.max(100, max) : (max || 1) * 1.1] },
         },
         axes: [
-          { ...axis, size: 30, space: 70, grid: { show: false }, incrs: TIME_STEPS, values: (_, ticks) => ticks.map(clock) },
+          { ...axis, size: 30, space: 70, grid: { show: false }, values: (_, ticks) => ticks.map(place), ...(chart.across ? {} : { incrs: TIME_STEPS }) },
           { ...axis, size: 74, space: 36, grid: { stroke: color("line"), width: 1 }, values: (_, ticks) => ticks.map(value), ...(chart.unit ? {} : { incrs: WHOLE_STEPS }) },
         ],
         series: [
-          { label: "at", value: (_, x) => (x == null ? "–" : clock(x)) },
+          { label: "at", value: (_, x) => (x == null ? "–" : place(x)) },
           ...chart.lines.map((line) => ({
             label: line.label,
             stroke: color(line.color),
@@ -64,6 +65,8 @@
             value: (_, y) => value(y),
             // A value with no neighbour makes no line, so it gets a dot.
             points: { show: false, size: 5, fill: color(line.color), filter: () => line.y.flatMap((y, i) => (y != null && line.y[i - 1] == null && line.y[i + 1] == null ? [i] : [])) },
+            // Over a load, each value is a measurement of its own, and a dashed line is a model.
+            ...(chart.across && { spanGaps: true, points: { show: !line.dashed, size: 7, fill: color(line.color) } }),
           })),
         ],
         hooks: { drawAxes: [(plot) => drawMarks(plot, chart.marks)] },

@@ -80,9 +80,12 @@ public final class Summary {
   }
 
   public void verdict(Result result) {
-    String word = Tables.verdict(result).toUpperCase(Locale.ROOT);
+    verdict(Tables.verdict(result), Tables.tone(result), result.reason());
+  }
+
+  public void verdict(String word, Tone tone, String reason) {
     paragraph(
-        List.of(screen.paint(Tables.tone(result), word) + "  " + Text.plain(result.reason())));
+        List.of(screen.paint(tone, word.toUpperCase(Locale.ROOT)) + "  " + Text.plain(reason)));
   }
 
   /** The errors, each with the first user who had it, and the notes. */

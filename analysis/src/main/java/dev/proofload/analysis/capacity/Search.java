@@ -1,0 +1,138 @@
+package dev.proofload.analysis.capacity;
+
+import dev.proofload.Verdict;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Brackets the limit, narrows the bracket, and repeats both of its ends. A pure function of the
+ * trials so far; where two of them disagree, the later one stands.
+ */
+final class Search {
+  static final int MOST_TRIALS = 20;
+
+  /** The ratio of the bracket's ends that makes an answer. */
+  static final double NARROW = 1.10;
+
+  /** The ratio to go on to, while there are trials to spare. */
+  private static final double FINE = 1.05;
+
+  private static final int USUAL_TRIALS = 12;
+  private static final int FEWEST_ITERATIONS = 5;
+
+  private final List<Trial> trials;
+  private final double maxRate;
+  private final List<Trial> standing = new ArrayList<>();
+
+  Search(List<Trial> trials, double maxRate) {
+    this.trials = trials;
+    this.maxRate = maxRate;
+    for (Trial later : trials) {
+      standing.removeIf(
+          earlier ->
+              later.passed()
+                  ? !earlier.passed() && earlier.rate() <= later.rate()
+                  : earlier.passed() && earlier.rate() >= later.rate());
+      standing.add(later);
+    }
+  }
+
+  /** The latest trial at the highest rate that passed. */
+  Optional<Trial> passed() {
+    return latestFirst().filter(Trial::passed).max(Comparator.comparingDouble(Trial::rate));
+  }
+
+  /** The latest trial at the lowest rate that did not pass, whoever was to blame. */
+  Optional<Trial> ceiling() {
+    return latestFirst().filter(t -> !t.passed()).min(Comparator.comparingDouble(Trial::rate));
+  }
+
+  /** The latest trial at the lowest rate that the target itself failed. */
+  Optional<Trial> failed() {
+    return latestFirst()
+        .filter(trial -> trial.verdict() == Verdict.FAIL)
+        .min(Comparator.comparingDouble(Trial::rate));
+  }
+
+  boolean confirmed() {
+    return passed()
+        .filter(best -> standing.stream().filter(t -> t.rate() == best.rate()).count() > 1)
+        .isPresent();
+  }
+
+  /** The next trial's rate, or nothing when the search is over. Needs a first trial. */
+  Optional<Double> next() {
+    if (trials.size() >= MOST_TRIALS) {
+      return Optional.empty();
+    } else if (passed().isEmpty()) {
+      return down(ceiling().orElseThrow());
+    }
+    double low = passed().orElseThrow().rate();
+    Optional<Double> confirmation = confirmed() ? Optional.empty() : Optional.of(low);
+    if (ceiling().isEmpty()) {
+      double factor = trials.size() == 1 ? 2 : 4;
+      return low < maxRate ? Optional.of(Math.min(maxRate, round(low * factor))) : confirmation;
+    }
+    Trial high = ceiling().orElseThrow();
+    boolean retry = triedOnce(high) && trials.getLast().passed();
+    if (retry && doubtful(high) && trials.get(trials.size() - 2).passed()) {
+      return Optional.of(high.rate());
+    }
+    boolean spare = trials.size() + 3 <= USUAL_TRIALS && !confirmed();
+    if (high.rate() / low > (spare ? FINE : NARROW)) {
+      return Optional.of(hinted(low, high.rate()).orElse(round(Math.sqrt(low * high.rate()))));
+    }
+    boolean worthIt = trials.size() < USUAL_TRIALS || doubtful(high);
+    return confirmation.or(() -> Optional.of(high.rate()).filter(rate -> retry && worthIt));
+  }
+
+  private Optional<Double> down(Trial lowest) {
+    double floor = round(FEWEST_ITERATIONS / lowest.seconds());
+    if (lowest.rate() <= floor) {
+      return Optional.of(lowest.rate()).filter(rate -> triedOnce(lowest));
+    }
+    double step = lowest.rate() / (lowest.served() == 0 ? 8 : trials.size() == 1 ? 2 : 4);
+    double below = hinted(0, lowest.rate()).filter(rate -> rate < lowest.rate() * 0.9).orElse(step);
+    return Optional.of(Math.max(floor, round(below)));
+  }
+
+  /**
+   * A rate just under, then one just over, what the first overloaded trial got done. That is often
+   * the limit, and when it is not, two trials are all that is lost.
+   */
+  private Optional<Double> hinted(double low, double high) {
+    return trials.stream()
+        .filter(t -> t.verdict() == Verdict.FAIL && t.served() > 0 && t.served() < 0.9 * t.rate())
+        .limit(1)
+        .flatMap(t -> DoubleStream.of(0.975, 1.02).mapToObj(share -> round(share * t.served())))
+        .filter(rate -> rate > low * 1.02 && rate < high / 1.02)
+        .filter(rate -> trials.stream().noneMatch(trial -> trial.rate() == rate))
+        .findFirst();
+  }
+
+  private boolean triedOnce(Trial trial) {
+    return trials.stream().filter(other -> other.rate() == trial.rate()).count() == 1;
+  }
+
+  /** A trial that did not follow a pass may have met a target that was cold, or still busy. */
+  private boolean doubtful(Trial trial) {
+    return trial.verdict() == Verdict.INVALID
+        || IntStream.range(1, trials.size())
+            .noneMatch(i -> trials.get(i).rate() == trial.rate() && trials.get(i - 1).passed());
+  }
+
+  private Stream<Trial> latestFirst() {
+    return standing.reversed().stream();
+  }
+
+  private static double round(double rate) {
+    return BigDecimal.valueOf(rate).round(new MathContext(3)).doubleValue();
+  }
+}

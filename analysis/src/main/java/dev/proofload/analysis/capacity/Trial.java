@@ -1,0 +1,118 @@
+package dev.proofload.analysis.capacity;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.proofload.Result;
+import dev.proofload.Rule;
+import dev.proofload.Verdict;
+import dev.proofload.analysis.PhaseLog;
+import dev.proofload.figures.Outline;
+import dev.proofload.store.Json;
+import dev.proofload.text.Numbers;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One rate, tried once. It fails only if the target is to blame, and is invalid otherwise. */
+public record Trial(double rate, Verdict verdict, String reason, @JsonIgnore PhaseLog.Phase phase) {
+  /** A halted phase's grace period. */
+  private static final double GRACE_SECONDS = 5;
+
+  private static final double LONGEST_REST_SECONDS = 120;
+
+  static Trial of(PhaseLog.Phase phase) {
+    // The scenarios' shares may add up to a hair more or less than was asked.
+    double rate = BigDecimal.valueOf(phase.level()).round(new MathContext(12)).doubleValue();
+    Result result = phase.result();
+    Optional<String> waited = result.notes().stream().filter(Hopeless::saysWorkWaited).findFirst();
+    if (result.verdict() == Verdict.INVALID || (result.passed() && waited.isEmpty())) {
+      return new Trial(rate, result.verdict(), result.reason(), phase);
+    }
+    int cap = phase.outline().scenarios().stream().mapToInt(Outline.Part::cap).min().orElseThrow();
+    String excuse = "";
+    if (result.generator().limited()) {
+      excuse =
+          " The generator was %s busy: give it more processors."
+              .formatted(Numbers.percent(result.generator().busy()));
+    } else if (result.users() >= cap && !targetFailed(result)) {
+      excuse =
+          " Work waited for one of the %s: raise --max-users."
+              .formatted(Numbers.count(cap, "user"));
+    } else if (result.passed()) {
+      excuse = " Start more users beforehand with --users.";
+    }
+    String reason = result.passed() ? waited.orElseThrow() : result.reason();
+    return new Trial(
+        rate, excuse.isEmpty() ? Verdict.FAIL : Verdict.INVALID, reason + excuse, phase);
+  }
+
+  /** Whether it would have failed even if no arrival had waited for a user. */
+  private static boolean targetFailed(Result result) {
+    return Hopeless.saysBacklogGrew(result.reason())
+        || result.rules().stream()
+            .filter(rule -> rule.verdict() == Verdict.FAIL)
+            .anyMatch(rule -> breaksOnService(Rule.parse(rule.rule()), result));
+  }
+
+  private static boolean breaksOnService(Rule rule, Result result) {
+    if (rule.figure() instanceof Rule.Figure.Time(String key)) {
+      var steps =
+          rule.step().isEmpty()
+              ? Stream.of(result.total())
+              : result.steps().stream()
+                  .filter(s -> rule.step().equals(Rule.EACH_STEP) || rule.step().equals(s.name()));
+      return steps.anyMatch(
+          s -> !rule.holdsFor(Json.MAPPER.valueToTree(s.serviceMs()).path(key).asDouble()));
+    }
+    return rule.figure() instanceof Rule.Figure.Counter || result.iterations().failed() > 0;
+  }
+
+  public Result result() {
+    return phase.result();
+  }
+
+  boolean passed() {
+    return verdict == Verdict.PASS;
+  }
+
+  private long cut() {
+    return result().iterations().cut() - result().iterations().cutThinking();
+  }
+
+  /** Its planned measured time. */
+  double seconds() {
+    return phase.outline().scenarios().getFirst().duration();
+  }
+
+  /** A rough count of what the target got done each second, from start to last reply. */
+  double served() {
+    Result.Iterations all = result().iterations();
+    if (all.ok() == 0) {
+      return 0;
+    }
+    double warmup = phase.outline().scenarios().getFirst().warmup();
+    double okShare = all.ok() / (double) (all.ok() + all.failed());
+    double drain =
+        cut() + all.missed() > 0
+            ? Math.min(GRACE_SECONDS, phase.outline().grace())
+            : result().total().latencyMs().max() / 1000;
+    return (all.ok() + rate * warmup * okShare) / (warmup + result().seconds() + drain);
+  }
+
+  /**
+   * How long to leave the target alone. After an overload it may still be busy with requests that
+   * timed out or were cut, so it gets twice the time that those should take.
+   */
+  Duration recovery() {
+    if (passed()) {
+      return Duration.ZERO;
+    }
+    Result.Iterations all = result().iterations();
+    boolean gaveUp = cut() > 0 || result().total().latencyMs().max() >= 1000;
+    double abandoned = gaveUp ? cut() + all.failed() : 0;
+    double toWorkOff = abandoned == 0 ? 0 : abandoned / Math.max(served(), rate / 16);
+    double seconds = Math.min(LONGEST_REST_SECONDS, seconds() / 5 + 2 * toWorkOff);
+    return Duration.ofMillis(Math.round(seconds * 1000));
+  }
+}

@@ -1,0 +1,50 @@
+package dev.proofload.cli.options;
+
+import dev.proofload.Load;
+import dev.proofload.Plan;
+import dev.proofload.analysis.Levels;
+import dev.proofload.analysis.capacity.Capacity;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags of a search for capacity. */
+public final class CapacityOptions extends PhaseOptions {
+  private static final double USUAL_GUESS = 50;
+
+  @Option(
+      names = "--rate",
+      paramLabel = "PER_SECOND",
+      description = "The first guess (default: the plan's highest rate, or 50).")
+  @Nullable Double rate;
+
+  @Option(names = "--max-rate", paramLabel = "PER_SECOND", description = "No trial asks for more.")
+  double maxRate = Load.MOST_PER_SECOND;
+
+  @Option(names = "--users", paramLabel = "N", description = "Users started before each trial.")
+  @Nullable Integer users;
+
+  @Option(
+      names = "--max-users",
+      paramLabel = "N",
+      description = "The cap on users (default --users, or else 10,000).")
+  @Nullable Integer maxUsers;
+
+  @Option(names = "--poisson", description = "Random gaps between arrivals, instead of even ones.")
+  boolean poisson;
+
+  public Plan applyTo(Plan plan) {
+    double planned =
+        plan.parts().stream()
+            .map(Plan.Part::load)
+            .filter(Load.Arrivals.class::isInstance)
+            .mapToDouble(Load::peak)
+            .sum();
+    double guess = rate != null ? rate : Math.min(maxRate, planned > 0 ? planned : USUAL_GUESS);
+    Capacity capacity = new Capacity(guess, maxRate);
+    LoadOptions load = new LoadOptions();
+    load.users = users;
+    load.maxUsers = maxUsers;
+    load.poisson = poisson;
+    return capacity.over(shape(Levels.rate(plan, guess), load));
+  }
+}

@@ -1,0 +1,52 @@
+package dev.proofload.cli.options;
+
+import dev.proofload.Load;
+import dev.proofload.Plan;
+import dev.proofload.Think;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that shape each phase of a run whose director picks the levels. */
+abstract class PhaseOptions {
+  private static final Duration LONGEST_WARMUP = Duration.ofSeconds(30);
+
+  @Option(
+      names = "--duration",
+      paramLabel = "TIME",
+      description = "Measured time of each level or trial (default: the plan's, or 10s).")
+  @Nullable Duration duration;
+
+  @Option(
+      names = "--warmup",
+      paramLabel = "TIME",
+      description = "Unmeasured time before each (default a fifth of that, up to 30s).")
+  @Nullable Duration warmup;
+
+  @Option(names = "--rest", paramLabel = "TIME", description = "The least idle time between them.")
+  @Nullable Duration rest;
+
+  @Option(names = "--think", paramLabel = "TIME", description = "A rest after each iteration.")
+  @Nullable Think think;
+
+  @Option(names = "--grace", paramLabel = "TIME", description = "As for run (default 30s).")
+  @Nullable Duration grace;
+
+  /** Applies these flags along with those already set in {@code load}. */
+  final Plan shape(Plan plan, LoadOptions load) {
+    load.duration = duration;
+    load.warmup = warmup;
+    load.think = think;
+    load.grace = grace;
+    Plan shaped = load.applyTo(rest == null ? plan : plan.rest(rest));
+    return warmup == null ? shaped.load(PhaseOptions::warmed) : shaped;
+  }
+
+  private static Load warmed(Load load) {
+    if (load.warmup().isPositive() || (load instanceof Load.Users u && u.iterations() > 0)) {
+      return load;
+    }
+    Duration fifth = load.duration().dividedBy(5);
+    return load.warmup(fifth.compareTo(LONGEST_WARMUP) < 0 ? fifth : LONGEST_WARMUP);
+  }
+}
