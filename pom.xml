@@ -24,6 +24,7 @@
     <module>plan</module>
     <module>timing</module>
     <module>agent</module>
+    <module>probes</module>
     <module>demo</module>
     <module>analysis</module>
     <module>report</module>

@@ -27,6 +27,11 @@
     </dependency>
     <dependency>
       <groupId>dev.proofload</groupId>
+      <artifactId>proofload-probes</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.proofload</groupId>
       <artifactId>proofload-report</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -127,8 +127,14 @@ public final class Plan implements Cloneable {
     return with(plan -> plan.feeds = plus(feeds, name, feed));
   }
 
+  /** Watches something beside the load. It takes the place of a probe with the same name. */
   public Plan probe(Probe probe) {
-    return with(plan -> plan.probes = plus(probes, probe));
+    if (!probe.name().matches("\\S+") || !probe.name().equals(Text.plain(probe.name()))) {
+      throw new BadInput(
+          "A probe cannot be named '%s'. Use one word.".formatted(Text.plain(probe.name())));
+    }
+    List<Probe> others = probes.stream().filter(p -> !p.name().equals(probe.name())).toList();
+    return with(plan -> plan.probes = plus(others, probe));
   }
 
   public Plan using(Option option) {

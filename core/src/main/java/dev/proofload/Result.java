@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param total the leaf steps together
  * @param timers times that are not steps, such as connecting
  * @param tables the state tables that were driven
+ * @param gauges what the probes saw of the target
  * @param notes what else a reader should know
  * @param phases a run's phases; empty in the result of a phase
  */
@@ -41,6 +42,7 @@ public record Result(
     List<Timer> timers,
     List<Method> methods,
     List<TableResult> tables,
+    List<Gauge> gauges,
     Generator generator,
     List<String> notes,
     List<Result> phases) {
@@ -187,6 +189,17 @@ public record Result(
     }
   }
 
+  /** One of a probe's gauges in the measured time. {@code limit} is where its resource runs out. */
+  public record Gauge(
+      String probe,
+      String name,
+      double first,
+      double min,
+      double mean,
+      double max,
+      double last,
+      @Nullable Double limit) {}
+
   /**
    * The generator's own health in the measured time.
    *
@@ -225,6 +238,7 @@ public record Result(
         timers,
         methods,
         tables,
+        gauges,
         generator,
         notes,
         phases);

@@ -24,13 +24,15 @@ class ArchitectureTest {
   private static final Map<String, Set<String>> ARROWS =
       Map.of(
           "cli",
-          Set.of("analysis", "plan", "report", "demo", "http", "jdbc"),
+          Set.of("probes", "analysis", "plan", "report", "demo", "http", "jdbc"),
           "plan",
-          Set.of("http", "jdbc"),
+          Set.of("probes", "http", "jdbc"),
           "demo",
           Set.of("http"),
           "report",
           Set.of("analysis"),
+          "probes",
+          Set.of(),
           "analysis",
           Set.of(),
           "http",

@@ -29,13 +29,15 @@ final class Engine {
   private static final Duration TO_STOP = Duration.ofSeconds(30);
 
   private final Phase phase;
+  private final Watches watches;
   private final Runnable onInterrupt;
   private final List<Crew> crews = new ArrayList<>();
   private final Queue<Intervals.Slice> slices = new ConcurrentLinkedQueue<>();
   private final Steering steering;
 
   /** {@code onInterrupt} runs when the calling thread is interrupted. */
-  Engine(Phase phase, Steering steering, Runnable onInterrupt) {
+  Engine(Phase phase, Steering steering, Watches watches, Runnable onInterrupt) {
+    this.watches = watches;
     this.steering = steering;
     this.phase = phase;
     this.onInterrupt = onInterrupt;
@@ -64,6 +66,7 @@ final class Engine {
     try {
       last = load(history);
     } finally {
+      watches.finish();
       dismissUsers();
       clock.stop();
       phase.lanes.forEach(lane -> lane.loopIfOpen().ifPresent(Loop::close));
@@ -84,8 +87,10 @@ final class Engine {
     }
     List<String> names = crews.stream().map(Crew::name).toList();
     history.accept(Outline.of(phase.plan, names));
-    Intervals intervals = new Intervals(phase);
+    watches.prime(phase);
+    Intervals intervals = new Intervals(phase, watches);
     barrier.open();
+    watches.begin();
     while (phase.term.begun()) {
       Intervals.Slice slice = slices.poll();
       if (slice == null) {

@@ -1,13 +1,12 @@
 package dev.proofload.engine;
 
 import dev.proofload.Interval;
-import dev.proofload.Probe;
 import dev.proofload.spi.Loop;
 import java.util.Map;
 import java.util.Optional;
 
 /** The generator's own gauges, each over the time since the last sample. */
-final class Health implements Probe {
+final class Health {
   /** Processor time is too coarse to say anything about a shorter stretch. */
   private static final long SHORTEST = 100_000_000;
 
@@ -26,8 +25,7 @@ final class Health implements Probe {
     busy = new long[phase.lanes.size()];
   }
 
-  @Override
-  public Map<String, Double> sample() {
+  Map<String, Double> sample() {
     long now = phase.machine.now();
     if (since == 0 || now - since >= SHORTEST) {
       measureShares(now);

@@ -4,10 +4,7 @@ import static dev.proofload.spi.Instruments.NEVER;
 
 import dev.proofload.Interval;
 import dev.proofload.Load;
-import dev.proofload.Probe;
-import dev.proofload.figures.Event;
 import dev.proofload.figures.Window;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,14 +17,14 @@ final class Intervals {
   record Slice(long from, long until, List<Map<String, Window>> lanes, boolean last) {}
 
   private final Phase phase;
-  private final List<Probe> probes = new ArrayList<>();
+  private final Health health;
+  private final Watches watches;
 
-  Intervals(Phase phase) {
+  Intervals(Phase phase, Watches watches) {
+    this.watches = watches;
     this.phase = phase;
-    Health health = new Health(phase);
+    health = new Health(phase);
     health.sample(); // Starting the users is not part of the first interval.
-    probes.add(health);
-    probes.addAll(phase.plan.probes());
   }
 
   Interval of(Slice slice) {
@@ -35,6 +32,8 @@ final class Intervals {
     for (Map<String, Window> lane : slice.lanes()) {
       lane.forEach((name, window) -> windows.merge(name, window, Intervals::merged));
     }
+    Map<String, Double> gauges = new TreeMap<>(health.sample());
+    addSamples(slice.until(), windows, gauges);
     long loadEnd = Math.clamp(phase.term.loadEnd(), slice.from(), slice.until());
     long warmup = NEVER;
     double asked = 0;
@@ -62,38 +61,31 @@ final class Intervals {
                 .count(),
         Math.rint(asked / phase.share.count() * 1e6) / 1e6,
         windows,
-        gauges(),
+        gauges,
         phase.takeEvents());
   }
 
-  /** The same interval, with the events that have come since. */
+  /** The same interval, with the samples and events that have come since. */
   Interval withLateEvents(Interval last) {
+    Map<String, Window> windows = new LinkedHashMap<>(last.windows());
+    Map<String, Double> gauges = new TreeMap<>(last.gauges());
+    addSamples(NEVER, windows, gauges);
     return new Interval(
         last.start(),
         last.seconds(),
         last.measured(),
         last.users(),
         last.asked(),
-        last.windows(),
-        last.gauges(),
+        windows,
+        gauges,
         Stream.concat(last.events().stream(), phase.takeEvents().stream()).toList());
   }
 
-  private Map<String, Double> gauges() {
-    Map<String, Double> gauges = new TreeMap<>();
-    for (Probe probe : probes) {
-      try {
-        gauges.putAll(probe.sample());
-      } catch (RuntimeException e) {
-        phase.tell(
-            "probe " + probes.indexOf(probe),
-            () ->
-                Event.note(
-                    "A probe failed: " + phase.errors.describe(e, phase.plan.settings()::forEach)));
-      }
+  private void addSamples(long until, Map<String, Window> windows, Map<String, Double> gauges) {
+    for (Watch.Sample sample : watches.take(until)) {
+      gauges.putAll(sample.gauges());
+      sample.windows().forEach((name, window) -> windows.merge(name, window, Intervals::merged));
     }
-    gauges.values().removeIf(value -> !Double.isFinite(value));
-    return gauges;
   }
 
   private static Window merged(Window into, Window other) {

@@ -148,6 +148,10 @@ final class Phase {
     events.add(event);
   }
 
+  void record(Event event) {
+    events.add(event);
+  }
+
   void fault(String sentence) {
     tell(sentence, () -> Event.fault(Text.plain(sentence)));
   }

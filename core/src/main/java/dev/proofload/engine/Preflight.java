@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 
 /** Finds the mistakes in a plan that only show when its parts are put together. */
 final class Preflight {
+  private static final int MOST_PROBES = 20;
+
   private Preflight() {}
 
   static void check(Plan plan) {
@@ -30,6 +32,10 @@ final class Preflight {
                 "The rule '%s' names the stage '%s', which the load does not have (its named stages: %s). Name a stage so, or drop 'during'."
                     .formatted(rule, rule.stage(), Text.list(stages))));
       }
+    }
+    if (plan.probes().size() > MOST_PROBES) {
+      throw new BadInput(
+          "The plan has %s probes. Keep to %s.".formatted(plan.probes().size(), MOST_PROBES));
     }
     if (plan.parts().size() == 1) {
       int users =

@@ -88,10 +88,14 @@ public final class Run {
   public Result execute(Consumer<Entry> history) {
     Ledger ledger = new Ledger();
     Consumer<Entry> all = ledger.andThen(history);
-    Optional<Plan> ready = setUp();
+    Watches watches = new Watches(plan.probes(), machine);
+    Optional<Plan> ready = Optional.empty();
     try {
-      ready.ifPresent(whole -> direct(whole, ledger, all));
+      watches.open(() -> stopped != null);
+      ready = setUp();
+      ready.ifPresent(whole -> direct(whole, watches, ledger, all));
     } finally {
+      watches.close();
       ready.ifPresent(this::tearDown);
     }
     if (refusal == null || recorded) {
@@ -133,7 +137,7 @@ public final class Run {
         .toList();
   }
 
-  private void direct(Plan whole, Ledger ledger, Consumer<Entry> history) {
+  private void direct(Plan whole, Watches watches, Ledger ledger, Consumer<Entry> history) {
     while (stopped == null && !over) {
       Optional<Plan> next = plan.director().next(whole, ledger.phases());
       if (next.isEmpty() || (recorded && !rest(next.get().rest()))) {
@@ -148,6 +152,7 @@ public final class Run {
               .toList();
       run(
           phase,
+          watches,
           entry -> {
             recorded = true;
             history.accept(entry);
@@ -182,7 +187,10 @@ public final class Run {
   }
 
   private static boolean endsTheRun(Event event) {
-    return event.kind() != Event.Kind.NOTE && event.kind() != Event.Kind.ABORTED;
+    return switch (event.kind()) {
+      case FAULT, INTERRUPTED, EXHAUSTED -> true;
+      case NOTE, RESTART, FACT, ABORTED -> false;
+    };
   }
 
   /** The plan with the set-up's values as settings, unless the set-up failed. */
@@ -219,7 +227,7 @@ public final class Run {
     Plan.Part part = new Plan.Part(name, () -> work, ERRAND);
     Phase phase = open(whole.parts(List.of(part)).withoutRules(), Share.WHOLE, skipIfStopped);
     Ledger ledger = new Ledger();
-    run(phase, ledger);
+    run(phase, new Watches(List.of(), machine), ledger);
     ledger.accept(new Entry.End(phase.takeEvents()));
     Result result = ledger.result();
     if (result.iterations().ok() > 0) {
@@ -249,8 +257,8 @@ public final class Run {
     return phase;
   }
 
-  private void run(Phase phase, Consumer<Entry> history) {
-    new Engine(phase, steering, this::interrupt).run(history);
+  private void run(Phase phase, Watches watches, Consumer<Entry> history) {
+    new Engine(phase, steering, watches, this::interrupt).run(history);
     if (refusal == null) {
       refusal = phase.refusal().orElse(null);
     }

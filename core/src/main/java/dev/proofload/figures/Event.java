@@ -1,11 +1,30 @@
 package dev.proofload.figures;
 
-/** Something that happened in a run and that its reader should know. */
-public record Event(Kind kind, String sentence) {
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that happened in a run and that its reader should know.
+ *
+ * @param facts what an analysis needs of it, by name
+ */
+public record Event(
+    Kind kind,
+    String sentence,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> facts) {
+  /** The fact that names the probe which saw an event. */
+  public static final String PROBE = "probe";
+
   /** What an event means for the result. */
   public enum Kind {
     /** Worth reading; it changes nothing. */
     NOTE,
+    /** A probe's target ended or began anew. It reads as a note, and fails a soak. */
+    RESTART,
+    /** Kept in the history for an analysis, and left out of the totals. */
+    FACT,
     /** The generator, or the set-up, is at fault: the run is invalid. */
     FAULT,
     /** Someone stopped the run: it is not complete. */
@@ -14,6 +33,16 @@ public record Event(Kind kind, String sentence) {
     ABORTED,
     /** A feed ran out, which is a proper end. */
     EXHAUSTED
+  }
+
+  public Event(Kind kind, String sentence, @Nullable Map<String, String> facts) {
+    this.kind = kind;
+    this.sentence = sentence;
+    this.facts = facts == null ? Map.of() : new TreeMap<>(facts);
+  }
+
+  public Event(Kind kind, String sentence) {
+    this(kind, sentence, Map.of());
   }
 
   public static Event note(String sentence) {

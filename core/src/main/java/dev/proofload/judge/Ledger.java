@@ -128,6 +128,7 @@ public final class Ledger implements Consumer<Entry> {
             .toList(),
         Result.Method.of(window.methods()),
         totals.tables(),
+        totals.probed.results(),
         new Result.Generator(
             Latency.of(window.lag()),
             totals.paused(),

@@ -24,6 +24,7 @@ public final class Totals {
   private final Map<String, DoubleSummaryStatistics> gauges = new HashMap<>();
   private final Set<Event> events = new LinkedHashSet<>();
   private final TableTotals tables = new TableTotals();
+  final GaugeTotals probed = new GaugeTotals();
   private double busySeconds;
   private int users;
 
@@ -47,6 +48,7 @@ public final class Totals {
     users = Math.max(users, interval.users());
     if (measured.seconds() > 0) {
       interval.gauges().forEach((name, value) -> gauge(name).accept(value));
+      probed.add(interval.gauges());
       busySeconds +=
           interval.measured()
               * Math.max(
@@ -56,8 +58,14 @@ public final class Totals {
   }
 
   public void add(Event event) {
-    if (event.kind() != Event.Kind.NOTE || events.size() < MOST_NOTES) {
-      events.add(event);
+    switch (event.kind()) {
+      case FACT -> {}
+      case NOTE, RESTART -> {
+        if (events.size() < MOST_NOTES) {
+          events.add(Event.note(event.sentence()));
+        }
+      }
+      default -> events.add(event);
     }
   }
 

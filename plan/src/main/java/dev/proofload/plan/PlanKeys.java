@@ -72,6 +72,8 @@ public final class PlanKeys {
                   Shape.listOf(TEXT),
                   "Rules that stop the run, such as `errors < 20% over 1m`."),
               optional(
+                  "probes", Shape.listOf(TEXT), "What to watch beside the load, as for `--probe`."),
+              optional(
                   "labels", Shape.named(TEXT), "Marks on the run, such as the release under test."),
               optional("seed", Shape.NUMBER, "Makes random choices repeatable."),
               optional(

@@ -4,6 +4,7 @@ import dev.proofload.BadInput;
 import dev.proofload.Feed;
 import dev.proofload.Load;
 import dev.proofload.Plan;
+import dev.proofload.Probe;
 import dev.proofload.Rule;
 import dev.proofload.Stage;
 import dev.proofload.Threads;
@@ -17,6 +18,7 @@ import dev.proofload.plan.value.Constants;
 import dev.proofload.plan.value.Hidden;
 import dev.proofload.plan.value.Scope;
 import dev.proofload.plan.yaml.Node;
+import dev.proofload.probes.Probes;
 import dev.proofload.spi.Instruments;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
@@ -150,9 +152,16 @@ final class PlanReader {
     for (Node.Entry label : root.entries("labels")) {
       plan = plan.label(label.name(), fixed.shown(label.value()));
     }
+    plan = each(plan, "probes", (it, node) -> it.probe(probe(node)));
     plan = each(plan, "seed", (it, node) -> it.seed(fixed.parse(node, PlanReader::seed)));
     plan = each(plan, "grace", (it, node) -> it.grace(fixed.time(node)));
     return each(plan, "threads", (it, node) -> it.threads(fixed.choice(node, Threads.values())));
+  }
+
+  private Probe probe(Node node) {
+    Probe probe = fixed.parse(node, Probes::of);
+    probe.secrets().forEach((name, secret) -> fixed.hidden().add(secret));
+    return probe;
   }
 
   private static long seed(String text) {

@@ -24,6 +24,7 @@ public final class History implements Consumer<Entry> {
 
   private final Map<String, Thinned> series = new HashMap<>();
   private final Set<Mark> marks = new LinkedHashSet<>();
+  private final GaugeHistory probed = new GaugeHistory();
   private double phaseStart;
   private double end;
   private int phases;
@@ -85,6 +86,7 @@ public final class History implements Consumer<Entry> {
     series("max").add(latency.max() * toMillis);
 
     Map<String, Double> gauges = interval.gauges();
+    probed.add(gauges);
     double toPercent = sliver ? Double.NaN : 100;
     series("processors").add(gauges.getOrDefault(Interval.CPU, Double.NaN) * toPercent);
     series("event loops").add(gauges.getOrDefault(Interval.BUSY, Double.NaN) * toPercent);
@@ -105,6 +107,11 @@ public final class History implements Consumer<Entry> {
         chart(
             "Iterations", "/s", line("succeeded", "teal"), line("failed", "red"), dashed("asked")),
         chart("Users at work", "", line("users", "blue")));
+  }
+
+  /** A chart for each gauge of the probes. */
+  public List<Chart> target() {
+    return probed.charts(series("time").points(), List.copyOf(marks));
   }
 
   List<Chart> generator() {

@@ -40,6 +40,9 @@ final class RunPage {
     result.tables().forEach(table -> sections.add(StateTables.section(table)));
     sections.add(
         Section.of(
+            "The target", new Grid(Tables.gauges(result)), new Charts(history.target(), "")));
+    sections.add(
+        Section.of(
             "Details", new Grid(Tables.otherTimes(result)), new Grid(Tables.counters(result))));
     sections.add(
         Section.of(

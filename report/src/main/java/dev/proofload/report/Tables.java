@@ -5,6 +5,7 @@ import static dev.proofload.text.Numbers.millis;
 
 import dev.proofload.Result;
 import dev.proofload.Verdict;
+import dev.proofload.figures.GaugeKey;
 import dev.proofload.report.Table.Row;
 import dev.proofload.report.Table.Tone;
 import dev.proofload.text.Numbers;
@@ -90,6 +91,25 @@ public final class Tables {
       rows.add(timed(Tone.PLAIN, timer.latencyMs(), timer.name() + " × " + count(timer.count())));
     }
     return Table.of("Other times|" + TIMES, rows.build());
+  }
+
+  /** What the probes saw. */
+  public static Table gauges(Result result) {
+    return Table.of(
+        "Probe|Gauge|>First|>Mean|>Max|>Last|>Limit", result.gauges().stream().map(Tables::gauge));
+  }
+
+  private static Row gauge(Result.Gauge gauge) {
+    GaugeKey key = new GaugeKey(gauge.probe(), gauge.name());
+    return Row.of(
+        Tone.PLAIN,
+        key.probe(),
+        key.label(),
+        key.format(gauge.first()),
+        key.format(gauge.mean()),
+        key.format(gauge.max()),
+        key.format(gauge.last()),
+        gauge.limit() == null ? NONE : key.format(gauge.limit()));
   }
 
   public static Table counters(Result result) {

@@ -5,9 +5,12 @@ import dev.proofload.Feed;
 import dev.proofload.Plan;
 import dev.proofload.Threads;
 import dev.proofload.plan.PlanFile;
+import dev.proofload.probes.Probes;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -48,6 +51,12 @@ public final class InputOptions {
       description = "What users run on: loop, virtual or platform.")
   @Nullable Threads threads;
 
+  @Option(
+      names = "--probe",
+      paramLabel = "WHAT",
+      description = "Watches " + Probes.KINDS + ". Repeats.")
+  List<String> probes = new ArrayList<>();
+
   Plan applyTo(Plan plan) {
     Plan changed = marked(plan);
     for (var setting : settings.entrySet()) {
@@ -72,6 +81,9 @@ public final class InputOptions {
     Plan changed = seed == null ? plan : plan.seed(seed);
     for (var label : labels.entrySet()) {
       changed = changed.label(label.getKey(), label.getValue());
+    }
+    for (String probe : probes) {
+      changed = changed.probe(Probes.of(probe));
     }
     return threads == null ? changed : changed.threads(threads);
   }

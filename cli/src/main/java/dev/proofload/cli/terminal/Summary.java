@@ -68,6 +68,7 @@ public final class Summary {
     }
     table(Tables.otherTimes(result));
     table(Tables.counters(result));
+    table(Tables.gauges(result));
     result.tables().forEach(this::stateTable);
   }
 

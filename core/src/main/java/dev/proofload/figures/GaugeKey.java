@@ -1,0 +1,53 @@
+package dev.proofload.figures;
+
+import dev.proofload.text.Numbers;
+import java.util.Optional;
+
+/** Names a probe's gauge. In an interval it is spelt {@code PROBE NAME}. */
+public record GaugeKey(String probe, String name) {
+  public static final String MEMORY = "memory_mb";
+  public static final String HEAP = "heap_mb";
+  public static final String LIVE_HEAP = "heap_after_gc_mb";
+  public static final String THREADS = "threads";
+  public static final String DESCRIPTORS = "descriptors";
+  public static final String PROCESSES = "processes";
+  public static final String DISK = "disk_mb";
+  public static final String CPU = "cpu_percent";
+
+  static final String LIMIT = ".limit";
+
+  /** Empty for the generator's own gauges, and for limits. */
+  public static Optional<GaugeKey> parse(String key) {
+    int space = key.indexOf(' ');
+    return space < 0 || key.endsWith(LIMIT)
+        ? Optional.empty()
+        : Optional.of(new GaugeKey(key.substring(0, space), key.substring(space + 1)));
+  }
+
+  public String key() {
+    return probe + " " + name;
+  }
+
+  /** The key of the level at which this gauge's resource runs out. */
+  public String limitKey() {
+    return key() + LIMIT;
+  }
+
+  /** What follows a number: {@code " MB"}, {@code "%"} or nothing. */
+  public String unit() {
+    return name.endsWith("_mb") ? " MB" : name.endsWith("_percent") ? "%" : "";
+  }
+
+  /** The name in words, without its unit. */
+  public String label() {
+    return switch (name) {
+      case LIVE_HEAP -> "heap after collection";
+      case CPU -> "CPU";
+      default -> name.replaceFirst("_(mb|percent)$", "");
+    };
+  }
+
+  public String format(double value) {
+    return Numbers.figure(value) + unit();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.proofload.figures;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What a probe found in one sample. */
+public final class Reading {
+  private final Map<String, Double> gauges = new LinkedHashMap<>();
+  private final List<Event> events = new ArrayList<>();
+  private final Window window = new Window();
+
+  /** A level. A name that ends in {@code _mb} or {@code _percent} gives its unit. */
+  public void gauge(String name, double value) {
+    if (Double.isFinite(value)) {
+      gauges.put(name, value == Math.rint(value) ? value : Math.rint(value * 1e6) / 1e6);
+    }
+  }
+
+  /** The level at which a gauge's resource runs out. One that is not above 0 is unknown. */
+  public void limit(String gauge, double value) {
+    if (value > 0) {
+      gauge(gauge + GaugeKey.LIMIT, value);
+    }
+  }
+
+  public void event(Event event) {
+    events.add(event);
+  }
+
+  /** The target ended, or is another process than before. */
+  public void restart(String sentence) {
+    event(new Event(Event.Kind.RESTART, sentence));
+  }
+
+  /**
+   * Takes timers and counters for the time since the previous sample. They join the warm-up or
+   * stage in which that time lay; those of a phase's first sample are dropped.
+   */
+  public Window window() {
+    return window;
+  }
+
+  public Map<String, Double> gauges() {
+    return gauges;
+  }
+
+  public List<Event> events() {
+    return events;
+  }
+}

@@ -1,0 +1,55 @@
+package dev.proofload.probes;
+
+import dev.proofload.Probe;
+import dev.proofload.figures.GaugeKey;
+import dev.proofload.figures.Reading;
+import java.io.IOException;
+import java.nio.file.FileStore;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import oshi.hardware.CentralProcessor;
+import oshi.hardware.GlobalMemory;
+import oshi.software.os.OperatingSystem;
+
+/** The machine that the generator runs on, with the disk of its working folder. */
+record HostProbe() implements Probe {
+  @Override
+  public String name() {
+    return "host";
+  }
+
+  @Override
+  public Sampler open() throws IOException {
+    OperatingSystem system = Processes.SYSTEM.getOperatingSystem();
+    GlobalMemory memory = Processes.SYSTEM.getHardware().getMemory();
+    CentralProcessor processor = Processes.SYSTEM.getHardware().getProcessor();
+    FileStore disk = Files.getFileStore(Path.of(""));
+    return new Sampler() {
+      private long[] ticks = processor.getSystemCpuLoadTicks();
+      private long since = System.nanoTime();
+
+      @Override
+      public void sample(Reading into) throws IOException {
+        into.gauge(GaugeKey.MEMORY, (memory.getTotal() - memory.getAvailable()) / 1e6);
+        into.limit(GaugeKey.MEMORY, memory.getTotal() / 1e6);
+        into.gauge(GaugeKey.PROCESSES, system.getProcessCount());
+        into.gauge(GaugeKey.THREADS, system.getThreadCount());
+        long descriptors = system.getFileSystem().getOpenFileDescriptors();
+        if (descriptors > 0) {
+          into.gauge(GaugeKey.DESCRIPTORS, (double) descriptors);
+        }
+        long used = disk.getTotalSpace() - disk.getUnallocatedSpace();
+        into.gauge(GaugeKey.DISK, used / 1e6);
+        into.limit(GaugeKey.DISK, (used + disk.getUsableSpace()) / 1e6);
+        // The library keeps ticks for a moment, so a shorter stretch would read as idle.
+        if (System.nanoTime() - since > 500_000_000) {
+          long[] now = processor.getSystemCpuLoadTicks();
+          double share = processor.getSystemCpuLoadBetweenTicks(ticks, now);
+          into.gauge(GaugeKey.CPU, Math.rint(1000 * share) / 10);
+          ticks = now;
+          since = System.nanoTime();
+        }
+      }
+    };
+  }
+}

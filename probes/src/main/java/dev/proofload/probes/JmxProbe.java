@@ -1,0 +1,152 @@
+package dev.proofload.probes;
+
+import com.sun.tools.attach.AttachNotSupportedException;
+import com.sun.tools.attach.VirtualMachine;
+import dev.proofload.BadInput;
+import dev.proofload.Probe;
+import dev.proofload.figures.Reading;
+import dev.proofload.spi.Secrets;
+import dev.proofload.text.Durations;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import javax.management.remote.JMXConnector;
+import javax.management.remote.JMXConnectorFactory;
+import javax.management.remote.JMXServiceURL;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A JVM: one with a JMX port, or one on this machine by its process id.
+ *
+ * @param collectEvery how often to ask for a full collection; zero for never
+ */
+@SuppressWarnings("BanJNDI") // JMX has no other way in, and the user names the JVM.
+record JmxProbe(String name, Secrets secrets, Duration collectEvery, Callable<Dialler> diallers)
+    implements Probe {
+  /** Connects to the JVM that is the target now, if there is one. */
+  interface Dialler {
+    Optional<JMXConnector> dial() throws IOException;
+  }
+
+  static JmxProbe of(String spec) {
+    if (!spec.contains("://")) {
+      int pid = Address.pid(spec.replaceFirst("#.*", ""));
+      String name = "jmx:" + pid;
+      return new JmxProbe(name, none -> {}, every(Address.options(spec)), () -> local(name, pid));
+    }
+    Address address = Address.of(spec);
+    if (address.uri().getPort() < 0) {
+      throw new BadInput(
+          "The probe %s needs a port, as in jmx://localhost:9010.".formatted(address));
+    }
+    return new JmxProbe(address.name(), address, every(address.options()), () -> remote(address));
+  }
+
+  private static Duration every(List<String> options) {
+    Duration every = Duration.ZERO;
+    for (String option : options) {
+      if (!option.startsWith("gc=")) {
+        throw new BadInput("A JMX probe has one option, as in #gc=5m.");
+      }
+      every = Durations.parse(option.substring("gc=".length()));
+    }
+    return every;
+  }
+
+  private static Dialler remote(Address address) throws IOException {
+    String path = address.uri().getPath().length() > 1 ? address.uri().getPath() : "/jmxrmi";
+    JMXServiceURL url =
+        new JMXServiceURL("service:jmx:rmi:///jndi/rmi://" + address.uri().getAuthority() + path);
+    Map<String, ?> login =
+        address.user().isEmpty()
+            ? Map.of()
+            : Map.of(JMXConnector.CREDENTIALS, new String[] {address.user(), address.password()});
+    return () -> Optional.of(JMXConnectorFactory.connect(url, login));
+  }
+
+  private static Dialler local(String name, int pid) {
+    Lineage lineage = new Lineage(name, pid);
+    return () -> {
+      Optional<String> id = lineage.current(new Reading()).map(process -> "" + process.pid());
+      if (id.isEmpty()) {
+        return Optional.empty();
+      }
+      // Attaching sends SIGQUIT, which would end a process that is not a JVM.
+      if (VirtualMachine.list().stream().noneMatch(jvm -> jvm.id().equals(id.get()))) {
+        throw new IOException("the process is not a JVM of this user; pid:" + pid + " watches any");
+      }
+      return Optional.of(JMXConnectorFactory.connect(new JMXServiceURL(attach(id.get()))));
+    };
+  }
+
+  private static String attach(String pid) throws IOException {
+    try {
+      VirtualMachine jvm = VirtualMachine.attach(pid);
+      try {
+        return jvm.startLocalManagementAgent();
+      } finally {
+        jvm.detach();
+      }
+    } catch (AttachNotSupportedException e) {
+      throw new IOException(e);
+    }
+  }
+
+  @Override
+  public Sampler open() throws Exception {
+    Dialler dialler = diallers.call();
+    Jvm first = new Jvm(dialler.dial().orElseThrow(), collectEvery);
+    first.read(new Reading());
+    return new Sampler() {
+      private @Nullable Jvm jvm = first;
+      private long started = first.started;
+      private boolean endTold;
+
+      @Override
+      public void sample(Reading into) throws IOException {
+        try {
+          if (jvm == null) {
+            redial(into);
+          }
+          if (jvm != null) {
+            jvm.read(into);
+          }
+        } catch (IOException | RuntimeException e) {
+          close();
+          throw e;
+        }
+      }
+
+      private void redial(Reading into) throws IOException {
+        Optional<JMXConnector> connector = dialler.dial();
+        if (connector.isPresent()) {
+          jvm = new Jvm(connector.get(), collectEvery);
+          if (jvm.started != started && !endTold) {
+            into.restart("The JVM that " + name + " watches was restarted.");
+          }
+          started = jvm.started;
+          endTold = false;
+        } else if (!endTold) {
+          into.restart("The JVM that " + name + " watches ended.");
+          endTold = true;
+        }
+      }
+
+      @Override
+      public void close() {
+        if (jvm != null) {
+          jvm.close();
+          jvm = null;
+        }
+      }
+    };
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,116 @@
+package dev.proofload.probes;
+
+import static java.lang.management.ManagementFactory.getPlatformMXBean;
+import static java.lang.management.ManagementFactory.getPlatformMXBeans;
+
+import com.sun.management.GarbageCollectorMXBean;
+import com.sun.management.GcInfo;
+import com.sun.management.OperatingSystemMXBean;
+import com.sun.management.UnixOperatingSystemMXBean;
+import dev.proofload.figures.GaugeKey;
+import dev.proofload.figures.Reading;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryType;
+import java.lang.management.MemoryUsage;
+import java.lang.management.RuntimeMXBean;
+import java.lang.management.ThreadMXBean;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import javax.management.JMException;
+import javax.management.MBeanServerConnection;
+import javax.management.ObjectName;
+import javax.management.remote.JMXConnector;
+
+/** One connection to a JVM, and its gauges. */
+final class Jvm {
+  /** When it started, by its own clock. */
+  final long started;
+
+  private final JMXConnector connector;
+  private final Duration collectEvery;
+  private final MemoryMXBean memory;
+  private final ThreadMXBean threads;
+  private final OperatingSystemMXBean system;
+  private final List<GarbageCollectorMXBean> collectors;
+  private final List<String> heapPools;
+  private final CpuMeter cpu = new CpuMeter();
+  private long collectAt = System.nanoTime();
+
+  Jvm(JMXConnector connector, Duration collectEvery) throws IOException {
+    this.connector = connector;
+    this.collectEvery = collectEvery;
+    MBeanServerConnection server = connector.getMBeanServerConnection();
+    started = getPlatformMXBean(server, RuntimeMXBean.class).getStartTime();
+    memory = getPlatformMXBean(server, MemoryMXBean.class);
+    threads = getPlatformMXBean(server, ThreadMXBean.class);
+    system =
+        unix(server)
+            ? getPlatformMXBean(server, UnixOperatingSystemMXBean.class)
+            : getPlatformMXBean(server, OperatingSystemMXBean.class);
+    collectors = getPlatformMXBeans(server, GarbageCollectorMXBean.class);
+    heapPools =
+        getPlatformMXBeans(server, MemoryPoolMXBean.class).stream()
+            .filter(pool -> pool.getType() == MemoryType.HEAP)
+            .map(MemoryPoolMXBean::getName)
+            .toList();
+  }
+
+  void read(Reading into) {
+    // A little early, or a sample that comes a moment too soon would skip a whole second.
+    if (collectEvery.isPositive() && System.nanoTime() - collectAt > -200_000_000) {
+      collectAt = System.nanoTime() + collectEvery.toNanos();
+      memory.gc();
+    }
+    MemoryUsage heap = memory.getHeapMemoryUsage();
+    into.gauge(GaugeKey.HEAP, heap.getUsed() / 1e6);
+    into.limit(GaugeKey.HEAP, heap.getMax() / 1e6);
+    // Collectors that only report pauses have no figures for the heap.
+    collectors.stream()
+        .map(GarbageCollectorMXBean::getLastGcInfo)
+        .filter(collection -> collection != null && left(collection) > 0)
+        .max(Comparator.comparingLong(GcInfo::getEndTime))
+        .ifPresent(
+            last -> {
+              into.gauge(GaugeKey.LIVE_HEAP, left(last) / 1e6);
+              into.limit(GaugeKey.LIVE_HEAP, heap.getMax() / 1e6);
+            });
+    into.gauge("non_heap_mb", memory.getNonHeapMemoryUsage().getUsed() / 1e6);
+    into.gauge(GaugeKey.THREADS, threads.getThreadCount());
+    if (system instanceof UnixOperatingSystemMXBean unix) {
+      into.gauge(GaugeKey.DESCRIPTORS, (double) unix.getOpenFileDescriptorCount());
+      into.limit(GaugeKey.DESCRIPTORS, (double) unix.getMaxFileDescriptorCount());
+    }
+    cpu.read(system.getProcessCpuTime() / 1e9, into);
+  }
+
+  void close() {
+    try {
+      connector.close();
+    } catch (IOException expected) {
+      // A JVM that is gone cannot be told.
+    }
+  }
+
+  private long left(GcInfo collection) {
+    return heapPools.stream()
+        .map(collection.getMemoryUsageAfterGc()::get)
+        .filter(Objects::nonNull)
+        .mapToLong(MemoryUsage::getUsed)
+        .sum();
+  }
+
+  private static boolean unix(MBeanServerConnection server) throws IOException {
+    try {
+      return server.isInstanceOf(
+          new ObjectName(ManagementFactory.OPERATING_SYSTEM_MXBEAN_NAME),
+          UnixOperatingSystemMXBean.class.getName());
+    } catch (JMException e) {
+      throw new IOException(e);
+    }
+  }
+}

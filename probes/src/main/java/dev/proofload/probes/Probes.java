@@ -1,0 +1,33 @@
+package dev.proofload.probes;
+
+import dev.proofload.BadInput;
+import dev.proofload.Probe;
+import java.util.Locale;
+
+/**
+ * The probes, as {@code --probe} spells them.
+ *
+ * <pre>{@code
+ * plan.probe(Probes.of("jmx://localhost:9010")).probe(Probes.of("host"))
+ * }</pre>
+ */
+public final class Probes {
+  /** For help texts and messages. */
+  public static final String KINDS = "pid:N, jmx:PID, jmx://HOST:PORT, a Prometheus URL or host";
+
+  private Probes() {}
+
+  /** Checks the spelling only. The target is looked for when a run starts. */
+  public static Probe of(String text) {
+    String spec = text.strip();
+    String lower = spec.toLowerCase(Locale.ROOT);
+    return switch (lower.replaceFirst("(?s):.*", ":")) {
+      case "host" -> new HostProbe();
+      case "pid:" -> new ProcessProbe(Address.pid(spec));
+      case "jmx:" -> JmxProbe.of(spec);
+      case "http:", "https:" -> new PrometheusProbe(Address.of(spec));
+      default ->
+          throw new BadInput("'%s' is not a probe. Give %s.".formatted(Address.shown(spec), KINDS));
+    };
+  }
+}

@@ -1,0 +1,38 @@
+package dev.proofload.probes;
+
+import dev.proofload.BadInput;
+import dev.proofload.Probe;
+import dev.proofload.figures.Reading;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A process on this machine, together with its descendants. */
+record ProcessProbe(int pid) implements Probe {
+  @Override
+  public String name() {
+    return "pid:" + pid;
+  }
+
+  @Override
+  public Sampler open() {
+    Lineage lineage = new Lineage(name(), pid);
+    Processes processes = new Processes();
+    Sampler sampler =
+        into -> lineage.current(into).ifPresent(root -> processes.read(family(root), into));
+    processes.read(family(lineage.first()), new Reading());
+    return sampler;
+  }
+
+  /** The generator is no part of its target, even if that started it. */
+  private static List<ProcessHandle> family(ProcessHandle root) {
+    return Stream.concat(
+            Stream.of(root), root.descendants().filter(p -> !p.equals(ProcessHandle.current())))
+        .toList();
+  }
+
+  static BadInput missing(String probe, int pid) {
+    return new BadInput(
+        "Cannot watch %s: this machine has no process %s. Start the target first, and give its id."
+            .formatted(probe, pid));
+  }
+}
