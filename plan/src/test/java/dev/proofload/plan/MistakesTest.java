@@ -60,6 +60,7 @@ class MistakesTest extends PlanFixture {
           steps:¶- get: "/a¶- get: /b                        | 2:8  | never closed
           steps: [{get: /, query: {"${base}": 1}}]           | 1:26 | not in a key
           steps: [{get: "/${user}"}]                         | 1:17 | --set user=
+          base:\u00a0/a¶steps: [{get: /}]                     | 1:5  | no-break space
           steps: []                                          | 1:8  | at least one step
           load: {users: 1}                                   | 1:1  | does nothing
           load: {duration: 30}¶steps: [{get: /}]             | 1:18 | not a time

@@ -13,10 +13,15 @@ final class SyntaxAdvice {
     String problem = Text.plain(error.getProblem());
     String context = String.valueOf(error.getContext());
     String line = stuck.line();
+    // A no-break space after a colon makes the key mere text, and the parser stumbles only later.
+    Place above = new Place(stuck.file(), stuck.text(), 0, stuck.start()).find(":\u00a0");
     if (problem.contains("TAB") || line.matches(" *\t.*")) {
       return stuck.mistake("YAML does not allow a tab here. Use spaces.");
-    } else if (line.contains("\u00a0")) {
-      return stuck.mistake("This line has a no-break space (U+00A0). Use ordinary spaces.");
+    } else if (line.contains("\u00a0") || above.text().startsWith("\u00a0", above.start() + 1)) {
+      return (line.contains("\u00a0") ? stuck : above)
+          .mistake("This line has a no-break space (U+00A0). Use ordinary spaces.");
+    } else if (line.startsWith("```")) {
+      return stuck.mistake("This is a Markdown fence. Remove the lines with ```.");
     } else if (line.matches(".*[“”‘’].*")) {
       return stuck.mistake("This line has curly quotes. Use straight ones: \" or '.");
     } else if (stuck.text().startsWith("${", stuck.start() - 1)) {
