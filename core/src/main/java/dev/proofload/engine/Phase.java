@@ -130,7 +130,8 @@ final class Phase {
 
   void refuse(BadInput mistake) {
     refusal.compareAndSet(null, mistake);
-    stop(Event.fault(String.valueOf(mistake.getMessage())));
+    // The run folder gets the cause alone. The advice after it may quote the input.
+    stop(Event.fault(String.valueOf(mistake.getMessage()).split("(?<=\\.) (?=[A-Z])", 2)[0]));
   }
 
   Optional<BadInput> refusal() {

@@ -101,7 +101,10 @@ final class Steps {
     return parking.overdue().isPresent() || Errors.timedOut(failure) ? End.TIMED_OUT : End.FAILED;
   }
 
-  /** The error to count for a failure; null if it has been counted, or is outside the figures. */
+  /**
+   * The error to count for a failure; null if it has been counted, is outside the figures, or is
+   * bad input.
+   */
   @Nullable ErrorCount errorOf(String step, Throwable failure, boolean counts) {
     // Whatever a passed deadline makes the code throw, the deadline is the cause.
     Throwable cause = parking.overdue().<Throwable>map(late -> late).orElse(failure);
@@ -112,7 +115,7 @@ final class Steps {
     if (user.tracing()) {
       user.trace("failed: %s: %s".formatted(step, phase.errors.describe(cause, user)));
     }
-    if (!counts) {
+    if (!counts || Errors.chain(cause).stream().anyMatch(BadInput.class::isInstance)) {
       return null;
     }
     List<Throwable> more =

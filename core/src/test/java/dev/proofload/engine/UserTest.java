@@ -157,6 +157,15 @@ class UserTest {
   }
 
   @Test
+  void aRowThatWasTakenForAHeaderStaysOutOfTheHistory() {
+    Feed headless = Feed.of(List.of(Map.of("hunter2", "x")), Feed.Order.CYCLE);
+
+    assertThatThrownBy(() -> sim.run(reading(headless, Load.iterations(1, 1), sim)))
+        .isInstanceOf(BadInput.class);
+    assertThat(Json.pretty(sim.history())).contains("no column 'n'").doesNotContain("hunter2");
+  }
+
+  @Test
   void eachUsersStateCanBeAskedFor() {
     List<UserStatus> midway = new ArrayList<>();
     sim.after(ofMillis(2500), () -> midway.addAll(sim.current().users()));
