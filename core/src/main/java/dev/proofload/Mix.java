@@ -1,5 +1,6 @@
 package dev.proofload;
 
+import dev.proofload.spi.InTurn;
 import dev.proofload.text.Text;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,11 +18,13 @@ public final class Mix implements Scenario {
 
   private final List<Branch> branches;
   private final List<Branch> live;
+  private final InTurn all;
   private final double total;
 
   private Mix(List<Branch> branches) {
     this.branches = branches;
     this.live = branches.stream().filter(branch -> branch.weight() > 0).toList();
+    this.all = new InTurn(live.stream().map(Branch::scenario).toList());
     this.total = live.stream().mapToDouble(Branch::weight).sum();
   }
 
@@ -50,20 +53,7 @@ public final class Mix implements Scenario {
     if (live.isEmpty()) {
       throw new BadInput("Every branch of the mix has a weight of 0. Give one of them more.");
     }
-    int started = 0;
-    try {
-      for (; started < live.size(); started++) {
-        live.get(started).scenario().start(user);
-      }
-    } catch (Throwable failure) {
-      // The engine stops only a scenario whose start returned.
-      try {
-        stop(user, started);
-      } catch (Exception also) {
-        failure.addSuppressed(also);
-      }
-      throw failure;
-    }
+    all.start(user);
   }
 
   @Override
@@ -74,18 +64,7 @@ public final class Mix implements Scenario {
 
   @Override
   public void stop(User user) throws Exception {
-    stop(user, live.size());
-  }
-
-  /** Stops the first branches, last first, even when one of them throws. */
-  private void stop(User user, int count) throws Exception {
-    if (count > 0) {
-      try {
-        live.get(count - 1).scenario().stop(user);
-      } finally {
-        stop(user, count - 1);
-      }
-    }
+    all.stop(user);
   }
 
   private Branch at(double point) {

@@ -3,6 +3,7 @@ package dev.proofload.plan.step;
 import dev.proofload.Scenario;
 import dev.proofload.User;
 import dev.proofload.plan.Values;
+import dev.proofload.spi.InTurn;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;

@@ -12,6 +12,7 @@ import dev.proofload.plan.model.Shape;
 import dev.proofload.plan.value.Constants;
 import dev.proofload.plan.value.Scope;
 import dev.proofload.plan.yaml.Node;
+import dev.proofload.spi.InTurn;
 import dev.proofload.text.Text;
 import java.math.BigDecimal;
 import java.util.ArrayList;

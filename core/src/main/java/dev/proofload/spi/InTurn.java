@@ -1,14 +1,14 @@
-package dev.proofload.plan.step;
+package dev.proofload.spi;
 
 import dev.proofload.Scenario;
 import dev.proofload.User;
 import java.util.List;
 
 /** Scenarios that start and run in order, and stop in reverse. */
-class InTurn implements Scenario {
+public class InTurn implements Scenario {
   private final Scenario[] parts;
 
-  InTurn(List<Scenario> parts) {
+  public InTurn(List<Scenario> parts) {
     this.parts = parts.toArray(Scenario[]::new);
   }
 
@@ -19,7 +19,7 @@ class InTurn implements Scenario {
       for (; started < parts.length; started++) {
         parts[started].start(user);
       }
-    } catch (Exception failure) {
+    } catch (Throwable failure) {
       // The engine stops only a scenario whose start returned.
       try {
         stop(user, started);
