@@ -31,6 +31,7 @@ public final class HttpOptions implements Plan.Option, Cloneable {
   int redirects = 10;
   boolean cookies = true;
   boolean newConnectionPerIteration;
+  boolean newCookiesPerIteration;
   int maxBody = 10 << 20;
 
   private HttpOptions() {}
@@ -112,6 +113,11 @@ public final class HttpOptions implements Plan.Option, Cloneable {
   /** Makes each iteration connect afresh, as a new visitor would. */
   public HttpOptions newConnectionPerIteration(boolean fresh) {
     return with(options -> options.newConnectionPerIteration = fresh);
+  }
+
+  /** Makes each iteration begin with no cookies, as a new visitor would. */
+  public HttpOptions newCookiesPerIteration(boolean fresh) {
+    return with(options -> options.newCookiesPerIteration = fresh);
   }
 
   /** The largest body that can be read; 10 MiB by default. A larger one is counted and dropped. */

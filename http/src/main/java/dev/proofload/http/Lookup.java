@@ -6,6 +6,7 @@ import com.jayway.jsonpath.JsonPathException;
 import com.jayway.jsonpath.spi.json.Jackson3JsonNodeJsonProvider;
 import com.jayway.jsonpath.spi.mapper.Jackson3MappingProvider;
 import dev.proofload.BadInput;
+import dev.proofload.http.message.Percent;
 import dev.proofload.text.Text;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 import org.jsoup.select.Evaluator;
 import org.jsoup.select.QueryParser;
 import org.jsoup.select.Selector;
@@ -118,6 +120,22 @@ public final class Lookup {
 
   public static Lookup header(String name) {
     return new Lookup("the header " + name, (response, most) -> response.headers(name));
+  }
+
+  /** What a {@link #regex} finds in this lookup's values, such as the id in a Location. */
+  public Lookup then(Lookup regex) {
+    return changed(regex + " in " + shown, found -> regex.first(found).stream());
+  }
+
+  /** This lookup's values without their percent-encoding, as when they stood in a link. */
+  public Lookup decoded() {
+    return changed(shown, found -> Stream.of(Percent.decode(Percent.url(found))));
+  }
+
+  private Lookup changed(String name, Function<String, Stream<String>> change) {
+    return new Lookup(
+        name,
+        (response, most) -> response.findAll(this).stream().flatMap(change).limit(most).toList());
   }
 
   /** A JSONPath's first match, with its type. Other lookups find nothing in a tree. */

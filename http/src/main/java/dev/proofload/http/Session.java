@@ -79,9 +79,15 @@ final class Session implements Secrets {
   }
 
   void beforeSending() {
-    if (options.newConnectionPerIteration && iteration != user.iteration()) {
+    if ((options.newConnectionPerIteration || options.newCookiesPerIteration)
+        && iteration != user.iteration()) {
       iteration = user.iteration();
-      pool.closeIdle();
+      if (options.newConnectionPerIteration) {
+        pool.closeIdle();
+      }
+      if (options.newCookiesPerIteration) {
+        jar.clear();
+      }
     }
   }
 

@@ -49,6 +49,14 @@ public final class Reply {
     this.limit = limit;
   }
 
+  /** One that was read elsewhere, to have its body inflated. */
+  public static Reply whole(int status, Fields fields, byte[] body, int limit) {
+    Reply reply = new Reply("HTTP/1.1", status, false, () -> fields, limit);
+    reply.kept = body;
+    reply.size = body.length;
+    return reply;
+  }
+
   /** Takes the next bytes of the body. */
   public void append(ByteBuf bytes, int length) {
     long total = size + length;

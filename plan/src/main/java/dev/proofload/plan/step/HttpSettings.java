@@ -67,6 +67,10 @@ public final class HttpSettings {
           optional(
               "new_connection_per_iteration", FLAG, "Connects afresh, as a new visitor would."),
           optional(
+              "new_cookies_per_iteration",
+              FLAG,
+              "Begins each iteration with no cookies, even those from `start`."),
+          optional(
               "max_body",
               Shape.NUMBER,
               "The largest body that can be read, in bytes. Default: 10 MiB."),
@@ -143,6 +147,10 @@ public final class HttpSettings {
         http,
         "new_connection_per_iteration",
         value -> options.newConnectionPerIteration(fixed.flag(value)));
+    change(
+        http,
+        "new_cookies_per_iteration",
+        value -> options.newCookiesPerIteration(fixed.flag(value)));
     change(http, "max_body", value -> options.maxBody(fixed.whole(value)));
     change(http, "proxy", value -> options.proxy(fixed.text(value)));
     change(http, "insecure", value -> options.insecure(fixed.flag(value)));

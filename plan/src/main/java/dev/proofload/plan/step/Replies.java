@@ -51,7 +51,9 @@ final class Replies {
               optional("css", TEXT, "The text of a selector's first match."),
               optional("attr", TEXT, "With `css`, an attribute in place of the text."),
               REGEX,
-              optional("header", TEXT, "A response header.")));
+              optional("header", TEXT, "A response header, or with `regex` a part of it."),
+              optional(
+                  "decode", Shape.FLAG, "Undoes the percent-encoding of a value from a link.")));
 
   private Replies() {}
 
@@ -157,8 +159,24 @@ final class Replies {
   }
 
   static Lookup lookup(Node source, Steps steps) {
-    source.atMostOneOf("json", "css", "regex", "header");
-    if (source.has("css") || source.has("attr")) {
+    Lookup lookup = undecoded(source, steps);
+    return isDecoded(source) && steps.fixed().flag(source.get("decode"))
+        ? lookup.decoded()
+        : lookup;
+  }
+
+  private static boolean isDecoded(Node source) {
+    source.atMostOneOf("json", "decode");
+    return source.has("decode");
+  }
+
+  private static Lookup undecoded(Node source, Steps steps) {
+    source.atMostOneOf("json", "css", "regex");
+    source.atMostOneOf("json", "css", "header");
+    if (source.has("header") && source.has("regex")) {
+      return compile(source.get("header"), Lookup::header, steps)
+          .then(compile(source.get("regex"), Lookup::regex, steps));
+    } else if (source.has("css") || source.has("attr")) {
       String attribute = source.find("attr").map(steps.fixed()::text).orElse("");
       return compile(source.get("css"), selector -> Lookup.css(selector, attribute), steps);
     } else if (isJson(source)) {

@@ -1,6 +1,10 @@
 package dev.proofload.plan.value;
 
 import dev.proofload.BadInput;
+import dev.proofload.Failure;
+import dev.proofload.http.Http;
+import dev.proofload.http.message.Percent;
+import dev.proofload.text.Text;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
@@ -35,8 +39,21 @@ final class Generated {
           case "user.id" -> values -> values.user().id();
           case "user.iteration" -> values -> values.user().iteration();
           case "time.millis" -> values -> System.currentTimeMillis();
-          default -> name.equals("random") || name.startsWith("random.") ? random(name) : null;
+          default ->
+              name.startsWith("cookie.")
+                  ? cookie(name.substring("cookie.".length()))
+                  : name.equals("random") || name.startsWith("random.") ? random(name) : null;
         });
+  }
+
+  /** Decoded, as a page's script has it when it copies a CSRF cookie into a header. */
+  private static Value cookie(String name) {
+    return values ->
+        Http.of(values.user(), values.user().setting("base", ""))
+            .cookie(name)
+            .map(value -> values.conceal("cookie." + name, Percent.decode(Percent.url(value))))
+            .orElseThrow(
+                () -> new Failure("no cookie", "No reply has set the cookie " + Text.plain(name)));
   }
 
   private static Value random(String name) {
