@@ -28,6 +28,7 @@
     <module>demo</module>
     <module>analysis</module>
     <module>report</module>
+    <module>importers</module>
     <module>cli</module>
     <module>examples</module>
   </modules>
@@ -67,6 +68,11 @@
         <version>12.1.15</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.microsoft.playwright</groupId>
+        <artifactId>playwright</artifactId>
+        <version>1.64.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -45,7 +45,8 @@ final class Accounts {
         || !call.field("password").equals(user.replace("user", "secret"))) {
       return Reply.error(401, "wrong user or password");
     }
-    return Reply.json(200, Map.of("user", user))
+    boolean browser = call.header("Accept").contains("text/html");
+    return (browser ? Reply.redirect("/shop") : Reply.json(200, Map.of("user", user)))
         .with("Set-Cookie", cookie(tickets.issue("session", user)));
   }
 

@@ -22,7 +22,19 @@ record Reply(int status, Map<String, String> headers, String body) {
     return new Reply(
         200,
         Map.of("Content-Type", "text/html; charset=utf-8"),
-        "<!doctype html><title>Demo shop</title>\n" + html);
+        "<!doctype html><title>Demo shop</title><link rel=\"stylesheet\" href=\"/shop.css\">\n"
+            + html);
+  }
+
+  static Reply redirect(String path) {
+    return new Reply(303, Map.of("Location", path), "");
+  }
+
+  static Reply style(Call call) {
+    return new Reply(
+        200,
+        Map.of("Content-Type", "text/css"),
+        "body { font: 16px/2 sans-serif; max-width: 40em; margin: 3em auto }");
   }
 
   Reply with(String header, String value) {

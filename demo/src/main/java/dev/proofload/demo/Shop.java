@@ -21,6 +21,7 @@ public final class Shop implements AutoCloseable {
     Tickets tickets = new Tickets(nanos);
     Accounts accounts = new Accounts(tickets, tokenLife);
     Store store = new Store(tickets);
+    Till till = new Till(tickets);
     routes =
         Map.ofEntries(
             Map.entry("GET /", store::home),
@@ -28,6 +29,11 @@ public final class Shop implements AutoCloseable {
             Map.entry("GET /search", store::search),
             Map.entry("POST /carts", store::newCart),
             Map.entry("POST /carts/{id}/pay", store::pay),
+            Map.entry("GET /shop", till::shelf),
+            Map.entry("GET /shop.css", Reply::style),
+            Map.entry("POST /baskets", till::newBasket),
+            Map.entry("GET /baskets/{id}", till::basket),
+            Map.entry("POST /baskets/{id}/pay", till::pay),
             Map.entry("GET /login", accounts::form),
             Map.entry("POST /login", accounts::login),
             Map.entry("GET /account", accounts::account),

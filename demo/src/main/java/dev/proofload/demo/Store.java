@@ -27,7 +27,7 @@ final class Store {
         """
         <h1>Demo shop</h1>
         <a href="/items/1">An item</a> <a href="/search?q=rope">Search</a>
-        <a href="/login">Log in</a> <a href="/stats">Requests so far</a>
+        <a href="/login">Log in to buy</a> <a href="/stats">Requests so far</a>
         """);
   }
 
@@ -81,9 +81,12 @@ final class Store {
         .orElseGet(() -> Reply.error(404, "no such order"));
   }
 
+  static String name(int id) {
+    return GOODS.get(id % GOODS.size()) + " " + id;
+  }
+
   private static Map<String, Object> describe(int id) {
-    return Map.of(
-        "id", id, "name", GOODS.get(id % GOODS.size()) + " " + id, "price", (id % 97) + 3);
+    return Map.of("id", id, "name", name(id), "price", (id % 97) + 3);
   }
 
   private static boolean isUpTo(String id, long most) {
