@@ -12,6 +12,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.proofload</groupId>
+      <artifactId>proofload-importers</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.proofload</groupId>
       <artifactId>proofload-http</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -29,6 +29,8 @@ import picocli.CommandLine.ScopeType;
       ReportCommand.class,
       InitCommand.class,
       SchemaCommand.class,
+      ImportCommand.class,
+      RecordCommand.class,
       DemoCommand.class,
     },
     footerHeading = "%nExamples:%n",

@@ -23,8 +23,10 @@ class ArchitectureTest {
   /** What each module may use besides core. Any other package is core's. */
   private static final Map<String, Set<String>> ARROWS =
       Map.of(
+          "importers",
+          Set.of("plan", "http"),
           "cli",
-          Set.of("probes", "analysis", "plan", "report", "demo", "http", "jdbc"),
+          Set.of("importers", "probes", "analysis", "plan", "report", "demo", "http", "jdbc"),
           "plan",
           Set.of("probes", "http", "jdbc"),
           "demo",

@@ -1,0 +1,132 @@
+package dev.proofload.importers.curl;
+
+import dev.proofload.BadInput;
+import dev.proofload.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A text being split into commands and words, which each shell does in its own way. Words hold one
+ * char for each byte, since {@code $'\xff'} can spell bytes that are not text.
+ */
+abstract class Script {
+  record Word(String bytes, int line) {}
+
+  final StringBuilder word = new StringBuilder();
+  private final String file;
+  private final String text;
+  private final List<List<Word>> commands = new ArrayList<>();
+  private List<Word> command = new ArrayList<>();
+  private boolean ignoring;
+  private int wordLine;
+  private int line = 1;
+  private int at;
+
+  Script(String file, String text) {
+    this.file = file;
+    this.text = text;
+  }
+
+  /** Takes in what begins with this character, outside any quotes. */
+  abstract void scan(char c);
+
+  final List<List<Word>> commands() {
+    while (more()) {
+      scan(next());
+    }
+    endCommand();
+    return commands;
+  }
+
+  final boolean more() {
+    return at < text.length();
+  }
+
+  /** The next character, or NUL at the end. */
+  final char peek() {
+    return more() ? text.charAt(at) : 0;
+  }
+
+  final char next() {
+    char c = text.charAt(at++);
+    line += c == '\n' ? 1 : 0;
+    return c;
+  }
+
+  final boolean take(char c) {
+    return more() && peek() == c && next() == c;
+  }
+
+  /** The next character of a quotation that began on a line. */
+  final char quoted(int opened) {
+    if (!more()) {
+      throw mistake(
+          file, opened, "A quote is never closed, so the command is cut short. Copy it again.");
+    }
+    return next();
+  }
+
+  /** Passes over the blanks that editors leave after a continuation mark, and the line's end. */
+  final boolean continues() {
+    int end = at;
+    while (end < text.length() && (text.charAt(end) == ' ' || text.charAt(end) == '\t')) {
+      end++;
+    }
+    if (end < text.length() && text.charAt(end) != '\n') {
+      return false;
+    }
+    at = end;
+    if (!take('\n') || !more()) {
+      throw mistake("The command is cut short after a line that continues. Copy it again.");
+    }
+    return true;
+  }
+
+  final int line() {
+    return line;
+  }
+
+  final boolean inWord() {
+    return wordLine > 0;
+  }
+
+  /** Starts a word, if none is open. It counts even if it stays empty. */
+  final StringBuilder open() {
+    wordLine = inWord() ? wordLine : line;
+    return word;
+  }
+
+  final void endWord() {
+    if (inWord() && !ignoring) {
+      command.add(new Word(word.toString(), wordLine));
+    }
+    word.setLength(0);
+    wordLine = 0;
+  }
+
+  /** Leaves out the rest of the command, which only handles curl's output. */
+  final void ignoreRest() {
+    if (word.toString().matches("[12]")) {
+      wordLine = 0;
+    }
+    endWord();
+    ignoring = true;
+  }
+
+  final void endCommand() {
+    endWord();
+    ignoring = false;
+    if (!command.isEmpty()) {
+      commands.add(command);
+      command = new ArrayList<>();
+    }
+  }
+
+  final BadInput mistake(String cause) {
+    return mistake(file, line, cause);
+  }
+
+  static BadInput mistake(String file, int line, String cause) {
+    return new BadInput(Text.plain("%s:%s: %s".formatted(file, line, cause)));
+  }
+}

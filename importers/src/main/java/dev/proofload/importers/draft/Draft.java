@@ -1,0 +1,143 @@
+package dev.proofload.importers.draft;
+
+import dev.proofload.http.message.Origin;
+import dev.proofload.importers.traffic.Exchange;
+import dev.proofload.importers.traffic.Payload;
+import dev.proofload.importers.traffic.Recording;
+import dev.proofload.text.Numbers;
+import dev.proofload.text.Text;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/** The plan that a recording makes, whatever its source. */
+public final class Draft {
+  private static final List<String> BUILT_IN =
+      List.of("base", "env", "random", "cookie", "uuid", "unique");
+
+  private final Recording recording;
+  private final int requests;
+  private final Selection selection;
+  private final Map<Origin, String> settings = new LinkedHashMap<>();
+  private final Map<String, Object> options;
+  private final List<Call> steps;
+  private final List<String> saved;
+  private final Map<String, String> variables;
+
+  public Draft(Recording recording, Keep keep) {
+    this.recording = recording;
+    List<Exchange> all = recording.exchanges();
+    requests = all.size();
+    selection = new Selection(recording, all, keep);
+    Names names = new Names(BUILT_IN);
+    settings.put(selection.base, "base");
+    selection.kept.forEach(
+        one ->
+            settings.computeIfAbsent(
+                one.request().url().origin(), origin -> names.fresh(label(origin))));
+    List<Call> calls = Calls.of(selection.kept, recording.observed(), settings);
+    Correlation correlation = new Correlation(calls, names);
+    saved = correlation.saved();
+    steps = calls.stream().filter(call -> call.previous == null).toList();
+    variables = new Secrets(steps, correlation.passwords).variables;
+    options = new LinkedHashMap<>(recording.options());
+    if (selection.kept.stream().anyMatch(one -> !one.reply().header("Set-Cookie").isEmpty())) {
+      options.put("new_cookies_per_iteration", true);
+    }
+    noteDifferences();
+  }
+
+  /**
+   * Checks that the plan loads and then writes it, with its bodies' files beside it. It overwrites
+   * nothing, and returns what a user should know.
+   */
+  public List<String> write(Path file) {
+    PlanOutput output = new PlanOutput(file);
+    output.check(text(output::standIn, Map.of()), variables.keySet());
+    String text = text(output::path, options);
+    output.write(text);
+    List<String> lines = new ArrayList<>(summary());
+    lines.addAll(output.notes());
+    return lines.stream().map(Text::plain).toList();
+  }
+
+  /** The variables of the environment that the plan needs. */
+  public Set<String> variables() {
+    return variables.keySet();
+  }
+
+  private String text(Function<Payload, String> files, Map<String, Object> fileOptions) {
+    Map<String, Object> http = new LinkedHashMap<>(options);
+    http.entrySet()
+        .removeIf(
+            option ->
+                option.getValue() instanceof Payload && !fileOptions.containsKey(option.getKey()));
+    return new Layout(steps, selection.base, settings, files).text(summary(), http);
+  }
+
+  private List<String> summary() {
+    List<String> lines = new ArrayList<>();
+    int followed = selection.kept.size() - steps.size();
+    lines.add(
+        "%s from %s in %s%s."
+            .formatted(
+                Numbers.count(steps.size(), "step"),
+                Numbers.count(requests, "request"),
+                recording.source().replaceFirst(".*[/\\\\]", ""),
+                followed == 0 ? "" : ", following " + Numbers.count(followed, "redirect")));
+    lines.add(
+        "The base is %s; --set base=URL points the plan elsewhere.".formatted(selection.base));
+    settings.forEach(
+        (origin, name) -> {
+          if (!origin.equals(selection.base)) {
+            lines.add("It also loads %s, unless you --set %s=URL.".formatted(origin, name));
+          }
+        });
+    if (!saved.isEmpty()) {
+      lines.add("Saved from replies and reused: " + Text.list(saved) + ".");
+    }
+    section(
+        lines,
+        "Set these in the environment:",
+        variables.entrySet().stream().map(one -> one.getKey() + ": " + one.getValue()).toList());
+    section(lines, "Left out:", selection.leftOut());
+    lines.addAll(recording.notes());
+    return lines;
+  }
+
+  private static void section(List<String> lines, String title, List<String> items) {
+    if (!items.isEmpty()) {
+      lines.add(title);
+      items.forEach(item -> lines.add("  " + item));
+    }
+  }
+
+  private void noteDifferences() {
+    if (steps.stream().anyMatch(step -> step.wasConditional)) {
+      recording.note(
+          "If-None-Match and If-Modified-Since are left out, so the server sends whole replies, not 304.");
+    }
+    if (steps.stream().anyMatch(step -> step.body.losesType())) {
+      recording.note("A multipart field that is not a file is sent without its type.");
+    }
+    long failed =
+        steps.stream().filter(step -> step.last().exchange.reply().status() >= 500).count();
+    if (failed > 0) {
+      recording.note(
+          Numbers.count(failed, "step")
+              + " got a server's error when recorded. In a run, that is a failure.");
+    }
+  }
+
+  /** As in {@code api}, for api.example.com. */
+  private static String label(Origin origin) {
+    String first = Words.snake(origin.host().replaceFirst("\\..*", ""));
+    return first.matches("[a-z].*") && !first.equals("localhost") && !Words.isSecret(first)
+        ? first
+        : "host_" + origin.port();
+  }
+}

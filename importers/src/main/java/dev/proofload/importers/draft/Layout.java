@@ -1,0 +1,194 @@
+package dev.proofload.importers.draft;
+
+import dev.proofload.http.message.Message;
+import dev.proofload.http.message.Origin;
+import dev.proofload.importers.traffic.Payload;
+import dev.proofload.text.Text;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** Lays steps out as a plan, with what they have in common at the top. */
+final class Layout {
+  static final Duration LONGEST_THINK = Duration.ofMinutes(1);
+  private static final Duration SHORTEST_THINK = Duration.ofMillis(500);
+  private static final List<String> METHODS =
+      List.of("get", "post", "put", "patch", "delete", "head", "options");
+  private static final int LONG_QUERY = 70;
+
+  private final List<Call> steps;
+  private final Origin base;
+  private final Map<Origin, String> settings;
+  private final Function<Payload, String> files;
+  private final Map<String, String> shared = new LinkedHashMap<>();
+  private final boolean sharesLogin;
+
+  /**
+   * Works out what the steps share.
+   *
+   * @param files gives the path of a body that is not written into the plan
+   */
+  Layout(
+      List<Call> steps,
+      Origin base,
+      Map<Origin, String> settings,
+      Function<Payload, String> files) {
+    this.steps = steps;
+    this.base = base;
+    this.settings = settings;
+    this.files = files;
+    steps.getFirst().headers.keySet().forEach(this::share);
+    sharesLogin =
+        !steps.getFirst().login.isEmpty()
+            && steps.stream()
+                .allMatch(step -> isHome(step) && login(step).equals(login(steps.getFirst())));
+  }
+
+  String text(List<String> comments, Map<String, Object> options) {
+    Map<String, Object> top = new LinkedHashMap<>();
+    Map<String, Object> servers = new LinkedHashMap<>();
+    settings.forEach((origin, name) -> servers.put(name, origin.toString()));
+    top.put("settings", servers);
+    top.put("base", "${base}");
+    Map<String, Object> http = new LinkedHashMap<>(options);
+    http.replaceAll((key, value) -> value instanceof Payload file ? files.apply(file) : value);
+    putUnlessEmpty(top, "http", http);
+    putUnlessEmpty(top, "auth", sharesLogin ? login(steps.getFirst()) : Map.of());
+    Map<String, Object> headers = new LinkedHashMap<>();
+    shared.forEach((key, value) -> headers.put(header(steps.getFirst(), key).name(), value));
+    putUnlessEmpty(top, "headers", headers);
+
+    StringBuilder text = new StringBuilder();
+    comments.forEach(line -> text.append(("# " + Text.plain(line)).strip()).append('\n'));
+    text.append('\n').append(Yaml.of(top)).append("\nsteps:");
+    Instant idle = steps.getFirst().exchange.started();
+    for (Call step : steps) {
+      text.append('\n').append(think(Duration.between(idle, step.exchange.started())));
+      idle = Collections.max(List.of(idle, step.last().exchange.ended()));
+      text.append("  - ").append(Yaml.of(step(step)).replaceAll("\n(?=[^\n])", "\n    "));
+    }
+    return text.toString();
+  }
+
+  private static String think(Duration pause) {
+    if (pause.compareTo(SHORTEST_THINK) < 0) {
+      return "";
+    }
+    long tenths = (Math.min(pause.toMillis(), LONGEST_THINK.toMillis()) + 50) / 100;
+    return "  - think: %ss%s\n\n"
+        .formatted(
+            BigDecimal.valueOf(tenths, 1).stripTrailingZeros().toPlainString(),
+            pause.compareTo(LONGEST_THINK) > 0
+                ? "  # The pause was " + pause.toSeconds() + "s."
+                : "");
+  }
+
+  private Map<String, Object> step(Call call) {
+    Map<String, Object> step = new LinkedHashMap<>();
+    String query = call.url().query();
+    boolean apart = query.length() > LONG_QUERY && Body.isMap(query, call.query);
+    String url =
+        (isHome(call) ? "" : "${" + settings.get(call.url().origin()) + "}")
+            + Slot.asSent(call.path)
+            + (query.isEmpty() || apart ? "" : "?" + Slot.asSent(call.query));
+    String method = call.method().toLowerCase(Locale.ROOT);
+    step.putAll(
+        METHODS.contains(method)
+            ? Yaml.map(method, url)
+            : Yaml.map("url", url, "method", call.method()));
+    putUnlessEmpty(step, "query", apart ? Body.map(call.query) : Map.of());
+    putUnlessEmpty(step, "auth", sharesLogin ? Map.of() : login(call));
+    Map<String, Object> body = call.body.written(files);
+    putUnlessEmpty(step, "headers", headers(call, body));
+    step.putAll(body);
+    ending(call, step);
+    putUnlessEmpty(step, "save", call.saves);
+    return step;
+  }
+
+  /** A redirect that leaves the plan's servers, or holds a value to save, is the step's reply. */
+  private static void ending(Call call, Map<String, Object> step) {
+    Call last = call.last();
+    int status = last.exchange.reply().status();
+    if (last.redirect().isPresent()) {
+      step.put("redirects", 0);
+    } else if (status >= 400 && status < 500) {
+      step.put("expect", Map.of("status", status));
+    }
+  }
+
+  private Map<String, Object> headers(Call call, Map<String, Object> body) {
+    Map<String, Object> headers = new LinkedHashMap<>();
+    call.headers.forEach(
+        (key, header) -> {
+          String value = Slot.asSent(header.value());
+          boolean inherited =
+              value.equals(shared.get(key)) && (isHome(call) || Message.harmless(key));
+          boolean implied =
+              key.equals("content-type")
+                  && (body.containsKey("multipart")
+                      || (body.containsKey("json") && value.equals("application/json"))
+                      || (body.containsKey("form") && value.equals(Body.FORM)));
+          if (!inherited && !implied) {
+            headers.put(header.name(), value);
+          }
+        });
+    return headers;
+  }
+
+  /** A header that every step sends goes to the top, with its commonest value. */
+  private void share(String key) {
+    if (key.equals("content-type")
+        || !steps.stream().allMatch(step -> step.headers.containsKey(key))) {
+      return;
+    }
+    Map<String, Integer> uses = new LinkedHashMap<>();
+    for (Call step : steps) {
+      List<Slot> value = header(step, key).value();
+      if (isHome(step)
+          && value.stream()
+              .flatMap(Slot::all)
+              .allMatch(slot -> slot.offer == null && !slot.hole.startsWith("cookie."))) {
+        uses.merge(Slot.asSent(value), 1, Integer::sum);
+      }
+    }
+    uses.entrySet().stream()
+        .max(Map.Entry.comparingByValue())
+        .filter(commonest -> commonest.getValue() > 1)
+        .ifPresent(commonest -> shared.put(key, commonest.getKey()));
+  }
+
+  private static Map<String, Object> login(Call call) {
+    return call.login.isEmpty()
+        ? Map.of()
+        : Map.of(
+            "basic",
+            Yaml.map(
+                "user",
+                call.login.getFirst().decoded(),
+                "password",
+                call.login.getLast().decoded()));
+  }
+
+  private static Call.Header header(Call call, String key) {
+    return Objects.requireNonNull(call.headers.get(key));
+  }
+
+  private boolean isHome(Call call) {
+    return call.url().origin().equals(base);
+  }
+
+  private static void putUnlessEmpty(
+      Map<String, Object> owner, String key, Map<String, Object> map) {
+    if (!map.isEmpty()) {
+      owner.put(key, map);
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package dev.proofload.importers.draft;
+
+import dev.proofload.BadInput;
+import dev.proofload.http.message.Origin;
+import dev.proofload.importers.traffic.Exchange;
+import dev.proofload.importers.traffic.Hosts;
+import dev.proofload.importers.traffic.Recording;
+import dev.proofload.text.Numbers;
+import dev.proofload.text.Text;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Which exchanges belong in the plan, and why the others do not. */
+final class Selection {
+  private static final Pattern ASSET_TYPE =
+      Pattern.compile(
+          "(image|font|audio|video)/.*|text/css|.*(java|ecma)script|.*(font-.*|fontobject|wasm|manifest\\+json)");
+  private static final Pattern ASSET_PATH =
+      Pattern.compile(
+          "(?i).*\\.(css|m?js|map|png|jpe?g|gif|svg|ico|webp|avif|bmp|woff2?|[ot]tf|eot|mp[34]|webm|wasm|webmanifest)");
+  private static final Pattern ASSET_USE =
+      Pattern.compile("image|style|script|font|audio|video|manifest");
+
+  /** A page that a person opened says more about which site is meant than any number of beacons. */
+  private static final int PAGE_WEIGHT = 1000;
+
+  private enum Reason {
+    THIRD_PARTY("to other hosts (--keep HOST, or --keep third-party)"),
+    ASSET("for static assets (--keep assets)"),
+    CACHED("that the browser's cache answered (--keep cached)"),
+    STREAM("for WebSockets and event streams, whose steps you must write"),
+    UNANSWERED("that got no reply");
+
+    private final String words;
+
+    Reason(String words) {
+      this.words = words;
+    }
+  }
+
+  final Origin base;
+  final List<Exchange> kept = new ArrayList<>();
+  private final Map<Reason, List<Exchange>> left = new EnumMap<>(Reason.class);
+  private final Map<Origin, String> sites = new HashMap<>();
+  private final Keep keep;
+  private final boolean hasReplies;
+
+  Selection(Recording recording, List<Exchange> all, Keep keep) {
+    this.keep = keep;
+    if (all.isEmpty()) {
+      throw new BadInput(
+          Text.plain(
+              "There is no HTTP request in " + recording.source() + ", so no plan was written."));
+    }
+    hasReplies = all.stream().anyMatch(exchange -> exchange.reply().status() > 0);
+    Map<Origin, Long> scores = new LinkedHashMap<>();
+    all.forEach(exchange -> scores.merge(origin(exchange), weight(exchange), Long::sum));
+    Stream.concat(Stream.of(keep.site()), keep.also().stream())
+        .filter(name -> !name.isEmpty() && !Keep.WORDS.contains(name))
+        .filter(name -> scores.keySet().stream().noneMatch(origin -> Hosts.names(name, origin)))
+        .forEach(
+            name ->
+                recording.note(
+                    "No request went to '%s'.%s"
+                        .formatted(name, Text.suggestion(name, Keep.WORDS))));
+    if (scores.keySet().stream().anyMatch(origin -> Hosts.names(keep.site(), origin))) {
+      scores.keySet().removeIf(origin -> !Hosts.names(keep.site(), origin));
+    }
+    base = Collections.max(scores.entrySet(), Map.Entry.comparingByValue()).getKey();
+    for (Exchange exchange : all) {
+      Optional<Reason> reason = recording.observed() ? reason(exchange) : Optional.empty();
+      reason
+          .map(why -> left.computeIfAbsent(why, none -> new ArrayList<>()))
+          .orElse(kept)
+          .add(exchange);
+    }
+    if (kept.isEmpty()) {
+      throw new BadInput(
+          Text.plain(
+              "Nothing in %s is left for a plan. Left out: %s."
+                  .formatted(recording.source(), String.join("; ", leftOut()))));
+    }
+  }
+
+  /** A line for each reason. */
+  List<String> leftOut() {
+    List<String> lines = new ArrayList<>();
+    left.forEach(
+        (reason, exchanges) -> {
+          List<String> names =
+              exchanges.stream()
+                  .map(
+                      one ->
+                          reason == Reason.THIRD_PARTY
+                              ? origin(one).authority()
+                              : Hosts.shown(one.request().url()).replace(base + "/", "/"))
+                  .distinct()
+                  .toList();
+          lines.add(
+              "%s %s: %s"
+                  .formatted(
+                      Numbers.count(exchanges.size(), "request"), reason.words, Text.list(names)));
+        });
+    return lines;
+  }
+
+  static boolean isAsset(Exchange exchange) {
+    String type = exchange.reply().type();
+    boolean data = exchange.reply().status() < 300 && type.matches("text/html|application/json");
+    String path = exchange.request().url().path();
+    return exchange.request().method().equals("GET")
+        && (ASSET_TYPE.matcher(type).matches()
+            || ASSET_USE.matcher(exchange.request().header("Sec-Fetch-Dest")).matches()
+            || (ASSET_PATH.matcher(path).matches()
+                && (!data || path.endsWith(".map") || path.endsWith(".ico"))));
+  }
+
+  private Optional<Reason> reason(Exchange exchange) {
+    Exchange.Reply reply = exchange.reply();
+    if (!keep.host(origin(exchange)) && !site(origin(exchange)).equals(site(base))) {
+      return Optional.of(Reason.THIRD_PARTY);
+    } else if (reply.status() == 101
+        || reply.type().equals("text/event-stream")
+        || exchange.request().header("Upgrade").equalsIgnoreCase("websocket")) {
+      return Optional.of(Reason.STREAM);
+    } else if (isAsset(exchange)) {
+      // A new visitor has no cache, so whoever wants the assets wants these too.
+      return keep.has("assets") ? Optional.empty() : Optional.of(Reason.ASSET);
+    } else if (reply.cached() && !keep.has("cached")) {
+      return Optional.of(Reason.CACHED);
+    }
+    return Optional.of(Reason.UNANSWERED)
+        .filter(why -> hasReplies && reply.status() == 0 && !keep.has("all"));
+  }
+
+  private String site(Origin origin) {
+    return sites.computeIfAbsent(origin, Hosts::site);
+  }
+
+  private static long weight(Exchange exchange) {
+    Exchange.Request request = exchange.request();
+    boolean page =
+        request.header("Accept").startsWith("text/html")
+            && request.header("Sec-Fetch-Dest").matches("|document")
+            && exchange.reply().header("Location").isEmpty();
+    return isAsset(exchange) ? 0 : page ? PAGE_WEIGHT : 1;
+  }
+
+  private static Origin origin(Exchange exchange) {
+    return exchange.request().url().origin();
+  }
+}

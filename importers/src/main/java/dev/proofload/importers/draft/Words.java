@@ -1,0 +1,106 @@
+package dev.proofload.importers.draft;
+
+import dev.proofload.text.Redaction;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** What a name or a value says about itself. */
+final class Words {
+  private static final Pattern HUMP = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])");
+  private static final Pattern SIGNS = Pattern.compile("[^a-z0-9]+");
+  private static final Pattern ID =
+      Pattern.compile("(?:^|_)(?:ids?|uuid|guid|uid|pk|number|no|ref|reference|slug|key|token)$");
+  private static final Pattern COUNTER =
+      Pattern.compile("(?:^|_)(?:version|revision|rev|etag|execution|nonce|cursor)$");
+  private static final Pattern ABOUT_A_SECRET =
+      Pattern.compile(
+          "(?:_(?:type|name|count|length|ttl|timeout|expiry|expires|in|at|url|uri|method|mode|policy|consent|enabled|param|header|tokens)|^(?:sort|partition|group|order|cache|primary|row)_key)$");
+  private static final Pattern ALSO_SECRET =
+      Pattern.compile(
+          "(?:^|_)(?:card_?n(?:umber|o)|cc_?num(?:ber)?|cv[cv]2?|ssn|[tm]?otp|2fa|appid|assertion|saml_?response|code_verifier|(?:auth|verification|security|recovery|mfa)_code)(?:_|$)|sess(?:id)?$");
+  private static final Pattern CREDENTIAL =
+      Pattern.compile(
+          "eyJ[\\w-]{8,}\\.[\\w-]{8,}\\.[\\w-]*|(?:[sr]k[_-]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|AKIA)[\\w-]{16,}");
+  private static final Pattern COMMON =
+      Pattern.compile(
+          "(?s).*\\s.*|\\d{4}-\\d\\d-\\d\\d.*|v?\\d+([.,]\\d+)+.*|-?\\d*000|(19|20)\\d\\d([01]\\d[0-3]\\d)?|[^@]+@[^@]+\\.[a-z]+|(https?:|/).*|(text|application|image)/.*");
+  private static final Pattern SWITCH = Pattern.compile("(?=[a-zA-Z]\\d|\\d[a-zA-Z])");
+  private static final Pattern DIGITS = Pattern.compile("\\d{6}");
+  private static final Pattern VERB =
+      Pattern.compile(
+          "|new|create|add|edit|update|delete|view|show|get|list|search|current|me|index|api|.*\\d.*");
+
+  private Words() {}
+
+  /** As in {@code cart_id}, for {@code cartId}, {@code X-Cart-Id} and {@code cart[id]}. */
+  static String snake(String name) {
+    String lower =
+        HUMP.matcher(name.substring(Math.max(0, name.length() - 100)))
+            .replaceAll("_")
+            .toLowerCase(Locale.ROOT);
+    String joined = SIGNS.matcher(lower).replaceAll(" ").strip().replace(' ', '_');
+    return joined.startsWith("x_") ? joined.substring(2) : joined;
+  }
+
+  static boolean isId(String name) {
+    return ID.matcher(snake(name)).find();
+  }
+
+  /** Whether it names something small that a server hands out to get back, such as a version. */
+  static boolean isCounter(String name) {
+    return COUNTER.matcher(snake(name)).find();
+  }
+
+  static boolean isSecret(String name) {
+    String words = snake(name);
+    return (Redaction.isSecret(words) || ALSO_SECRET.matcher(words).find())
+        && !ABOUT_A_SECRET.matcher(words).find();
+  }
+
+  /** What an id is the id of: {@code cart}, for {@code cartId}, or for {@code id} in carts. */
+  static String subject(String name, String owner) {
+    String subject = ID.matcher(snake(name)).replaceFirst("");
+    return singular(subject.isEmpty() ? snake(owner) : subject);
+  }
+
+  /** What a path is about: {@code carts}, for {@code /api/carts/17/edit}. */
+  static String noun(String path) {
+    return List.of(path.split("/", -1)).reversed().stream()
+        .map(segment -> segment.replaceFirst("[.;].*", ""))
+        .filter(segment -> !VERB.matcher(segment).matches())
+        .findFirst()
+        .orElse("");
+  }
+
+  /** Whether a value has the shape of a well-known kind of key. */
+  static boolean isCredential(String value) {
+    return CREDENTIAL.matcher(value).matches();
+  }
+
+  /** Whether it is prose, a date, a version, an address, a link or a round number. */
+  static boolean isCommon(String value) {
+    return !(value.length() > 24
+            && value.endsWith("=")
+            && !value.contains(" ")
+            && !value.contains("?"))
+        && COMMON.matcher(value).matches();
+  }
+
+  /** Whether it is too unlikely to turn up twice by chance. */
+  static boolean isRandom(String written) {
+    String value = written.indexOf('%') < 0 ? written : Slots.decode(written);
+    return value.length() >= 8
+        && (SWITCH.matcher(value).results().limit(3).count() == 3
+            || DIGITS.matcher(value).find()
+            || (value.length() >= 16 && HUMP.matcher(value).results().limit(5).count() == 5))
+        && !isCommon(value);
+  }
+
+  private static String singular(String word) {
+    if (word.endsWith("ies")) {
+      return word.substring(0, word.length() - 3) + "y";
+    }
+    return word.endsWith("s") ? word.replaceFirst("(?<=ss|x|ch|sh)es$|(?<![su])s$", "") : word;
+  }
+}

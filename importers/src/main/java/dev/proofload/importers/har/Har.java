@@ -1,0 +1,127 @@
+package dev.proofload.importers.har;
+
+import dev.proofload.BadInput;
+import dev.proofload.importers.traffic.Recording;
+import dev.proofload.store.FileTrouble;
+import dev.proofload.text.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Reads an HTTP Archive, one entry at a time. */
+public final class Har {
+  private static final int LONGEST_TEXT = 64 << 20;
+  private static final int DEEPEST = 1000;
+  private static final String EXPORT = "Export it again from the browser's network panel, as HAR.";
+  private static final JsonMapper JSON =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder()
+                          .maxStringLength(LONGEST_TEXT)
+                          .maxNestingDepth(DEEPEST)
+                          .build())
+                  .build())
+          .disable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .build();
+
+  private final JsonParser json;
+  private final Recording recording;
+
+  private Har(JsonParser json, Recording recording) {
+    this.json = json;
+    this.recording = recording;
+  }
+
+  public static Recording read(Path file) {
+    Recording recording = new Recording(file.toString(), true);
+    try (InputStream in = Files.newInputStream(file);
+        JsonParser json = JSON.createParser(in)) {
+      new Har(json, recording).read();
+      return recording;
+    } catch (IOException | JacksonIOException e) {
+      recording.close();
+      IOException cause = e.getCause() instanceof IOException io ? io : (IOException) e;
+      throw new BadInput(
+          Text.plain("Cannot read %s: %s.".formatted(file, FileTrouble.of(cause))), e);
+    } catch (RuntimeException e) {
+      recording.close();
+      throw e;
+    }
+  }
+
+  /** The parser's own messages quote the file, which holds secrets. */
+  private void read() {
+    try {
+      if (json.nextToken() != JsonToken.START_OBJECT
+          || !skipTo("log", JsonToken.START_OBJECT)
+          || !skipTo("entries", JsonToken.START_ARRAY)) {
+        throw mistake(line(), "This is not a HAR file: it has no list log.entries. " + EXPORT);
+      }
+      while (json.nextToken() != JsonToken.END_ARRAY) {
+        entry();
+      }
+      while (!json.streamReadContext().inRoot()) {
+        json.nextToken();
+      }
+      if (json.nextToken() != null) {
+        throw mistake(line(), "More follows the end of the archive. Import one archive at a time.");
+      }
+    } catch (UnexpectedEndOfInputException e) {
+      throw mistake(line(), "The file is cut short. " + EXPORT);
+    } catch (StreamConstraintsException e) {
+      throw mistake(
+          line(),
+          "A text is over %s MiB, or the nesting is deeper than %s. Export it without that request."
+              .formatted(LONGEST_TEXT >> 20, DEEPEST));
+    } catch (JacksonIOException e) {
+      throw e;
+    } catch (JacksonException e) {
+      throw mistake(
+          line(),
+          (json.streamReadContext().inRoot()
+                  ? "This is not a HAR file: it is not JSON. "
+                  : "The JSON is broken or cut short at column %s. "
+                      .formatted(json.currentLocation().getColumnNr()))
+              + EXPORT);
+    }
+  }
+
+  private void entry() {
+    int line = line();
+    try {
+      new Entry(Entry.read(json), recording).add();
+    } catch (BadInput e) {
+      throw mistake(line, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private boolean skipTo(String name, JsonToken kind) {
+    while (json.nextToken() == JsonToken.PROPERTY_NAME) {
+      if (json.nextToken() == kind && name.equals(json.currentName())) {
+        return true;
+      }
+      json.skipChildren();
+    }
+    return false;
+  }
+
+  private int line() {
+    return json.currentLocation().getLineNr();
+  }
+
+  private BadInput mistake(int line, String cause) {
+    return new BadInput(Text.plain("%s:%s: %s".formatted(recording.source(), line, cause)));
+  }
+}
