@@ -67,6 +67,14 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only so that the agent's jar is built before the tests that attach it. -->
+    <dependency>
+      <groupId>dev.proofload</groupId>
+      <artifactId>proofload-agent</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>

@@ -12,7 +12,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.proofload</groupId>
-      <artifactId>proofload-core</artifactId>
+      <artifactId>proofload-jdbc</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.proofload</groupId>
+      <artifactId>proofload-timing</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -21,7 +21,7 @@ make_build() {
   mkdir "$work/sources"
   each_source | tar -C "$root" -cf - -T - | tar -C "$work/sources" -xf -
   if ! "$root/dev" mvn --quiet -f "$work/sources" -Dquick -Dmaven.test.skip -Dlauncher.lib="$work/lib" \
-    -pl cli -am package >"$work/log" 2>&1; then
+    -pl cli,agent -am package >"$work/log" 2>&1; then
     sed "s|$work/sources/||" "$work/log"
     echo "proofload: the build failed; Maven's messages are above."
     exit 2

@@ -2,6 +2,8 @@ package dev.proofload;
 
 import dev.proofload.figures.Reading;
 import dev.proofload.spi.Secrets;
+import java.time.Duration;
+import java.util.List;
 
 /**
  * Something to watch beside the load, such as the target's memory. Like a plan it can be used for
@@ -17,9 +19,15 @@ public interface Probe {
      */
     void sample(Reading into) throws Exception;
 
+    /** Called once a phase's load has begun, with its warm-up and stages in order. */
+    default void begin(List<Edge> edges) {}
+
     /** Called once, after the last phase. */
     default void close() throws Exception {}
   }
+
+  /** When a warm-up or stage begins, by {@link System#nanoTime}. */
+  record Edge(String window, long nanoTime) {}
 
   /** As results show it, with no space and no secret: {@code pid:4711}. */
   String name();
@@ -30,6 +38,14 @@ public interface Probe {
   /** What no message about this probe may show. */
   default Secrets secrets() {
     return none -> {};
+  }
+
+  /**
+   * Above zero for a probe that counts the target's work: how long a phase waits for its first and
+   * its last sample. No user stops before the last.
+   */
+  default Duration patience() {
+    return Duration.ZERO;
   }
 
   /** A probe with nothing to open. */

@@ -6,6 +6,7 @@ import dev.proofload.figures.MethodTimes;
 import dev.proofload.figures.Methods;
 import dev.proofload.figures.Outcomes;
 import dev.proofload.figures.Samples;
+import dev.proofload.figures.Statements.Statement;
 import dev.proofload.text.Text;
 import java.util.Comparator;
 import java.util.List;
@@ -41,6 +42,7 @@ public record Result(
     Map<String, Long> counters,
     List<Timer> timers,
     List<Method> methods,
+    List<Statement> statements,
     List<TableResult> tables,
     List<Gauge> gauges,
     Generator generator,
@@ -237,6 +239,7 @@ public record Result(
         counters,
         timers,
         methods,
+        statements,
         tables,
         gauges,
         generator,

@@ -27,6 +27,7 @@ import picocli.CommandLine.ScopeType;
       CapacityCommand.class,
       FitCommand.class,
       ReportCommand.class,
+      AgentCommand.class,
       InitCommand.class,
       SchemaCommand.class,
       ImportCommand.class,

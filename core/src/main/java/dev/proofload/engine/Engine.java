@@ -112,7 +112,9 @@ final class Engine {
   /** Has every user stop. One who will not is named and left behind, never joined. */
   private void dismissUsers() {
     phase.term.end(true);
+    phase.counting = false;
     phase.wakeAll();
+    phase.workers.forEach(Worker::wake);
     phase.workers.forEach(Worker::recall);
     List<Worker> stuck = await(Worker::atWork, TO_UNWIND, "ignored the end of the run");
     if (!stuck.isEmpty()) {

@@ -59,6 +59,9 @@ final class Phase {
   private final AtomicLong lastDone = new AtomicLong(Long.MIN_VALUE);
   private final AtomicReference<@Nullable BadInput> refusal = new AtomicReference<>();
 
+  /** While a probe counts the target's work, users who are done put off their {@code stop}. */
+  volatile boolean counting;
+
   Phase(
       Plan plan,
       Share share,

@@ -11,8 +11,10 @@ import dev.proofload.figures.Reading;
 import dev.proofload.figures.Window;
 import dev.proofload.text.Redaction;
 import dev.proofload.text.Text;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
@@ -120,20 +122,28 @@ final class Watch {
 
   private void work(Shift current, Probe.Sampler sampler) {
     Term term = current.phase.term;
-    read(current, sampler, 0, null);
+    read(current, sampler, 0, null, false);
     current.primed = true;
+    while (!term.begun() && !current.over && !closing) {
+      LockSupport.park();
+    }
+    if (term.begun()) {
+      sampler.begin(edges(current.phase));
+    }
     for (long from = 0; !closing && !current.done; ) {
-      while (!term.begun() && !current.over && !closing) {
-        LockSupport.park();
-      }
-      long next = term.begun() ? term.machineTime((term.now() / SECOND + 1) * SECOND) : 0;
+      long next = term.begun() ? term.machineTime(nextSample(current.phase)) : 0;
       while (term.begun() && machine.now() < next && !current.over && !closing) {
         machine.parkUntil(next);
       }
       boolean last = current.over;
       if (term.begun() && !closing && !current.done) {
         long now = term.now();
-        read(current, sampler, now, current.phase.timelines.getFirst().window((from + now) / 2));
+        read(
+            current,
+            sampler,
+            now,
+            current.phase.timelines.getFirst().window((from + now) / 2),
+            last);
         from = now;
       }
       if (last) {
@@ -142,9 +152,27 @@ final class Watch {
     }
   }
 
-  private void read(Shift current, Probe.Sampler sampler, long at, @Nullable String window) {
+  /** The next whole second, or the end of the warm-up, so that no sample spans that. */
+  private static long nextSample(Phase phase) {
+    long now = phase.term.now();
+    long warmup = phase.timelines.getFirst().warmup();
+    return Math.min((now / SECOND + 1) * SECOND, warmup > Math.max(0, now) ? warmup : NEVER);
+  }
+
+  private static List<Probe.Edge> edges(Phase phase) {
+    long origin = System.nanoTime() - phase.term.now();
+    Timeline timeline = phase.timelines.getFirst();
+    List<Probe.Edge> edges = new ArrayList<>();
+    for (long time = 0; time < timeline.end(); time = timeline.windowEnd(time)) {
+      edges.add(new Probe.Edge(timeline.window(time), origin + time));
+    }
+    return edges;
+  }
+
+  private void read(
+      Shift current, Probe.Sampler sampler, long at, @Nullable String window, boolean last) {
     Phase phase = current.phase;
-    Reading reading = new Reading();
+    Reading reading = new Reading(window == null, last);
     busySince = machine.now();
     try {
       sampler.sample(reading);
@@ -170,7 +198,7 @@ final class Watch {
               }
             });
     current.samples.add(
-        new Sample(at, gauges, window == null ? Map.of() : Map.of(window, reading.window())));
+        new Sample(at, gauges, window == null ? Map.of() : reading.windows(window)));
     for (Event event : reading.events()) {
       Map<String, String> facts = new HashMap<>(event.facts());
       facts.putIfAbsent(Event.PROBE, probe.name());

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /** A run's probes, as the thread that writes intervals sees them. Every wait here is bounded. */
 final class Watches {
@@ -51,8 +52,10 @@ final class Watches {
 
   /** Takes the samples that come before a phase's load. */
   void prime(Phase phase) {
+    phase.counting = watches.stream().anyMatch(watch -> watch.probe.patience().isPositive());
     watches.forEach(watch -> shifts.put(watch, watch.follow(phase)));
     await(() -> shifts.values().stream().allMatch(shift -> shift.primed), TO_PRIME);
+    bePatient(shift -> shift.primed, "before");
   }
 
   /** The load has begun. */
@@ -87,7 +90,23 @@ final class Watches {
             shifts.entrySet().stream()
                 .allMatch(e -> e.getValue().done || e.getKey().busyFor() > TO_FINISH),
         TO_FINISH);
+    bePatient(shift -> shift.done || !shift.phase.term.begun(), "after");
     shifts.values().forEach(shift -> shift.done = true);
+  }
+
+  /** Waits longer for the probes that count, and says so if one still has not answered. */
+  private void bePatient(Predicate<Watch.Shift> answered, String when) {
+    shifts.forEach(
+        (watch, shift) -> {
+          long patience = watch.probe.patience().toNanos();
+          await(() -> answered.test(shift), patience);
+          if (patience > 0 && !answered.test(shift)) {
+            String note =
+                "The probe %s did not answer %s the load, so its counts are too low."
+                    .formatted(watch.probe.name(), when);
+            shift.phase.tell(note, () -> Event.note(note));
+          }
+        });
   }
 
   void close() {

@@ -258,6 +258,7 @@ final class Worker {
   private void stop() {
     try {
       if (scenario != null) {
+        idleUntil(() -> !phase.counting);
         scenario.stop(handle);
       }
     } catch (Throwable failure) {

@@ -10,6 +10,28 @@ public final class Reading {
   private final Map<String, Double> gauges = new LinkedHashMap<>();
   private final List<Event> events = new ArrayList<>();
   private final Window window = new Window();
+  private final Map<String, Window> windows = new LinkedHashMap<>();
+  private final boolean first;
+  private final boolean last;
+
+  public Reading() {
+    this(false, false);
+  }
+
+  public Reading(boolean first, boolean last) {
+    this.first = first;
+    this.last = last;
+  }
+
+  /** Whether this is the sample just before a phase's load. */
+  public boolean isFirst() {
+    return first;
+  }
+
+  /** Whether this is the sample at a phase's end. */
+  public boolean isLast() {
+    return last;
+  }
 
   /** A level. A name that ends in {@code _mb} or {@code _percent} gives its unit. */
   public void gauge(String name, double value) {
@@ -40,6 +62,17 @@ public final class Reading {
    */
   public Window window() {
     return window;
+  }
+
+  /** Takes figures for a warm-up or stage, from a probe that can tell where they belong. */
+  public Window window(String name) {
+    return windows.computeIfAbsent(name, key -> new Window());
+  }
+
+  /** All figures by window, with those of {@link #window()} in the one that is named. */
+  public Map<String, Window> windows(String current) {
+    window(current).add(window);
+    return windows;
   }
 
   public Map<String, Double> gauges() {

@@ -42,6 +42,25 @@ public final class Samples {
   private int used;
   private @Nullable Histogram histogram;
 
+  /**
+   * Times that were counted elsewhere.
+   *
+   * @param buckets pairs of a time and a count; the array is kept
+   */
+  public static Samples of(long min, long max, double sum, double squares, long[] buckets) {
+    Samples samples = new Samples();
+    samples.listed = buckets;
+    samples.used = buckets.length;
+    for (int i = 1; i < buckets.length; i += 2) {
+      samples.count += buckets[i];
+    }
+    samples.min = samples.count == 0 ? Long.MAX_VALUE : Math.min(min, max);
+    samples.max = max;
+    samples.sum = sum;
+    samples.squares = squares;
+    return samples;
+  }
+
   public void add(long nanos) {
     add(nanos, 1);
   }
@@ -168,22 +187,15 @@ public final class Samples {
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   static Samples from(Stored stored) {
-    Samples samples = new Samples();
-    samples.listed = stored.buckets();
-    samples.used = samples.listed.length;
+    long[] buckets = stored.buckets();
     long top = 0;
-    for (int i = 0; i < samples.used; i += 2) {
-      if (samples.listed[i] < 0 || samples.listed[i + 1] < 0) {
+    for (int i = 0; i < buckets.length; i += 2) {
+      if (buckets[i] < 0 || buckets[i + 1] < 0) {
         throw new IllegalArgumentException("a histogram holds a negative number");
       }
-      top = Math.addExact(top, samples.listed[i]);
-      samples.listed[i] = top;
-      samples.count += samples.listed[i + 1];
+      top = Math.addExact(top, buckets[i]);
+      buckets[i] = top;
     }
-    samples.min = samples.count == 0 ? Long.MAX_VALUE : Math.min(stored.min(), stored.max());
-    samples.max = stored.max();
-    samples.sum = stored.sum();
-    samples.squares = stored.squares();
-    return samples;
+    return of(stored.min(), stored.max(), stored.sum(), stored.squares(), buckets);
   }
 }

@@ -28,6 +28,7 @@ public final class Window {
   @JsonProperty private Map<String, TableFigures> tables = new LinkedHashMap<>();
   @JsonProperty private Samples lag = new Samples();
   @JsonProperty private Methods methods = new Methods();
+  @JsonProperty private Statements statements = new Statements();
   private final Map<String, long[]> counters = new LinkedHashMap<>();
   private final Map<List<String>, ErrorCount> errors = new LinkedHashMap<>();
 
@@ -89,6 +90,10 @@ public final class Window {
     return methods;
   }
 
+  public Statements statements() {
+    return statements;
+  }
+
   public void count(String counter, long amount) {
     counters.computeIfAbsent(counter, key -> new long[1])[0] += amount;
   }
@@ -110,6 +115,7 @@ public final class Window {
     other.tables.forEach((id, table) -> table(id).add(table));
     lag.add(other.lag);
     methods.add(other.methods);
+    statements.add(other.statements);
     other.counters.forEach((name, amount) -> count(name, amount[0]));
     other.errors.values().forEach(this::error);
   }

@@ -127,6 +127,7 @@ public final class Ledger implements Consumer<Entry> {
             .map(e -> new Result.Timer(e.getKey(), e.getValue().count(), Latency.of(e.getValue())))
             .toList(),
         Result.Method.of(window.methods()),
+        window.statements().all(),
         totals.tables(),
         totals.probed.results(),
         new Result.Generator(

@@ -84,7 +84,7 @@ public record Database(String url, Map<String, String> properties, Duration time
                 .formatted(this));
   }
 
-  Connection connect() throws SQLException {
+  public Connection connect() throws SQLException {
     Properties all = new Properties();
     if (isPostgres()) {
       all.put("ApplicationName", "proofload");

@@ -13,7 +13,8 @@ import java.util.Locale;
  */
 public final class Probes {
   /** For help texts and messages. */
-  public static final String KINDS = "pid:N, jmx:PID, jmx://HOST:PORT, a Prometheus URL or host";
+  public static final String KINDS =
+      "pid:N, jmx:PID, jmx://HOST:PORT, agent://HOST:PORT, jdbc:postgresql://…, a Prometheus URL or host";
 
   private Probes() {}
 
@@ -25,6 +26,8 @@ public final class Probes {
       case "host" -> new HostProbe();
       case "pid:" -> new ProcessProbe(Address.pid(spec));
       case "jmx:" -> JmxProbe.of(spec);
+      case "agent:" -> new AgentProbe(AgentAddress.of(spec));
+      case "jdbc:" -> PostgresProbe.of(spec, System.getenv());
       case "http:", "https:" -> new PrometheusProbe(Address.of(spec));
       default ->
           throw new BadInput("'%s' is not a probe. Give %s.".formatted(Address.shown(spec), KINDS));

@@ -37,6 +37,7 @@ final class RunPage {
             new Grid(Tables.steps(result))));
     sections.add(Section.of("Errors", new Grid(Tables.errors(result))));
     sections.add(Section.of("Over time", new Charts(history.load(), history.caption())));
+    sections.addAll(TargetTables.sections(result));
     result.tables().forEach(table -> sections.add(StateTables.section(table)));
     sections.add(
         Section.of(

@@ -11,6 +11,7 @@ import dev.proofload.report.Table;
 import dev.proofload.report.Table.Row;
 import dev.proofload.report.Table.Tone;
 import dev.proofload.report.Tables;
+import dev.proofload.report.TargetTables;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
 import java.io.PrintStream;
@@ -23,6 +24,7 @@ import java.util.stream.Stream;
 /** The closing words of a run, piece by piece. */
 public final class Summary {
   private static final int MOST_ROWS = 40;
+  private static final int MOST_RANKED = 15;
   private static final int MOST_ERRORS = 10;
 
   private final PrintStream out;
@@ -70,6 +72,17 @@ public final class Summary {
     table(Tables.counters(result));
     table(Tables.gauges(result));
     result.tables().forEach(this::stateTable);
+    int columns = screen.columns().getAsInt();
+    firstRows(TargetTables.briefMethods(result.methods(), columns >= 120));
+    firstRows(TargetTables.statements(result.statements(), Math.max(40, columns - 4)));
+  }
+
+  /** For a table that is ranked. */
+  private void firstRows(Table table) {
+    List<Row> rows = table.rows().stream().limit(MOST_RANKED).toList();
+    List<String> lines = new ArrayList<>(TextTable.lines(new Table(table.columns(), rows), screen));
+    lines.addAll(more(table.rows().size() - rows.size()));
+    paragraph(lines);
   }
 
   private void stateTable(TableResult table) {

@@ -1,0 +1,74 @@
+package dev.proofload.probes;
+
+import dev.proofload.BadInput;
+import dev.proofload.spi.Secrets;
+import dev.proofload.timing.Options;
+import dev.proofload.timing.wire.Client;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.util.function.BiConsumer;
+
+/** Where an agent listens, and its token: from before an {@code @}, or from the environment. */
+public record AgentAddress(String host, int port, String token) implements Secrets {
+  /** Reads {@code agent://HOST:PORT}. The scheme and the port may be left out. */
+  public static AgentAddress of(String text) {
+    String spec = text.strip().replaceFirst("(?i)^agent://", "");
+    int at = spec.lastIndexOf('@');
+    String place = spec.substring(at + 1);
+    if (!place.matches("([\\w.-]+|\\[[\\w:.%]+])(:\\d{1,5})?/?") || place.matches("\\d+")) {
+      throw new BadInput(
+          "'%s' is not an agent's address. Write it as in agent://localhost:%s."
+              .formatted(Address.shown(text), Options.PORT));
+    }
+    var uri = Address.of("agent://" + place).uri();
+    return new AgentAddress(
+        uri.getHost(),
+        uri.getPort() < 0 ? Options.PORT : uri.getPort(),
+        at > 0 ? spec.substring(0, at) : Options.tokenFromEnvironment());
+  }
+
+  /** Tries each address of the host, since {@code localhost} often has two. */
+  public Client connect() throws IOException {
+    ConnectException refused = new ConnectException();
+    for (InetAddress address : InetAddress.getAllByName(host)) {
+      try {
+        return Client.connect(new InetSocketAddress(address, port), token);
+      } catch (ConnectException e) {
+        refused = e;
+      }
+    }
+    throw refused;
+  }
+
+  /** What to tell a user whose first contact with the agent failed. */
+  public BadInput refusal(IOException trouble) {
+    String why =
+        switch (trouble) {
+          case ConnectException e ->
+              "nothing listens there. Start the application with"
+                  + " -javaagent:$(proofload agent path)=include=PACKAGE,port="
+                  + port;
+          case UnknownHostException e -> "its host is unknown";
+          case SocketTimeoutException e -> "it did not answer. Check the host and the agent's port";
+          case EOFException e -> "it hung up";
+          default -> String.valueOf(trouble.getMessage());
+        };
+    return new BadInput("Cannot use %s: %s.".formatted(this, why), trouble);
+  }
+
+  @Override
+  public void forEach(BiConsumer<String, String> nameAndValue) {
+    nameAndValue.accept("token", token);
+  }
+
+  /** Without the token. */
+  @Override
+  public String toString() {
+    return "agent://" + host + ":" + port;
+  }
+}

@@ -1,0 +1,126 @@
+package dev.proofload.probes;
+
+import dev.proofload.Probe;
+import dev.proofload.figures.Reading;
+import dev.proofload.jdbc.Database;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a database's statistics views over one connection. It changes and resets nothing. */
+final class PostgresSampler implements Probe.Sampler {
+  private static final List<String> LEVELS =
+      List.of("connections", "active", "waiting_for_locks", "idle_in_transaction");
+  private static final List<String> TOTALS =
+      List.of("commits", "rollbacks", "rows_read", "rows_written", "blocks_read", "deadlocks");
+
+  private static final String LOAD =
+      """
+      a.*, xact_commit as commits, xact_rollback as rollbacks, tup_returned as rows_read,
+        tup_inserted + tup_updated + tup_deleted as rows_written, blks_read as blocks_read,
+        deadlocks, current_setting('max_connections') as most_connections,
+        extract(epoch from pg_postmaster_start_time()) as started
+      from pg_stat_database, (
+        select count(*) as connections,
+          count(*) filter (where state is null) as hidden,
+          count(*) filter (where state = 'active') as active,
+          count(*) filter (where wait_event_type = 'Lock') as waiting_for_locks,
+          count(*) filter (where state like 'idle in trans%') as idle_in_transaction
+        from pg_stat_activity
+        where datname = current_database() and pid <> pg_backend_pid() and usesysid is not null
+          and coalesce(backend_type, 'client backend') = 'client backend') a
+      where datname = current_database()""";
+
+  /** The server publishes its totals once a second at most, so a shorter stretch has no rate. */
+  private static final double SHORTEST = 0.5;
+
+  private final Database database;
+  private final StatementLog statements = new StatementLog();
+  private @Nullable Connection connection;
+  private Map<String, Long> totals = Map.of();
+  private long totalsAt;
+  private long queries;
+  private double started;
+
+  /** Runs one of the probe's own queries, given from after its {@code select}. */
+  interface Queries {
+    ResultSet select(String rest) throws SQLException;
+  }
+
+  PostgresSampler(Database database) throws SQLException {
+    this.database = database;
+    connection = database.connect();
+  }
+
+  @Override
+  public void sample(Reading into) throws SQLException {
+    if (into.isFirst()) {
+      totals = Map.of();
+      statements.forget();
+    }
+    try {
+      load(into);
+      statements.sample(this::select, into);
+    } catch (SQLException e) {
+      close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    Connection open = connection;
+    connection = null;
+    if (open != null) {
+      open.close();
+    }
+  }
+
+  private void load(Reading into) throws SQLException {
+    try (ResultSet row = select(LOAD)) {
+      row.next();
+      // Without pg_read_all_stats the state of other users' connections is hidden, and not idle.
+      for (String level : row.getLong("hidden") > 0 ? LEVELS.subList(0, 1) : LEVELS) {
+        into.gauge(level, row.getDouble(level));
+      }
+      into.limit("connections", row.getDouble("most_connections"));
+      if (started != 0 && started != row.getDouble("started")) {
+        into.restart("The database " + database.url() + " was restarted.");
+        totals = Map.of();
+      }
+      started = row.getDouble("started");
+      rates(row, into);
+    }
+  }
+
+  private void rates(ResultSet row, Reading into) throws SQLException {
+    long now = System.nanoTime();
+    double seconds = (now - totalsAt) / 1e9;
+    if (!totals.isEmpty() && seconds < SHORTEST) {
+      return;
+    }
+    Map<String, Long> latest = new HashMap<>();
+    for (String name : TOTALS) {
+      long total = row.getLong(name) - (name.equals("commits") ? queries : 0);
+      latest.put(name, total);
+      Long before = totals.get(name);
+      if (before != null) {
+        into.gauge(name + "_per_second", Math.max(0, total - before) / seconds);
+      }
+    }
+    totals = latest;
+    totalsAt = now;
+  }
+
+  private ResultSet select(String rest) throws SQLException {
+    connection = connection == null ? database.connect() : connection;
+    queries++;
+    var statement = connection.createStatement();
+    statement.closeOnCompletion();
+    return statement.executeQuery("select " + StatementLog.OURS + " " + rest);
+  }
+}
