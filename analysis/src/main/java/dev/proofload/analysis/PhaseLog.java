@@ -5,6 +5,7 @@ import dev.proofload.Result;
 import dev.proofload.figures.Entry;
 import dev.proofload.figures.Event;
 import dev.proofload.figures.Outline;
+import dev.proofload.judge.Ledger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +33,9 @@ public final class PhaseLog implements Analysis {
 
   private final Function<Outcome, Answer> conclusion;
   private final List<Outline> outlines = new ArrayList<>();
+  private final Ledger ledger = new Ledger();
   private @Nullable String cutOff;
+  private boolean lastIsCut;
   private boolean ended;
 
   public PhaseLog(Function<Outcome, Answer> conclusion) {
@@ -41,13 +44,18 @@ public final class PhaseLog implements Analysis {
 
   @Override
   public void accept(Entry entry) {
+    if (entry instanceof Entry.End(List<Event> events)) {
+      // What happened after the last phase is kept from the ledger, which would hold it against it.
+      events.forEach(this::notice);
+      ended = true;
+      return;
+    }
+    ledger.accept(entry);
     if (entry instanceof Outline outline) {
       outlines.add(outline);
     } else if (entry instanceof Interval interval) {
       interval.events().forEach(this::notice);
-    } else if (entry instanceof Entry.End(List<Event> events)) {
-      events.forEach(this::notice);
-      ended = true;
+      lastIsCut = cutOff != null;
     }
   }
 
@@ -59,12 +67,13 @@ public final class PhaseLog implements Analysis {
 
   @Override
   public Answer answer(Result measured) {
+    List<Result> results = ledger.phases();
+    List<Phase> phases =
+        IntStream.range(0, outlines.size() - (lastIsCut || !ended ? 1 : 0))
+            .mapToObj(i -> new Phase(outlines.get(i), results.get(i)))
+            .toList();
     Optional<String> why =
         Optional.ofNullable(cutOff == null && !ended ? "The run was killed." : cutOff);
-    List<Phase> phases =
-        IntStream.range(0, outlines.size() - (why.isPresent() ? 1 : 0))
-            .mapToObj(i -> new Phase(outlines.get(i), measured.phases().get(i)))
-            .toList();
     return conclusion.apply(new Outcome(measured, phases, why));
   }
 }

@@ -104,11 +104,13 @@ final class Search {
   }
 
   /**
-   * A rate just under, then one just over, what the first overloaded trial got done. That is often
-   * the limit, and when it is not, two trials are all that is lost.
+   * A rate just under, then one just over, what a rested target got done when first overloaded.
+   * That is often the limit, and when it is not, two trials are all that is lost.
    */
   private Optional<Double> hinted(double low, double high) {
-    return trials.stream()
+    return IntStream.range(0, trials.size())
+        .filter(i -> i == 0 || trials.get(i - 1).passed())
+        .mapToObj(trials::get)
         .filter(t -> t.verdict() == Verdict.FAIL && t.served() > 0 && t.served() < 0.9 * t.rate())
         .limit(1)
         .flatMap(t -> DoubleStream.of(0.975, 1.02).mapToObj(share -> round(share * t.served())))

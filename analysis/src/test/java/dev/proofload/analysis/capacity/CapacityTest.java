@@ -191,6 +191,24 @@ class CapacityTest {
   }
 
   @Test
+  void aConfirmingTrialHasRandomArrivalsOfItsOwn() {
+    Plan plan =
+        Capacity.from(50)
+            .upTo(50)
+            .over(plan(user -> {}, TRIAL.poisson(true).warmup(Duration.ZERO)));
+
+    time.run(plan);
+
+    List<Long> firstSeconds =
+        time.intervals().stream()
+            .filter(interval -> interval.start() < 5)
+            .map(interval -> interval.all().iterations().count())
+            .toList();
+    assertThat(firstSeconds).hasSize(10);
+    assertThat(firstSeconds.subList(0, 5)).isNotEqualTo(firstSeconds.subList(5, 10));
+  }
+
+  @Test
   void failsWhenNoRatePasses() {
     Scenario down =
         user -> {
@@ -229,7 +247,7 @@ class CapacityTest {
     CapacityAnswer answer = search(10, plan(queue(time, 100), TRIAL).rest(Duration.ofHours(1)));
 
     assertThat(time.now() - began).isBetween(60_000_000_000L, 61_000_000_000L);
-    assertThat(answer.result().phases()).hasSize(1);
+    assertThat(answer.trials()).hasSize(1).allMatch(Trial::passed);
     assertThat(answer.result().reason()).startsWith("Stopped. The search did not finish.");
   }
 }

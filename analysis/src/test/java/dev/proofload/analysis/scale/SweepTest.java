@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.proofload.Failure;
 import dev.proofload.Load;
 import dev.proofload.Plan;
+import dev.proofload.Scenario;
 import dev.proofload.Stage;
+import dev.proofload.User;
 import dev.proofload.Verdict;
 import dev.proofload.analysis.Answer.Check;
 import dev.proofload.analysis.Simulated;
@@ -104,6 +107,31 @@ class SweepTest {
     assertThat(answer.result().complete()).isFalse();
     assertThat(answer.result().reason()).startsWith("The run was killed. 6 of 7 levels ran.");
     assertThat(answer.scalability().peakUsers()).isCloseTo(21.8, withinPercentage(3));
+  }
+
+  @Test
+  void aLevelThatCannotStartCostsNoEarlierLevel() {
+    Scenario fiveLogins =
+        new Scenario() {
+          @Override
+          public void start(User user) {
+            if (user.id() >= 5) {
+              throw new Failure("HTTP 429", "too many sessions");
+            }
+          }
+
+          @Override
+          public void run(User user) throws InterruptedException {
+            time.sleep(ofMillis(100));
+          }
+        };
+
+    SweepAnswer answer =
+        sweep(SWEEP, Plan.of("work", () -> fiveLogins, Load.users(1, ofSeconds(1))));
+
+    assertThat(answer.result().verdict()).isEqualTo(Verdict.INVALID);
+    assertThat(answer.result().reason()).contains("HTTP 429", "3 of 7 levels ran");
+    assertThat(answer.levels()).hasSize(3).allMatch(level -> level.result().passed());
   }
 
   @Test
