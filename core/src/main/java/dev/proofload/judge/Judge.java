@@ -31,6 +31,8 @@ final class Judge {
 
   private record Finding(Rule rule, Reading reading, Blame blame) {}
 
+  private static final List<String> UNFINISHED = List.of("cut", "missed");
+
   private final Outline outline;
   private final Totals totals;
 
@@ -130,7 +132,11 @@ final class Judge {
     return errors.stream()
         .filter(error -> rule.step().isEmpty() || rule.step().equals(error.step()))
         .max(Comparator.comparingLong(ErrorCount::count))
-        .map(error -> (errors.size() > 1 ? ", most often" : ", each") + " with " + error.kind())
+        .map(
+            error ->
+                (errors.size() > 1 ? ", most often" : ", each")
+                    + (UNFINISHED.contains(error.kind()) ? " " : " with ")
+                    + error.kind())
         .orElse("");
   }
 
