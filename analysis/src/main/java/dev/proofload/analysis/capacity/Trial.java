@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One rate, tried once. It fails only if the target is to blame, and is invalid otherwise. */
@@ -20,6 +21,8 @@ public record Trial(double rate, Verdict verdict, String reason, @JsonIgnore Pha
   private static final double GRACE_SECONDS = 5;
 
   private static final double LONGEST_REST_SECONDS = 120;
+
+  private static final Pattern TIMEOUT = Pattern.compile("(?i)timed? ?out|HTTP 504");
 
   static Trial of(PhaseLog.Phase phase) {
     // The scenarios' shares may add up to a hair more or less than was asked.
@@ -108,9 +111,12 @@ public record Trial(double rate, Verdict verdict, String reason, @JsonIgnore Pha
     if (passed()) {
       return Duration.ZERO;
     }
-    Result.Iterations all = result().iterations();
-    boolean gaveUp = cut() > 0 || result().total().latencyMs().max() >= 1000;
-    double abandoned = gaveUp ? cut() + all.failed() : 0;
+    long timedOut =
+        result().errors().stream()
+            .filter(error -> TIMEOUT.matcher(error.kind()).find())
+            .mapToLong(Result.ErrorCount::count)
+            .sum();
+    long abandoned = cut() + timedOut;
     double toWorkOff = abandoned == 0 ? 0 : abandoned / Math.max(served(), rate / 16);
     double seconds = Math.min(LONGEST_REST_SECONDS, seconds() / 5 + 2 * toWorkOff);
     return Duration.ofMillis(Math.round(seconds * 1000));

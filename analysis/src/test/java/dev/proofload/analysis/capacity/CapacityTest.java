@@ -167,6 +167,20 @@ class CapacityTest {
     assertFinds(answer, 50);
   }
 
+  @ParameterizedTest
+  @CsvSource({"timeout, true", "HTTP 503, false"})
+  void onlyAbandonedWorkLengthensARest(String kind, boolean longer) {
+    Scenario server =
+        user -> {
+          time.sleep(ofSeconds(1));
+          throw new Failure(kind, "no reply");
+        };
+
+    Duration rest = search(10, plan(server, TRIAL)).trials().getFirst().recovery();
+
+    assertThat(rest.compareTo(ofSeconds(2)) > 0).isEqualTo(longer);
+  }
+
   @Test
   void tooFewUsersAreNeverTheServersLimit() {
     Scenario roomy = user -> time.sleep(ofMillis(user.random().nextInt(10) == 0 ? 400 : 50));
