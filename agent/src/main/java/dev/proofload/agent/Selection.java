@@ -47,13 +47,19 @@ final class Selection {
   }
 
   List<? extends MethodDescription> among(
-      TypeDescription type, List<? extends MethodDescription> methods) {
-    Set<MethodDescription.SignatureToken> marked = marks.signatures(type);
+      ClassLoader loader,
+      byte[] classFile,
+      TypeDescription type,
+      List<? extends MethodDescription> methods) {
+    Set<MethodDescription.SignatureToken> marked =
+        marks.mayApply(loader, classFile) ? marks.signatures(type) : Set.of();
     return methods.stream()
         .filter(method -> !method.isAbstract() && !method.isNative())
         .filter(method -> !matches(exclude, type, method))
         .filter(
-            method -> matches(include, type, method) || marked.contains(method.asSignatureToken()))
+            method ->
+                matches(include, type, method)
+                    || (!marked.isEmpty() && marked.contains(method.asSignatureToken())))
         .toList();
   }
 

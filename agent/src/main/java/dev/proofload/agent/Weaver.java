@@ -92,7 +92,7 @@ final class Weaver implements ClassFileTransformer {
             ClassFileLocator.ForClassLoader.ofPlatformLoader());
     TypePool types = TypePool.Default.WithLazyResolution.of(files);
     TypeDescription type = types.describe(name).resolve();
-    Map<MethodDescription, Integer> ids = register(type);
+    Map<MethodDescription, Integer> ids = register(loader, classFile, type);
     if (ids.isEmpty()) {
       return null;
     }
@@ -108,7 +108,8 @@ final class Weaver implements ClassFileTransformer {
     }
   }
 
-  private Map<MethodDescription, Integer> register(TypeDescription type) {
+  private Map<MethodDescription, Integer> register(
+      ClassLoader loader, byte[] classFile, TypeDescription type) {
     List<? extends MethodDescription> written =
         type.getDeclaredMethods().filter(m -> m.isMethod() && !m.isSynthetic() && !m.isBridge());
     Map<String, List<List<String>>> overloads =
@@ -119,7 +120,7 @@ final class Weaver implements ClassFileTransformer {
                     Collectors.mapping(Weaver::parameters, Collectors.toList())));
     Map<MethodDescription, Integer> ids = new HashMap<>();
     for (Selection selection : selections) {
-      for (MethodDescription method : selection.among(type, written)) {
+      for (MethodDescription method : selection.among(loader, classFile, type, written)) {
         List<List<String>> alike = overloads.getOrDefault(method.getName(), List.of());
         int id =
             catalog.register(Name.of(type.getName(), method.getName(), parameters(method), alike));

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger implements Consumer<Entry> {
   private static final String KILLED = "The run was killed before it ended.";
 
+  /** The target cannot tell the warm-up's requests from others. Above this share they matter. */
+  private static final double SPILL = 0.05;
+
   private final List<Result> earlier = new ArrayList<>();
   private final Totals run = new Totals();
   private Totals phase = new Totals();
@@ -161,6 +164,13 @@ public final class Ledger implements Consumer<Entry> {
       notes.add(
           "The generator was the limit: it was %s busy, so the target may be able to do more."
               .formatted(Numbers.percent(totals.busy())));
+    }
+    Window window = totals.window("");
+    boolean counted = !window.methods().all().isEmpty() || !window.statements().all().isEmpty();
+    if (counted && totals.lateWarmup() > SPILL * window.started().count()) {
+      notes.add(
+          "%s of the warm-up ran on into the measured time, and added to the target's own counts."
+              .formatted(Numbers.count(totals.lateWarmup(), "iteration")));
     }
     notes.addAll(totals.sentences(Event.Kind.NOTE));
     notes.removeIf(judgement.reason()::contains);

@@ -27,6 +27,7 @@ public final class Totals {
   final GaugeTotals probed = new GaugeTotals();
   private double busySeconds;
   private int users;
+  private long lateWarmup;
 
   public void add(Interval interval) {
     double seconds = measured.seconds() + interval.measured();
@@ -44,6 +45,10 @@ public final class Totals {
     // Scenarios side by side have windows that overlap, so their seconds do not add up.
     measured.cover(Math.rint(seconds * 1e9) / 1e9);
     tables.add(interval);
+    Window warmup = interval.windows().get(Stage.WARMUP);
+    if (warmup != null && warmup.seconds() == 0) {
+      lateWarmup += warmup.started().count();
+    }
     interval.events().forEach(this::add);
     users = Math.max(users, interval.users());
     if (measured.seconds() > 0) {
@@ -84,6 +89,11 @@ public final class Totals {
 
   List<TableResult> tables() {
     return tables.results(measured);
+  }
+
+  /** The warm-up's iterations that ended in an interval after it. */
+  long lateWarmup() {
+    return lateWarmup;
   }
 
   int users() {

@@ -63,6 +63,20 @@ class MethodsTest {
     assertThat(methods.of(MethodName.OTHERS).latency().count()).isEqualTo(7);
   }
 
+  @Test
+  void aWarmUpThatRunsOnIsToldOnlyWhereTheTargetCounts() {
+    Window late = new Window();
+    late.started().add(Outcomes.End.OK, 1, 1, 1);
+    Interval spill = new Interval(1, 1, 1, 1, 0, Map.of(Stage.WARMUP, late), Map.of(), List.of());
+
+    assertThat(replay(PHASE, spill).notes()).isEmpty();
+    assertThat(replay(PHASE, second("", PAY, 1, 1)).notes()).isEmpty();
+    assertThat(replay(PHASE, spill, second("", PAY, 1, 1)).notes())
+        .singleElement()
+        .asString()
+        .startsWith("1 iteration of the warm-up ran on");
+  }
+
   private static Interval second(String stage, MethodName method, long nanos, long self) {
     Window window = new Window();
     window.methods().of(method).add(nanos, self);
