@@ -115,6 +115,25 @@ class ReuseTest {
   }
 
   @Test
+  void fromXmlAndPlainText() throws IOException {
+    Archive har =
+        new Archive()
+            .send("POST /token")
+            .reply(200, "text/plain", "a1b2c3d4e5")
+            .send("POST /soap")
+            .reply(200, "text/xml", "<r><orderId>5</orderId></r>")
+            .send("POST /next", "X-Ticket: a1b2c3d4e5")
+            .body("text/xml", "<q><orderId>5</orderId><count>5</count></q>");
+    server.on("POST /token", 200, "fresh").on("POST /soap", 200, "<r><orderId>6</orderId></r>");
+
+    Imported.har(har, folder).replay(server);
+
+    assertThat(server.seen.getLast().headers()).containsEntry("x-ticket", "fresh");
+    assertThat(server.seen.getLast().body())
+        .isEqualTo("<q><orderId>6</orderId><count>5</count></q>");
+  }
+
+  @Test
   void equalShortIdsGoToTheThingsThatTheyName() throws IOException {
     Archive har =
         new Archive()

@@ -58,7 +58,9 @@ final class Correlation {
 
   /** The names of the saved values. */
   List<String> saved() {
-    return saved.values().stream().sorted().toList();
+    return saved.values().stream()
+        .sorted(Comparator.comparingInt(String::length).thenComparing(name -> name))
+        .toList();
   }
 
   private void trace(Call call) {

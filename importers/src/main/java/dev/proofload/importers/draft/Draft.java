@@ -57,8 +57,8 @@ public final class Draft {
    */
   public List<String> write(Path file) {
     PlanOutput output = new PlanOutput(file);
-    output.check(text(output::standIn, Map.of()), variables.keySet());
     String text = text(output::path, options);
+    output.check(output.namesFiles() ? text(output::standIn, Map.of()) : text, variables.keySet());
     output.write(text);
     List<String> lines = new ArrayList<>(summary());
     lines.addAll(output.notes());

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Lays steps out as a plan, with what they have in common at the top. */
 final class Layout {
@@ -22,6 +23,7 @@ final class Layout {
   private static final List<String> METHODS =
       List.of("get", "post", "put", "patch", "delete", "head", "options");
   private static final int LONG_QUERY = 70;
+  private static final Pattern LONG_LINE = Pattern.compile("\\G(?=.{101})(.{20,100}) ");
 
   private final List<Call> steps;
   private final Origin base;
@@ -66,7 +68,11 @@ final class Layout {
     putUnlessEmpty(top, "headers", headers);
 
     StringBuilder text = new StringBuilder();
-    comments.forEach(line -> text.append(("# " + Text.plain(line)).strip()).append('\n'));
+    comments.forEach(
+        line ->
+            text.append("# ")
+                .append(LONG_LINE.matcher(Text.plain(line)).replaceAll("$1\n#     "))
+                .append('\n'));
     text.append('\n').append(Yaml.of(top)).append("\nsteps:");
     Instant idle = steps.getFirst().exchange.started();
     for (Call step : steps) {

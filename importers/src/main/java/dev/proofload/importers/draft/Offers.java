@@ -28,6 +28,7 @@ final class Offers {
   private static final Pattern WORD = Pattern.compile("[A-Za-z_][\\w-]*");
   private static final Pattern LINK =
       Pattern.compile("(?:\\w+://[^/?#]*)?([^?#]*)(?:\\?([^#]*))?.*", Pattern.DOTALL);
+  private static final Pattern NUMBERED = Pattern.compile("(?!v\\d$).*\\d.*");
   private static final String IN_A_LINK = "([^/?&#;\"'<>\\s]+)";
   private static final int CONTEXT = 60;
 
@@ -59,7 +60,14 @@ final class Offers {
       if (call.exchange.reply().type().contains("html")) {
         page(text);
       }
-      text(Slots.text(text), text, 0);
+      if (call.exchange.reply().type().endsWith("/xml")) {
+        text(Slots.text(text), text, 0);
+      } else {
+        Sightings.of(wanted, text)
+            .forEach(
+                near ->
+                    text(Slots.text(text.substring(near.start(), near.end())), text, near.start()));
+      }
     }
   }
 
@@ -177,7 +185,7 @@ final class Offers {
     for (int i = 1; i < segments.length; i++) {
       String value = Slots.decode(segments[i].replace("+", "%2B"));
       if (wanted.contains(value)
-          && (Words.isRandom(value) || (alsoShort && value.matches("(?!v\\d$).*\\d.*")))) {
+          && (Words.isRandom(value) || (alsoShort && NUMBERED.matcher(value).matches()))) {
         String after =
             i + 1 < segments.length && segments[i + 1].matches("[A-Za-z_-]+")
                 ? "/" + segments[i + 1]
@@ -257,11 +265,11 @@ final class Offers {
       String pattern,
       String text,
       String header) {
+    if (checks++ >= MOST_CHECKS || Words.isRandom(owner)) {
+      return;
+    }
     Matcher match = Pattern.compile(pattern).matcher(text);
-    if (checks++ < MOST_CHECKS
-        && !Words.isRandom(owner)
-        && match.find()
-        && match.group(1).equals(written)) {
+    if (match.find() && match.group(1).equals(written)) {
       Map<String, Object> source = header.isEmpty() ? Yaml.map() : Yaml.map("header", header);
       source.put("regex", Slot.literal(pattern));
       // The next value may need an escape where this one did not.

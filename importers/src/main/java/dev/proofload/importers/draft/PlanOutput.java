@@ -86,6 +86,10 @@ public final class PlanOutput {
     return Slot.literal("" + beside.getFileName());
   }
 
+  boolean namesFiles() {
+    return !bodies.isEmpty() || !named.isEmpty();
+  }
+
   void check(String text, Set<String> variables) {
     byte[] bytes = text.getBytes(UTF_8);
     if (bytes.length > LARGEST_PLAN) {

@@ -2,6 +2,7 @@ package dev.proofload.importers.draft;
 
 import dev.proofload.importers.draft.Slot.Kind;
 import dev.proofload.importers.traffic.Variables;
+import dev.proofload.text.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,10 +27,12 @@ final class Secrets {
   final Map<String, String> variables = new LinkedHashMap<>();
 
   private final Map<String, String> byValue = new HashMap<>();
+  private final List<Call> steps;
   private final Set<String> passwords;
   private final Names names;
 
   Secrets(List<Call> steps, Set<String> passwords) {
+    this.steps = steps;
     this.passwords = passwords;
     for (Call step : steps) {
       step.slots()
@@ -106,8 +109,11 @@ final class Secrets {
         };
     variables.put(
         name,
-        "%s %s of a %s"
-            .formatted(what, slot.name.isEmpty() ? "with no name" : slot.name, step.method()));
+        "%s %s, in request %s"
+            .formatted(
+                what,
+                slot.name.isEmpty() ? "with no name" : "'" + Text.shorten(slot.name, 40) + "'",
+                steps.indexOf(step) + 1));
     return name;
   }
 

@@ -41,7 +41,7 @@ public final class Recorder implements AutoCloseable {
     this.mode = mode;
     this.upstream = upstream;
     this.log = log;
-    recording = new Recording("a recording", true);
+    recording = new Recording("the recording", true);
     upstream.cacert.ifPresent(
         file -> recording.option("cacert", new Payload.Named(file.toAbsolutePath().toString())));
     if (upstream.insecure) {
