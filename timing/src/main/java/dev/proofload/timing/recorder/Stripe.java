@@ -1,6 +1,7 @@
 package dev.proofload.timing.recorder;
 
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,19 +9,17 @@ import org.jspecify.annotations.Nullable;
  * none ever parks, and the figures' memory does not depend on the number of threads.
  */
 final class Stripe {
-  private static final AtomicIntegerFieldUpdater<Stripe> TAKEN =
-      AtomicIntegerFieldUpdater.newUpdater(Stripe.class, "taken");
+  private static final VarHandle CELL = MethodHandles.arrayElementVarHandle(int[].class);
+  private static final int TAKEN = 32;
 
-  private volatile int taken;
+  /** Only its middle cell is used. The rest keeps other processors' data off that cache line. */
+  private final int[] lock = new int[2 * TAKEN];
+
   private @Nullable Stretch latest;
-
-  /** Keeps the next stripe off this one's cache line. */
-  @SuppressWarnings("unused")
-  private long pad1, pad2, pad3, pad4, pad5, pad6, pad7, pad8;
 
   /** Counts a call, unless another thread is here. */
   boolean offer(Recorder recorder, Call call, long nanos, boolean recursive, boolean threw) {
-    if (!TAKEN.compareAndSet(this, 0, 1)) {
+    if (!CELL.compareAndSet(lock, TAKEN, 0, 1)) {
       return false;
     }
     try {
@@ -33,10 +32,10 @@ final class Stripe {
         latest = stretch;
       }
       stretch.tally(call.id).add(nanos, Math.max(0, nanos - call.inner), recursive, threw);
-      TAKEN.lazySet(this, 0);
+      CELL.setRelease(lock, TAKEN, 0);
       return true;
     } catch (Throwable e) {
-      taken = 0; // Not by a call, for which there may be no stack left.
+      lock[TAKEN] = 0; // Not by a call, for which there may be no stack left.
       throw e;
     }
   }
@@ -49,12 +48,12 @@ final class Stripe {
 
   /** Takes away all that has been counted. */
   @Nullable Stretch empty() {
-    while (!TAKEN.compareAndSet(this, 0, 1)) {
+    while (!CELL.compareAndSet(lock, TAKEN, 0, 1)) {
       giveWay();
     }
     Stretch all = latest;
     latest = null;
-    taken = 0;
+    CELL.setRelease(lock, TAKEN, 0);
     return all;
   }
 }
