@@ -15,5 +15,10 @@
       <artifactId>proofload-http</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.proofload</groupId>
+      <artifactId>proofload-timing</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

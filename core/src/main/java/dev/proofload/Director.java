@@ -14,6 +14,11 @@ public interface Director {
    */
   Optional<Plan> next(Plan plan, List<Result> done);
 
+  /** With random numbers of its own, so that a repeat is a new sample and finds no warm cache. */
+  static Plan reseeded(Plan plan, int phase) {
+    return plan.seed(plan.seed() + phase * 1_000_000_007L);
+  }
+
   /** Runs the plan a number of times, or until a phase is aborted. */
   static Director repeat(int times) {
     if (times < 1 || times > 1000) {
@@ -21,7 +26,7 @@ public interface Director {
     }
     return (plan, done) ->
         done.size() < times && done.stream().allMatch(Result::complete)
-            ? Optional.of(plan)
+            ? Optional.of(reseeded(plan, done.size()))
             : Optional.empty();
   }
 }

@@ -40,11 +40,6 @@ public final class Levels {
                 : Load.rate(stage).warmup(load.warmup()).think(load.think()));
   }
 
-  /** With random numbers of its own, so that a repeat is a new sample and finds no warm cache. */
-  public static Plan reseeded(Plan plan, int phase) {
-    return plan.seed(plan.seed() + phase * 1_000_000_007L);
-  }
-
   /** For a first phase, in which both sides' code is still cold: up to three times the warm-up. */
   public static Plan warmedLonger(Plan plan) {
     return plan.load(

@@ -1,6 +1,7 @@
 package dev.proofload.cli;
 
 import dev.proofload.Verdict;
+import dev.proofload.analysis.compare.Shift;
 
 /** The exit statuses. */
 final class Exit {
@@ -18,5 +19,9 @@ final class Exit {
       case FAIL -> FAIL;
       case INVALID -> INVALID;
     };
+  }
+
+  static int of(Shift verdict) {
+    return verdict == Shift.SLOWER ? FAIL : verdict == Shift.INCONCLUSIVE ? INVALID : PASS;
   }
 }

@@ -4,6 +4,7 @@ import dev.proofload.Plan;
 import dev.proofload.cli.options.JudgingOptions;
 import dev.proofload.cli.options.OutputOptions;
 import dev.proofload.cli.options.Target;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import picocli.CommandLine.ArgGroup;
@@ -26,6 +27,11 @@ abstract class LoadCommand extends Subcommand {
 
   final int run(Supplier<Plan> plan, UnaryOperator<Plan> load) {
     reserveForJson(output.json());
-    return runner().run(load.apply(judging.applyTo(plan.get())), output);
+    return runner().run(load.apply(judging.applyTo(plan.get())), output, gate());
+  }
+
+  /** What the run is held against, besides its rules. */
+  Optional<Gate> gate() {
+    return Optional.empty();
   }
 }

@@ -1,6 +1,8 @@
 package dev.proofload.cli;
 
+import dev.proofload.cli.options.GateOptions;
 import dev.proofload.cli.options.LoadOptions;
+import java.util.Optional;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 
@@ -17,6 +19,14 @@ import picocli.CommandLine.Command;
 final class RunCommand extends LoadCommand {
   @ArgGroup(validate = false, heading = "%nLoad:%n", order = 1)
   LoadOptions load = new LoadOptions();
+
+  @ArgGroup(validate = false, heading = "%nComparing:%n", order = 6)
+  GateOptions comparing = new GateOptions();
+
+  @Override
+  Optional<Gate> gate() {
+    return comparing.against().map(reference -> Gate.of(reference, comparing.criteria()));
+  }
 
   @Override
   public Integer call() {

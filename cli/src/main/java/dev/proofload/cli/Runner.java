@@ -14,10 +14,15 @@ import dev.proofload.report.History;
 import dev.proofload.report.Reports;
 import dev.proofload.store.RunWriter;
 import java.util.List;
+import java.util.Optional;
 
 /** Takes a plan through a run as a person sees it: live view, folder, summary and exit status. */
 record Runner(Console console, Interrupts interrupts) {
   int run(Plan plan, OutputOptions output) {
+    return run(plan, output, Optional.empty());
+  }
+
+  int run(Plan plan, OutputOptions output, Optional<Gate> gate) {
     Run run = new Run(plan);
     stopOnInterrupt(run);
     RunWriter writer = output.claimFolder(plan);
@@ -37,12 +42,15 @@ record Runner(Console console, Interrupts interrupts) {
       if (output.showUsers()) {
         summary.users(run.users());
       }
-      if (output.json()) {
+      if (output.json() && gate.isEmpty()) {
         console.json(answer.summary());
       }
     }
     summary.report(Reports.page(writer.folder()));
-    return status(answer.result());
+    int status = status(answer.result());
+    return gate.isEmpty()
+        ? status
+        : gate.get().close(writer.folder().path(), answer, status, console, output.json());
   }
 
   void stopOnInterrupt(Run run) {

@@ -39,7 +39,7 @@ class ArchitectureTest {
           "plan",
           Set.of("probes", "http", "jdbc"),
           "demo",
-          Set.of("http"),
+          Set.of("http", "timing"),
           "report",
           Set.of("analysis"),
           "probes",

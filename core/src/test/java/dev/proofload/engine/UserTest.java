@@ -69,6 +69,14 @@ class UserTest {
   }
 
   @Test
+  void eachRepeatHasItsOwnLuck() {
+    Plan plan = reading(rows(1000, Feed.Order.RANDOM), Load.iterations(1, 5), sim);
+    sim.run(plan.seed(1).director(Director.repeat(2)));
+
+    assertThat(seen.subList(0, 5)).isNotEqualTo(seen.subList(5, 10));
+  }
+
+  @Test
   void aCycleStartsAgain() {
     sim.run(reading(rows(2, Feed.Order.CYCLE), Load.iterations(1, 5), sim));
 

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param unit {@code ms} for times, or what follows a number, such as {@code /s}
  * @param x seconds since the run began, or levels of load
  * @param across what follows a level, such as {@code /s}; empty for time
+ * @param names of the places 0, 1, 2…, if x counts things such as releases
  */
 public record Chart(
     String title,
@@ -17,7 +18,18 @@ public record Chart(
     List<@Nullable Double> x,
     List<Line> lines,
     List<Mark> marks,
-    String across) {
+    String across,
+    List<String> names) {
+  public Chart(
+      String title,
+      String unit,
+      List<@Nullable Double> x,
+      List<Line> lines,
+      List<Mark> marks,
+      String across) {
+    this(title, unit, x, lines, marks, across, List.of());
+  }
+
   public Chart(
       String title, String unit, List<@Nullable Double> x, List<Line> lines, List<Mark> marks) {
     this(title, unit, x, lines, marks, "");

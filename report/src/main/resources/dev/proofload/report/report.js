@@ -39,7 +39,8 @@
   function draw(box) {
     const chart = JSON.parse(box.dataset.chart);
     const value = (n) => (n == null ? "–" : chart.unit === "ms" ? millis(n) : figure(n) + chart.unit);
-    const place = chart.across ? (x) => figure(x) + chart.across : clock;
+    const named = chart.names.length > 0;
+    const place = named ? (x) => chart.names[x] ?? "" : chart.across ? (x) => figure(x) + chart.across : clock;
     const axis = { stroke: color("muted"), font: "12px system-ui, sans-serif", ticks: { show: false } };
     const size = () => ({ width: box.clientWidth - 24, height: 230 });
     const plot = new uPlot(
@@ -48,11 +49,11 @@
         padding: [20, 18, 0, 0],
         cursor: { y: false, sync: { key: chart.across || "run" } },
         scales: {
-          x: { time: false, range: (_, min, max) => [min <= chart.x[0] ? 0 : min, chart.x.length > 1 ? max : chart.x[0]] },
+          x: { time: false, range: (_, min, max) => (named ? [-0.3, chart.x.length - 0.7] : [min <= chart.x[0] ? 0 : min, chart.x.length > 1 ? max : chart.x[0]]) },
           y: { range: (_, min, max) => [0, chart.unit === "%" ? Math.max(100, max) : (max || 1) * 1.1] },
         },
         axes: [
-          { ...axis, size: 30, space: 70, grid: { show: false }, values: (_, ticks) => ticks.map(place), ...(chart.across ? {} : { incrs: TIME_STEPS }) },
+          { ...axis, size: 30, space: 70, grid: { show: false }, values: (_, ticks) => ticks.map(place), ...(named ? { incrs: WHOLE_STEPS, space: 20 + 7 * Math.max(...chart.names.map((name) => name.length)) } : chart.across ? {} : { incrs: TIME_STEPS }) },
           { ...axis, size: 74, space: 36, grid: { stroke: color("line"), width: 1 }, values: (_, ticks) => ticks.map(value), ...(chart.unit ? {} : { incrs: WHOLE_STEPS }) },
         ],
         series: [

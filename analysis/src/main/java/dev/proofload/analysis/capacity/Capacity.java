@@ -71,7 +71,7 @@ public record Capacity(double firstRate, double maxRate) implements Director {
     Duration rest = trials.isEmpty() ? Duration.ZERO : trials.getLast().recovery();
     return next.map(
         trial ->
-            Levels.reseeded(trial, done.size())
+            Director.reseeded(trial, done.size())
                 .watchedBy(() -> new Hopeless(trial))
                 .rest(rest.compareTo(plan.rest()) > 0 ? rest : plan.rest()));
   }

@@ -52,7 +52,7 @@ public record Sweep(List<Integer> users) implements Director {
     if (done.size() == users.size() || !done.stream().allMatch(Result::complete)) {
       return Optional.empty();
     }
-    Plan level = Levels.reseeded(Levels.users(plan, users.get(done.size())), done.size());
+    Plan level = Director.reseeded(Levels.users(plan, users.get(done.size())), done.size());
     return Optional.of(done.isEmpty() ? Levels.warmedLonger(level) : level);
   }
 }

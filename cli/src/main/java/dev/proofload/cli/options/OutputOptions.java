@@ -39,11 +39,28 @@ public final class OutputOptions {
     return showUsers;
   }
 
+  /** For a command that makes several runs, each in a folder inside this one. */
+  public Path folderOfRuns() {
+    return out != null ? out : Path.of("proofload-runs", now());
+  }
+
+  /** For one of several runs, which prints no JSON of its own. */
+  public OutputOptions into(Path folder) {
+    OutputOptions inner = new OutputOptions();
+    inner.out = folder;
+    inner.showUsers = showUsers;
+    return inner;
+  }
+
+  private static String now() {
+    return TIME.format(LocalDateTime.now(ZoneId.systemDefault()));
+  }
+
   public RunWriter claimFolder(Plan plan) {
     if (out != null) {
       return RunWriter.create(out, plan);
     }
-    String name = TIME.format(LocalDateTime.now(ZoneId.systemDefault()));
+    String name = now();
     for (int n = 1; ; n++) {
       Path path = Path.of("proofload-runs", n == 1 ? name : name + "_" + n);
       try {

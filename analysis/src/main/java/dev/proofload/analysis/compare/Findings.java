@@ -1,0 +1,133 @@
+package dev.proofload.analysis.compare;
+
+import dev.proofload.analysis.compare.Comparison.StepChange;
+import dev.proofload.analysis.compare.MethodChange.Calls;
+import dev.proofload.text.Numbers;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The judged figures, and the one verdict and sentence that they come to. */
+record Findings(
+    List<StepChange> steps,
+    List<Change> iterations,
+    List<Change> ratios,
+    List<MethodChange> methods) {
+
+  private record Named(String name, Change change) {
+    String sentence() {
+      return name + " went " + change.movement();
+    }
+  }
+
+  Shift verdict() {
+    return all()
+        .map(Named::change)
+        .filter(Change::decides)
+        .map(Change::verdict)
+        .min(Comparator.naturalOrder())
+        .orElse(Shift.INCONCLUSIVE);
+  }
+
+  String reason(double tolerance, boolean tested) {
+    Shift verdict = verdict();
+    String allowed = Numbers.percent(tolerance);
+    Optional<Named> felt = felt().filter(named -> has(named.change(), verdict)).findFirst();
+    return switch (verdict) {
+      case SLOWER, FASTER ->
+          (felt.map(named -> "The " + named.sentence() + ". ").orElse("") + cause(verdict)).strip();
+      case INCONCLUSIVE ->
+          all()
+              .filter(named -> has(named.change(), verdict))
+              .findFirst()
+              .map(
+                  named ->
+                      "The %s, and the runs can neither show nor rule out a change for the worse of over %s. %s"
+                          .formatted(
+                              named.sentence(),
+                              allowed,
+                              tested ? "Repeat more often." : "Use --repeat 3 or more."))
+              .orElse("Too little was measured.");
+      default ->
+          all().allMatch(named -> named.change().note().isEmpty())
+              ? "Nothing changed by more than %s.".formatted(allowed)
+              : "Nothing changed by more than %s, apart from what is too small or too uncertain to count."
+                  .formatted(allowed);
+    };
+  }
+
+  /** What looks worse, but on too little evidence to hold anything up. */
+  List<String> doubts() {
+    return all()
+        .filter(
+            named -> named.change().verdict() == Shift.INCONCLUSIVE && !named.change().decides())
+        .map(Named::name)
+        .toList();
+  }
+
+  /** The method to look at first. */
+  private String cause(Shift verdict) {
+    boolean slower = verdict == Shift.SLOWER;
+    return (slower ? methods : methods.reversed())
+        .stream()
+            .filter(
+                method ->
+                    method.time().verdict() == verdict
+                        || (slower && isNewCost(method) && method.equals(methods.getFirst())))
+            .findFirst()
+            .map(method -> sentence(method, slower))
+            .orElse("");
+  }
+
+  private boolean isNewCost(MethodChange method) {
+    double net = methods.stream().mapToDouble(MethodChange::addedMs).sum();
+    return method.time().verdict() == Shift.NEW && net > method.addedMs() / 2;
+  }
+
+  private static String sentence(MethodChange method, boolean slower) {
+    Change time = method.time();
+    Calls was = method.referenceCalls();
+    Calls is = method.candidateCalls();
+    String opening =
+        "The method that %s most is %s".formatted(slower ? "added" : "saved", method.name());
+    if (was == null || is == null) {
+      return "%s, which is new: its %s is %s."
+          .formatted(opening, time.figure(), Numbers.millis(time.candidate()));
+    }
+    Double before = was.perIteration();
+    Double after = is.perIteration();
+    String calls =
+        before == null || after == null || Math.abs(Math.log(after / before)) < Math.log(1.25)
+            ? ""
+            : ", and its calls from %s to %s"
+                .formatted(Numbers.figure(before), Numbers.figure(after));
+    return "%s: its %s went %s%s.".formatted(opening, time.figure(), time.movement(), calls);
+  }
+
+  private static boolean has(Change change, Shift verdict) {
+    return change.verdict() == verdict && change.decides();
+  }
+
+  /** What the business and its users see, in the order in which it matters to them. */
+  private Stream<Named> felt() {
+    return Stream.of(
+            ratios.stream().map(ratio -> new Named("ratio " + ratio.figure(), ratio)),
+            steps.stream()
+                .flatMap(
+                    step ->
+                        step.figures().stream()
+                            .map(figure -> new Named(name(figure, step.name()), figure))),
+            iterations.stream().map(figure -> new Named(name(figure, "iterations"), figure)))
+        .flatMap(named -> named);
+  }
+
+  private static String name(Change figure, String of) {
+    return figure.figure() + " of " + of;
+  }
+
+  private Stream<Named> all() {
+    return Stream.concat(
+        felt(), methods.stream().map(m -> new Named(name(m.time(), m.name()), m.time())));
+  }
+}

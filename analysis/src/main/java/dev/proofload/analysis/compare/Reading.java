@@ -1,0 +1,46 @@
+package dev.proofload.analysis.compare;
+
+import dev.proofload.Result.Latency;
+
+/**
+ * One figure of one run.
+ *
+ * @param error its standard error, from the luck of that run's samples alone
+ */
+record Reading(double value, double error, long samples) {
+  private static final double[] RANKS = {0, 0.5, 0.75, 0.9, 0.95, 0.99, 0.999, 1};
+
+  static Reading mean(Latency times, long samples) {
+    return new Reading(times.mean(), times.stddev() / Math.sqrt((double) samples), samples);
+  }
+
+  /** A sample's rank is binomial whatever the times' shape, so the neighbours give the error. */
+  static Reading percentile(Latency times, double rank, long samples) {
+    double reach = 2 * Math.sqrt(rank * (1 - rank) / (double) samples);
+    return new Reading(
+        at(times, rank), (at(times, rank + reach) - at(times, rank - reach)) / 4, samples);
+  }
+
+  /** None out of few is no proof of none, so the error is never 0. */
+  static Reading share(long part, long whole) {
+    double likely = (part + 1.0) / (whole + 2.0);
+    return new Reading(
+        (double) part / whole, Math.sqrt(likely * (1 - likely) / (double) whole), whole);
+  }
+
+  /** Events that come at random, for each of something else. */
+  static Reading ratio(long events, long per) {
+    return new Reading((double) events / per, Math.sqrt(Math.abs(events) + 1.0) / per, per);
+  }
+
+  private static double at(Latency t, double rank) {
+    double[] times = {t.min(), t.p50(), t.p75(), t.p90(), t.p95(), t.p99(), t.p999(), t.max()};
+    for (int i = 1; i < RANKS.length; i++) {
+      if (rank < RANKS[i]) {
+        double along = Math.max(0, rank - RANKS[i - 1]) / (RANKS[i] - RANKS[i - 1]);
+        return times[i - 1] + along * (times[i] - times[i - 1]);
+      }
+    }
+    return t.max();
+  }
+}

@@ -1,0 +1,140 @@
+package dev.proofload.analysis.compare;
+
+import dev.proofload.Result;
+import dev.proofload.Result.Latency;
+import dev.proofload.Result.Step;
+import dev.proofload.analysis.compare.Release.Run;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** The figures that users feel: steps' times and errors, whole iterations, and throughput. */
+record StepMeasures(Release reference, Release candidate, Criteria criteria) {
+  /** A tenth of a percentage point. */
+  static final double SHARE_FLOOR = 0.001;
+
+  /** Below this, a run's p95 is one of its five slowest samples. */
+  private static final int FEWEST_FOR_TAIL = 100;
+
+  /** Each step, in the runs that had it. */
+  static Map<String, List<Step>> stepsOf(Release release) {
+    Map<String, List<Step>> steps = new LinkedHashMap<>();
+    release
+        .results()
+        .flatMap(result -> result.steps().stream())
+        .filter(step -> step.count() > 0)
+        .forEach(step -> steps.computeIfAbsent(step.name(), name -> new ArrayList<>()).add(step));
+    return steps;
+  }
+
+  List<Measure> of(List<Step> before, List<Step> after) {
+    List<Measure> measures = new ArrayList<>();
+    measures.addAll(time("p50", before, after, (t, n) -> Reading.percentile(t, 0.5, n)));
+    if (Stream.concat(before.stream(), after.stream()).allMatch(s -> timed(s) >= FEWEST_FOR_TAIL)) {
+      measures.addAll(time("p95", before, after, (t, n) -> Reading.percentile(t, 0.95, n)));
+    }
+    measures.addAll(time("mean", before, after, Reading::mean));
+    measures.addAll(errors(before, after));
+    return measures;
+  }
+
+  /** What no step shows: a step that is new or repeated, and a failure between steps. */
+  List<Measure> iterations(boolean sameSingleStep) {
+    List<Step> before = wholeIterations(reference);
+    List<Step> after = wholeIterations(candidate);
+    List<Measure> measures = new ArrayList<>();
+    if (!sameSingleStep) {
+      measures.addAll(time("mean", before, after, Reading::mean));
+    }
+    measures.addAll(errors(before, after));
+    return measures;
+  }
+
+  /** Under a rate the schedule sets it, and work that did not keep up shows as errors. */
+  List<Measure> throughput() {
+    if (!Stream.concat(reference.runs().stream(), candidate.runs().stream())
+        .allMatch(StepMeasures::isClosed)) {
+      return List.of();
+    }
+    Series series =
+        Series.ofFactors(reference.each(StepMeasures::rate), candidate.each(StepMeasures::rate));
+    if (series.isAllZero()) {
+      return List.of();
+    }
+    // Flat out, microseconds of noise in each iteration are a large share of the rate.
+    int users = reference.runs().getFirst().result().users();
+    double cycleChange = 1000.0 * users * Math.abs(1 / series.after() - 1 / series.before());
+    boolean shaky = cycleChange < criteria.floorMs(1) && Math.abs(series.shift()) < Math.log(2);
+    Measure rate = Measure.of("throughput", Unit.PER_SECOND, series, 0, true).worseIfLower();
+    return List.of(shaky ? rate.given(rate.noise(), List.of()) : rate);
+  }
+
+  private static boolean isClosed(Run run) {
+    return run.iterations() > 0
+        && run.result().users() > 0
+        && !run.outline().scenarios().isEmpty()
+        && run.outline().scenarios().stream().noneMatch(part -> part.open());
+  }
+
+  private static Reading rate(Run run) {
+    Result.Iterations all = run.result().iterations();
+    double cycle = 1000 * run.result().users() / Math.max(all.okRate(), 1e-9);
+    // The spread of think times is not kept; half of their mean is that of a wide range.
+    double spread = Math.hypot(all.serviceMs().stddev(), (cycle - all.serviceMs().mean()) / 2);
+    double error = all.okRate() * spread / cycle / Math.sqrt((double) run.iterations());
+    return new Reading(all.okRate(), error, run.iterations());
+  }
+
+  private List<Measure> time(
+      String figure, List<Step> before, List<Step> after, BiFunction<Latency, Long, Reading> read) {
+    Series series = Series.ofFactors(times(before, read), times(after, read));
+    if (!series.isOnBothSides()) {
+      return List.of();
+    }
+    // A scheduler's hiccups move the tail most, and only repeats can tell them from a change.
+    double usual = (figure.equals("p95") ? 5 : 1) * (series.allowsTest() ? 0.1 : 1);
+    double fivefold = Math.max(0.02, 4 * Math.min(series.before(), series.after()));
+    double floor = criteria.floorMs(figure.equals("p50") ? Math.min(usual, fivefold) : usual);
+    return List.of(Measure.of(figure, Unit.MS, series, floor, figure.equals("p50")));
+  }
+
+  private static List<Reading> times(List<Step> runs, BiFunction<Latency, Long, Reading> read) {
+    return runs.stream()
+        .filter(step -> step.latencyMs().max() > 0)
+        .map(step -> read.apply(step.latencyMs(), timed(step)))
+        .toList();
+  }
+
+  private static List<Measure> errors(List<Step> before, List<Step> after) {
+    Series series = new Series(shares(before), shares(after), false);
+    return !series.isOnBothSides() || series.isAllZero()
+        ? List.of()
+        : List.of(Measure.of("errors", Unit.SHARE, series, SHARE_FLOOR, false));
+  }
+
+  private static List<Reading> shares(List<Step> runs) {
+    return runs.stream().map(step -> Reading.share(step.failed(), step.count())).toList();
+  }
+
+  /** At least so many samples are in its latency, which holds timeouts as well. */
+  private static long timed(Step step) {
+    return Math.max(1, step.count() - step.failed());
+  }
+
+  private static List<Step> wholeIterations(Release release) {
+    return release
+        .results()
+        .map(Result::iterations)
+        .map(
+            all -> {
+              long failed = all.failed() + all.missed() + all.cut() - all.cutThinking();
+              return new Step(
+                  "", true, all.ok() + failed, failed, 0, all.latencyMs(), all.serviceMs());
+            })
+        .filter(all -> all.count() > 0)
+        .toList();
+  }
+}

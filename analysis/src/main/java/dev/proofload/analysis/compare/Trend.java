@@ -1,0 +1,110 @@
+package dev.proofload.analysis.compare;
+
+import dev.proofload.Result;
+import dev.proofload.analysis.compare.Release.Run;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Releases in order, each held against the last one before it that can be compared. */
+public record Trend(List<Point> releases) {
+  /**
+   * One release. Its figures are the means of its runs'.
+   *
+   * @param verdict null for the first
+   * @param rate successful iterations per second
+   * @param errors the failed share of steps
+   * @param stepsMs each step's p50
+   * @param methodsMs each method's self time per iteration, or with no iterations its mean time
+   */
+  public record Point(
+      String name,
+      int runs,
+      String load,
+      @Nullable Shift verdict,
+      String reason,
+      double rate,
+      double errors,
+      double p50Ms,
+      double p95Ms,
+      double p99Ms,
+      Map<String, Double> ratios,
+      Map<String, Double> stepsMs,
+      Map<String, Double> methodsMs) {}
+
+  public static Trend of(List<Release> releases, Criteria criteria) {
+    criteria.check(releases);
+    var ratios = Ratios.named(releases, criteria).keySet();
+    List<Point> points = new ArrayList<>();
+    Release last = null;
+    for (Release release : releases) {
+      var flaw = Obstacles.within(release);
+      Shift verdict = flaw.isPresent() ? Shift.INCONCLUSIVE : null;
+      String reason = flaw.orElse("");
+      if (flaw.isEmpty()) {
+        if (last != null) {
+          Comparison comparison = Comparison.unchecked(last, release, criteria);
+          verdict = comparison.verdict();
+          reason = "Against %s: %s".formatted(last.name(), comparison.reason());
+        }
+        last = release;
+      }
+      Map<String, Double> business = new LinkedHashMap<>();
+      ratios.forEach(
+          ratio ->
+              Ratios.readings(ratio, release).stream()
+                  .mapToDouble(Reading::value)
+                  .average()
+                  .ifPresent(mean -> business.put(Ratios.name(ratio), mean)));
+      points.add(
+          new Point(
+              release.name(),
+              release.runs().size(),
+              release.runs().getFirst().outline().describe(),
+              verdict,
+              reason,
+              mean(release, result -> result.iterations().okRate()),
+              mean(release, r -> (double) r.total().failed() / Math.max(1, r.total().count())),
+              mean(release, result -> result.total().latencyMs().p50()),
+              mean(release, result -> result.total().latencyMs().p95()),
+              mean(release, result -> result.total().latencyMs().p99()),
+              business,
+              steps(release),
+              methods(release)));
+    }
+    return new Trend(points);
+  }
+
+  private static double mean(Release release, ToDoubleFunction<Result> figure) {
+    return release.results().mapToDouble(figure).average().orElse(0);
+  }
+
+  private static Map<String, Double> steps(Release release) {
+    Map<String, Double> medians = new LinkedHashMap<>();
+    StepMeasures.stepsOf(release)
+        .forEach(
+            (name, runs) ->
+                runs.stream()
+                    .filter(step -> step.latencyMs().max() > 0)
+                    .mapToDouble(step -> step.latencyMs().p50())
+                    .average()
+                    .ifPresent(median -> medians.put(name, median)));
+    return medians;
+  }
+
+  private static Map<String, Double> methods(Release release) {
+    Map<String, Double> times = new LinkedHashMap<>();
+    long probed = release.results().filter(result -> !result.methods().isEmpty()).count();
+    for (Run run : release.runs()) {
+      for (Result.Method method : run.result().methods()) {
+        double time =
+            run.iterations() > 0 ? method.selfMs() / run.iterations() : method.latencyMs().mean();
+        times.merge(method.name().toString(), time / probed, Double::sum);
+      }
+    }
+    return times;
+  }
+}

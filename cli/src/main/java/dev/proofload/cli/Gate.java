@@ -1,0 +1,42 @@
+package dev.proofload.cli;
+
+import dev.proofload.BadInput;
+import dev.proofload.analysis.Answer;
+import dev.proofload.analysis.compare.Comparison;
+import dev.proofload.analysis.compare.Criteria;
+import dev.proofload.analysis.compare.Obstacles;
+import dev.proofload.analysis.compare.Release;
+import dev.proofload.analysis.compare.Shelf;
+import dev.proofload.cli.terminal.Console;
+import dev.proofload.cli.terminal.Summary;
+import dev.proofload.store.Json;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Holds a run that has just ended against a reference. */
+record Gate(Release reference, Criteria criteria) {
+  /** Refuses, before any load, a reference against which no run could be judged. */
+  static Gate of(Path path, Criteria criteria) {
+    Release reference = Shelf.reference(path);
+    Obstacles.within(reference)
+        .ifPresent(
+            why -> {
+              throw new BadInput("Cannot use %s as the reference. %s".formatted(path, why));
+            });
+    criteria.check(List.of(reference));
+    return new Gate(reference, criteria);
+  }
+
+  /** Shows the comparison, keeps it in the run's folder, and gives the exit status of both. */
+  int close(Path run, Answer answer, int status, Console console, boolean json) {
+    Comparison comparison = Comparison.of(reference, Shelf.release(run), criteria);
+    Dossier dossier = Dossier.of(comparison);
+    dossier.show(console);
+    if (json) {
+      console.json(
+          answer.summary().asObject().set("comparison", Json.MAPPER.valueToTree(comparison)));
+    }
+    new Summary(console).report(dossier.keep(run));
+    return status == Exit.PASS ? Exit.of(comparison.verdict()) : status;
+  }
+}

@@ -1,0 +1,27 @@
+package dev.proofload.demo.dialer;
+
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+
+/** The customers' database. The two releases differ in nothing else. */
+public interface Customers {
+  String findByNumber(long number);
+
+  void saveResult(long number, String result);
+
+  /** With a lookup that takes so long. */
+  static Customers taking(Duration lookup) {
+    return new Customers() {
+      @Override
+      public String findByNumber(long number) {
+        LockSupport.parkNanos(lookup.toNanos());
+        return "Customer " + number;
+      }
+
+      @Override
+      public void saveResult(long number, String result) {
+        LockSupport.parkNanos(3_000_000);
+      }
+    };
+  }
+}

@@ -1,0 +1,234 @@
+package dev.proofload.report;
+
+import static dev.proofload.text.Numbers.count;
+import static dev.proofload.text.Numbers.millis;
+
+import dev.proofload.analysis.compare.Change;
+import dev.proofload.analysis.compare.Comparison;
+import dev.proofload.analysis.compare.MethodChange;
+import dev.proofload.analysis.compare.MethodChange.Calls;
+import dev.proofload.analysis.compare.Shift;
+import dev.proofload.report.Page.Figure;
+import dev.proofload.report.Section.Grid;
+import dev.proofload.report.Section.Sentences;
+import dev.proofload.report.Table.Row;
+import dev.proofload.report.Table.Tone;
+import dev.proofload.text.Numbers;
+import dev.proofload.text.Text;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A comparison, worded once for the terminal, the page and Markdown. */
+public record ComparisonPage(Comparison comparison) {
+  private static final int MOST_BRIEF_METHODS = 15;
+
+  /** With all that there is. */
+  public Page page() {
+    return page(false);
+  }
+
+  /** For a terminal: one figure for each step, and only the first methods. */
+  public Page brief() {
+    return page(true);
+  }
+
+  private Page page(boolean brief) {
+    Comparison.Side reference = comparison.reference();
+    Comparison.Side candidate = comparison.candidate();
+    return new Page(
+        Text.plain(candidate.name() + " against " + reference.name()),
+        Text.plain(
+            "%s against %s%s"
+                .formatted(
+                    count(candidate.runs(), "run"),
+                    count(reference.runs()),
+                    candidate.load().isEmpty() ? "" : " · " + candidate.load())),
+        comparison.verdict().toString(),
+        comparison.verdict() == Shift.SAME ? Tone.GOOD : tone(comparison.verdict()),
+        Text.plain(comparison.reason()),
+        figures(),
+        List.of(
+            Section.of("Notes", new Sentences(comparison.notes())),
+            Section.of("Business figures", new Grid(changes("Figure", comparison.ratios()))),
+            Section.of("Steps", new Grid(steps(brief))),
+            Section.of("Iterations", new Grid(changes("Iterations", comparison.iterations()))),
+            methods(brief),
+            Section.of("New and vanished", new Sentences(comingsAndGoings())),
+            Section.of(
+                "Methods' calls", new Grid(calls(brief ? List.of() : comparison.methods())))));
+  }
+
+  private List<Figure> figures() {
+    List<Shift> steps = comparison.steps().stream().map(s -> s.telling().verdict()).toList();
+    List<Shift> methods = comparison.methods().stream().map(m -> m.time().verdict()).toList();
+    return Stream.of(
+            slower("Steps slower", steps),
+            slower("Methods slower", methods),
+            Stream.concat(comparison.ratios().stream(), comparison.iterations().stream())
+                .limit(2)
+                .map(
+                    c ->
+                        new Figure(
+                            headline(c),
+                            c.unit().format(c.reference())
+                                + " → "
+                                + c.unit().format(c.candidate()))),
+            Stream.of(new Figure("Tolerance", Numbers.percent(comparison.tolerance()))))
+        .flatMap(figures -> figures)
+        .toList();
+  }
+
+  private String headline(Change change) {
+    return Text.plain(
+        comparison.ratios().contains(change) ? change.figure() : "Iterations' " + change.figure());
+  }
+
+  private static Stream<Figure> slower(String label, List<Shift> verdicts) {
+    long slower = verdicts.stream().filter(verdict -> verdict == Shift.SLOWER).count();
+    return verdicts.isEmpty()
+        ? Stream.empty()
+        : Stream.of(new Figure(label, count(slower) + " of " + count(verdicts.size())));
+  }
+
+  private Table steps(boolean brief) {
+    return Table.of(
+        headings("Step|Figure"),
+        comparison.steps().stream()
+            .flatMap(
+                step ->
+                    (brief ? Stream.of(step.telling()) : step.figures().stream())
+                        .map(change -> row(change, step.name(), change.figure()))));
+  }
+
+  private Table changes(String heading, List<Change> changes) {
+    return Table.of(headings(heading), changes.stream().map(c -> row(c, c.figure())));
+  }
+
+  private Section methods(boolean brief) {
+    List<MethodChange> all = comparison.methods();
+    if (all.isEmpty()) {
+      return Section.of("Methods");
+    }
+    int shown = brief ? Math.min(MOST_BRIEF_METHODS, all.size()) : all.size();
+    String figure = all.getFirst().time().figure();
+    boolean perCall = figure.endsWith("call");
+    return Section.of(
+        "Methods",
+        new Sentences(
+            List.of(
+                "%s by the %s that they added%s, the slower ones first."
+                    .formatted(
+                        shown < all.size()
+                            ? "%s of %s methods".formatted(shown, count(all.size()))
+                            : "Methods",
+                        figure,
+                        perCall ? " times their calls" : ""))),
+        new Grid(
+            Table.of(
+                headings("Method|>Calls|>Added"),
+                all.stream()
+                    .limit(shown)
+                    .map(m -> row(m.time(), m.name(), callCounts(m), signed(m.addedMs()))))));
+  }
+
+  private static String callCounts(MethodChange method) {
+    Function<@Nullable Calls, String> text =
+        calls -> {
+          Double each = calls == null ? Double.valueOf(0) : calls.perIteration();
+          return each == null && calls != null
+              ? count(calls.count())
+              : Numbers.figure(each == null ? 0 : each);
+        };
+    String before = text.apply(method.referenceCalls());
+    String after = text.apply(method.candidateCalls());
+    return before.equals(after) ? after : before + " → " + after;
+  }
+
+  /** Each method's calls on both sides, with the time in what they called. */
+  private static Table calls(List<MethodChange> methods) {
+    return Table.of(
+        "Service|Method|Side|>Count|>Average|>Min|>Max|>Delta",
+        methods.stream()
+            .flatMap(
+                m ->
+                    Stream.concat(
+                        calls(m, "reference", m.referenceCalls()),
+                        calls(m, "candidate", m.candidateCalls()))));
+  }
+
+  private static Stream<Row> calls(MethodChange method, String side, @Nullable Calls calls) {
+    return calls == null
+        ? Stream.empty()
+        : Stream.of(
+            Row.of(
+                Tone.PLAIN,
+                method.service(),
+                method.method() + method.signature(),
+                side,
+                count(calls.count()),
+                millis(calls.meanMs()),
+                millis(calls.minMs()),
+                millis(calls.maxMs()),
+                millis(calls.deltaMs())));
+  }
+
+  private List<String> comingsAndGoings() {
+    return Stream.of(
+            listed("New steps", comparison.newSteps()),
+            listed("Vanished steps", comparison.vanishedSteps()),
+            listed("New methods", comparison.newMethods()),
+            listed("Vanished methods", comparison.vanishedMethods()))
+        .filter(sentence -> !sentence.isEmpty())
+        .toList();
+  }
+
+  private static String listed(String what, List<String> names) {
+    return names.isEmpty() ? "" : what + ": " + Text.list(names) + ".";
+  }
+
+  private String headings(String first) {
+    return first
+        + "|>Reference|>Candidate|>Change"
+        + (comparison.tested() ? "|>Interval" : "")
+        + "|Verdict";
+  }
+
+  private Row row(Change change, String... first) {
+    Double share = change.change();
+    Stream<String> figures =
+        Stream.of(
+            change.verdict() == Shift.NEW ? Tables.NONE : change.unit().format(change.reference()),
+            change.verdict() == Shift.VANISHED
+                ? Tables.NONE
+                : change.unit().format(change.candidate()),
+            share == null ? Tables.NONE : Change.signed(share));
+    Stream<String> last =
+        Stream.of(change.interval(), verdict(change)).skip(comparison.tested() ? 0 : 1);
+    return new Row(
+        tone(change.verdict()),
+        Stream.of(Stream.of(first), figures, last).flatMap(cells -> cells).toList());
+  }
+
+  private static String verdict(Change change) {
+    String word = change.verdict().toString();
+    if (!change.figure().matches("p50|p95|mean|(self )?time per .*")) {
+      word = word.replace("slower", "worse").replace("faster", "better");
+    }
+    return change.note().isEmpty() ? word : change.note();
+  }
+
+  private static String signed(double millis) {
+    return (millis < 0 ? "-" : "+") + millis(Math.abs(millis));
+  }
+
+  static Tone tone(Shift verdict) {
+    return switch (verdict) {
+      case SLOWER -> Tone.BAD;
+      case FASTER -> Tone.GOOD;
+      case INCONCLUSIVE -> Tone.DOUBTFUL;
+      default -> Tone.PLAIN;
+    };
+  }
+}

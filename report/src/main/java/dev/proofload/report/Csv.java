@@ -1,0 +1,42 @@
+package dev.proofload.report;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A table as CSV in which a spreadsheet finds no formula. */
+public final class Csv {
+  /** Where the separator is a semicolon, a spreadsheet begins a cell after each one. */
+  private static final Pattern FORMULA = Pattern.compile("(^|;)(?=[\\s\"]*[=+\\-@＝＋－＠])");
+
+  private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
+
+  private Csv() {}
+
+  public static String of(Table table) {
+    StringWriter text = new StringWriter();
+    try (CsvWriter csv = CsvWriter.builder().build(text)) {
+      csv.writeRecord(table.columns().stream().map(column -> inert(column.heading())).toList());
+      table.rows().forEach(row -> csv.writeRecord(row.cells().stream().map(Csv::inert).toList()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  /** A cell to calculate with: six digits, and no unit, separator or exponent. */
+  public static String number(@Nullable Double value) {
+    return value == null || !Double.isFinite(value)
+        ? ""
+        : BigDecimal.valueOf(value).round(new MathContext(6)).stripTrailingZeros().toPlainString();
+  }
+
+  private static String inert(String cell) {
+    return NUMBER.matcher(cell).matches() ? cell : FORMULA.matcher(cell).replaceAll("$1'");
+  }
+}
