@@ -26,6 +26,7 @@
       <div><dt>${figure.label()}</dt><dd>${figure.value()}</dd></div>
     @endfor
   </dl>
+  <nav class="contents" aria-label="Sections"></nav>
   @for(Section section : page.sections())
     <section>
       <h2>${section.title()}</h2>
@@ -34,6 +35,10 @@
       @endfor
     </section>
   @endfor
+  <p class="muted caption hint">
+    Drag across a chart to zoom, and double-click to go back. With a chart in focus, the arrow keys read its values,
+    + and − zoom, and Esc shows all. A heading sorts its table.
+  </p>
 </main>
 <script>$unsafe{Page.scripts()}</script>
 </body>

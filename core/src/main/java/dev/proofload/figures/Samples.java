@@ -155,7 +155,7 @@ public final class Samples {
   }
 
   /** Counts by the top of their bucket, in rising order. */
-  private Map<Long, Long> buckets() {
+  public Map<Long, Long> buckets() {
     Map<Long, Long> counts = new TreeMap<>();
     forEach(
         (nanos, times) -> counts.merge(BUCKETS.highestEquivalentValue(nanos), times, Long::sum));

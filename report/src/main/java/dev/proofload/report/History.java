@@ -8,68 +8,67 @@ import dev.proofload.figures.Outline;
 import dev.proofload.figures.Samples;
 import dev.proofload.figures.Window;
 import dev.proofload.report.Chart.Line;
-import dev.proofload.report.Chart.Mark;
-import dev.proofload.text.Text;
+import dev.proofload.text.Numbers;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Turns a run's entries, live or from disk, into charts. Its size does not grow with the run. */
 public final class History implements Consumer<Entry> {
-  private static final int MOST_MARKS = 200;
-
   private final Map<String, Thinned> series = new HashMap<>();
-  private final Set<Mark> marks = new LinkedHashSet<>();
+  private final Marks marks = new Marks();
   private final GaugeHistory probed = new GaugeHistory();
+  private final StepHistory steps = new StepHistory();
+  private final HeatMap heat = new HeatMap();
+  private final Outcomes measured = new Outcomes();
   private double phaseStart;
   private double end;
-  private int phases;
+  private long slowest;
+  private double slowestAt;
 
   @Override
   public void accept(Entry entry) {
     if (entry instanceof Outline outline) {
       phaseStart = end;
-      phases++;
-      outline.scenarios().forEach(this::mark);
+      marks.phase(end, outline);
     } else if (entry instanceof Interval interval) {
       add(interval);
-    }
-  }
-
-  private void mark(Outline.Part part) {
-    double from = phaseStart + part.warmup();
-    if (part.warmup() > 0) {
-      mark(new Mark(Stage.WARMUP, phaseStart, from, true));
-    }
-    String label = phases > 1 ? "phase " + phases : "";
-    for (Outline.Span stage : part.stages()) {
-      String name = Text.plain(label + " " + stage.name()).strip();
-      mark(new Mark(name, from, from + stage.seconds(), false));
-      from += stage.seconds();
-      label = "";
-    }
-  }
-
-  private void mark(Mark mark) {
-    if (marks.size() < MOST_MARKS) {
-      marks.add(mark);
+      interval.events().forEach(event -> marks.event(end, event));
+    } else if (entry instanceof Entry.End last) {
+      last.events().forEach(event -> marks.event(end, event));
     }
   }
 
   private void add(Interval interval) {
+    // Nearly every interval has one window, which need not be copied.
+    Map<String, Window> windows = interval.windows();
+    Window all = windows.size() == 1 ? windows.values().iterator().next() : interval.all();
+    Outcomes total = all.total();
+    windows.forEach(
+        (name, window) -> {
+          if (!name.equals(Stage.WARMUP)) {
+            measured.add(windows.size() == 1 ? total : window.total());
+          }
+        });
     double before = end;
     end = phaseStart + interval.start() + interval.seconds();
-    if (end <= before) {
-      return;
+    Samples latency = total.latency();
+    heat.add(end, latency);
+    if (latency.max() > slowest) {
+      slowest = latency.max();
+      slowestAt = end;
     }
+    if (end > before) {
+      addPoints(interval, all, latency);
+    }
+  }
+
+  private void addPoints(Interval interval, Window all, Samples latency) {
     // The sliver that ends a phase is too short to tell a rate or a level from.
     boolean sliver = interval.start() > 0 && interval.seconds() < 0.5;
     double per = sliver ? Double.NaN : 1 / interval.seconds();
-    Window all = interval.all();
     Outcomes iterations = all.iterations();
     series("time").add(end);
     series("asked").add(interval.asked() * per);
@@ -77,7 +76,8 @@ public final class History implements Consumer<Entry> {
     series("failed").add(iterations.failed() * per);
     series("users").add(sliver ? Double.NaN : interval.users());
 
-    Samples latency = all.total().latency();
+    steps.add(all.steps(), per);
+
     long[] at = latency.percentiles(50, 95, 99);
     double toMillis = latency.count() == 0 ? Double.NaN : 1e-6;
     series("p50").add(at[0] * toMillis);
@@ -95,26 +95,47 @@ public final class History implements Consumer<Entry> {
     series("worst start lag").add(all.lag().max() / 1e6);
   }
 
-  List<Chart> load() {
+  /** The load and the latency over time. */
+  public List<Chart> load() {
     return charts(
+        chart(
+            "Iterations", "/s", line("succeeded", "teal"), line("failed", "red"), dashed("asked")),
+        chart("Users at work", "", line("users", "blue")),
         chart(
             "Latency",
             "ms",
             line("p50", "teal"),
             line("p95", "blue"),
             line("p99", "violet"),
-            dashed("max")),
-        chart(
-            "Iterations", "/s", line("succeeded", "teal"), line("failed", "red"), dashed("asked")),
-        chart("Users at work", "", line("users", "blue")));
+            dashed("max")));
+  }
+
+  List<Chart> heatMap() {
+    return heat.chart(marks.all());
+  }
+
+  /** Of the measured time, like the result's figures. */
+  List<Chart> percentiles() {
+    return PercentileCurve.of(measured);
+  }
+
+  /** One step's charts. All steps have the same times and marks, so a page needs those once. */
+  List<Chart> step(String name, boolean withTimes) {
+    return withTimes
+        ? steps.charts(name, series("time").points(), marks.all())
+        : steps.charts(name, List.of(), List.of());
+  }
+
+  Table events() {
+    return marks.table();
   }
 
   /** A chart for each gauge of the probes. */
   public List<Chart> target() {
-    return probed.charts(series("time").points(), List.copyOf(marks));
+    return probed.charts(series("time").points(), marks.all());
   }
 
-  List<Chart> generator() {
+  public List<Chart> generator() {
     return charts(
         chart("Busy", "%", line("processors", "blue"), line("event loops", "teal")),
         chart(
@@ -128,9 +149,19 @@ public final class History implements Consumer<Entry> {
   /** What a reader must know to read the charts. */
   String caption() {
     long width = series("time").width();
-    return width <= 2
-        ? "Each point is one second. Drag to zoom; double-click to go back."
-        : "Each stretch of %s seconds shows its lowest and its highest second.".formatted(width);
+    String points =
+        width <= 2
+            ? "Each point is one second."
+            : "Each stretch of %s seconds shows its lowest and its highest second."
+                .formatted(Numbers.count(width));
+    return slowest == 0
+        ? points
+        : "%s The slowest step%s took %s and ended at %s."
+            .formatted(
+                points,
+                slowest > measured.latency().max() ? ", in the warm-up," : "",
+                Numbers.millis(slowest / 1e6),
+                Marks.clock(slowestAt));
   }
 
   private static List<Chart> charts(Chart... charts) {
@@ -143,7 +174,7 @@ public final class History implements Consumer<Entry> {
         unit,
         series("time").points(),
         Stream.of(lines).filter(line -> series(line.label()).everPositive()).toList(),
-        List.copyOf(marks));
+        marks.all());
   }
 
   private Line line(String name, String color) {

@@ -1,6 +1,7 @@
 package dev.proofload.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
@@ -22,6 +23,9 @@ public record Page(
     List<Section> sections) {
   private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
 
+  private static final List<String> SCRIPTS =
+      List.of("format", "axes", "paint", "link", "readout", "chart", "table", "page");
+
   /** A headline figure. */
   public record Figure(String label, String value) {}
 
@@ -39,12 +43,17 @@ public record Page(
     return resource(UPLOT + "dist/uPlot.min.css") + resource("report.css");
   }
 
+  /**
+   * Draws the page's charts and tables, and defines {@code Proofload} for pages whose data grows:
+   * {@code draw(figure, chart)} takes a {@link Chart}'s JSON and returns a view with {@code
+   * update(chart)} and {@code destroy()}, and {@code enhance(element)} takes in new markup.
+   */
   public static String scripts() {
-    return "/* uPlot: %s*/\n%s\n%s"
+    return "/* uPlot: %s*/\n%s\n(() => {\n\"use strict\";\n%s})();"
         .formatted(
             resource(UPLOT + "LICENSE"),
             resource(UPLOT + "dist/uPlot.iife.min.js"),
-            resource("report.js"));
+            SCRIPTS.stream().map(name -> resource("script/" + name + ".js")).collect(joining()));
   }
 
   private static String resource(String name) {

@@ -24,19 +24,21 @@ final class RunPage {
     Result result = answer.result();
     Presentation own = Presentation.of(answer);
     List<Section> sections = new ArrayList<>();
+    if (!own.tellsPhases()) {
+      sections.add(Section.of("Rules", new Grid(Tables.rules(result))));
+    }
     sections.add(Section.of("Notes", new Sentences(result.notes())));
     sections.addAll(own.sections());
     if (!own.tellsPhases()) {
-      sections.add(Section.of("Rules", new Grid(Tables.rules(result))));
       sections.add(Section.of("Phases", new Grid(Tables.phases(result))));
     }
+    sections.add(overTime(history, !own.tellsPhases()));
     sections.add(
         Section.of(
             own.tellsPhases() ? "Steps, all phases together" : "Steps",
             new Sentences(List.of(Tables.iterations(result) + ".")),
-            new Grid(Tables.steps(result))));
+            new Grid(StepDetails.of(result, history))));
     sections.add(Section.of("Errors", new Grid(Tables.errors(result))));
-    sections.add(Section.of("Over time", new Charts(history.load(), history.caption())));
     sections.addAll(TargetTables.sections(result));
     result.tables().forEach(table -> sections.add(StateTables.section(table)));
     sections.add(
@@ -61,6 +63,18 @@ final class RunPage {
         Text.plain(result.reason()),
         own.figures().isEmpty() ? figures(result) : own.figures(),
         sections);
+  }
+
+  /** Percentiles across different loads would describe none of them. */
+  private static Section overTime(History history, boolean oneLoad) {
+    List<Chart> charts = new ArrayList<>(history.load());
+    List<Chart> users = charts.stream().filter(chart -> chart.unit().isEmpty()).toList();
+    charts.removeAll(users);
+    charts.addAll(history.heatMap());
+    charts.addAll(oneLoad ? history.percentiles() : List.of());
+    charts.addAll(users);
+    return Section.of(
+        "Load and latency", new Charts(charts, history.caption()), new Grid(history.events()));
   }
 
   private static List<Figure> figures(Result result) {

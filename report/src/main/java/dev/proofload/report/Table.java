@@ -18,10 +18,18 @@ public record Table(List<Column> columns, List<Row> rows) {
     DOUBTFUL
   }
 
-  /** One cell for each column. */
-  public record Row(Tone tone, List<String> cells) {
+  /**
+   * One cell for each column.
+   *
+   * @param detail what the row opens to on a page
+   */
+  public record Row(Tone tone, List<String> cells, List<Section.Block> detail) {
     public Row {
       cells = cells.stream().map(Text::plain).toList();
+    }
+
+    public Row(Tone tone, List<String> cells) {
+      this(tone, cells, List.of());
     }
 
     public static Row of(Tone tone, String... cells) {

@@ -62,9 +62,13 @@ public final class Tables {
   }
 
   public static Table errors(Result result) {
+    return errors(result.errors());
+  }
+
+  static Table errors(List<Result.ErrorCount> errors) {
     return Table.of(
         ">Count|Error|Step|>First user|Sample",
-        result.errors().stream()
+        errors.stream()
             .map(
                 error ->
                     Row.of(

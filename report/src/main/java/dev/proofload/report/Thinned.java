@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Thinned {
   static final int MOST_STRETCHES = 600;
-  private static final MathContext DIGITS = new MathContext(7);
+  static final MathContext EXACT = new MathContext(7);
+  static final MathContext BRIEF = new MathContext(4);
 
   /** NaN stands for no value. */
   private record Stretch(long length, double earlier, double later) {
@@ -59,14 +60,18 @@ final class Thinned {
 
   /** Null where there is no value. */
   List<@Nullable Double> points() {
+    return points(EXACT);
+  }
+
+  List<@Nullable Double> points(MathContext digits) {
     List<@Nullable Double> points = new ArrayList<>();
     stretches.stream()
         .flatMap(s -> Stream.of(s.earlier(), s.later()).limit(s.length()))
-        .forEach(value -> points.add(Double.isFinite(value) ? rounded(value) : null));
+        .forEach(value -> points.add(Double.isFinite(value) ? rounded(value, digits) : null));
     return points;
   }
 
-  private static Double rounded(double value) {
-    return BigDecimal.valueOf(value).round(DIGITS).doubleValue();
+  static Double rounded(double value, MathContext digits) {
+    return BigDecimal.valueOf(value).round(digits).doubleValue();
   }
 }

@@ -1,0 +1,139 @@
+package dev.proofload.report;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.proofload.Interval;
+import dev.proofload.Load;
+import dev.proofload.Plan;
+import dev.proofload.Result;
+import dev.proofload.Stage;
+import dev.proofload.figures.Entry;
+import dev.proofload.figures.Event;
+import dev.proofload.figures.Outcomes;
+import dev.proofload.figures.Outline;
+import dev.proofload.figures.Window;
+import dev.proofload.judge.Ledger;
+import dev.proofload.store.Json;
+import dev.proofload.store.RunFolder;
+import dev.proofload.store.RunWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+
+/**
+ * Makes up the history of a plan against a server that slows down near 100 iterations a second, and
+ * that restarts in a phase's 40th second.
+ */
+final class Histories {
+  static final String HOSTILE =
+      "</script><img src=x onerror=alert(1)>\"' ]]> =1+1, &amp; | [a](http://b.test) *c* @d";
+  static final List<String> STEPS = List.of("GET /items/{id}", "GET /search", "POST /pay");
+
+  private static final int RESTART = 39;
+  private static final double[] MILLIS = {0.6, 35, 8};
+
+  private Histories() {}
+
+  /** 5 s of warm-up, a ramp of 15 s and 40 s at 60/s. */
+  static Plan staged(String hold) {
+    Load load =
+        Load.rate(
+                Stage.ramp(20, 60, ofSeconds(15)).named("ramp"),
+                Stage.hold(60, ofSeconds(40)).named(hold))
+            .warmup(ofSeconds(5));
+    return idle(load).require("p95 < 250ms", "p99 < 300ms");
+  }
+
+  static Plan idle(Load load) {
+    return Plan.of(() -> user -> {}, load);
+  }
+
+  static RunFolder play(Path folder, Plan plan, List<String> steps) {
+    List<Entry> entries = new ArrayList<>();
+    Ledger ledger = new Ledger();
+    Random random = new Random(1);
+    Optional<Plan> next = plan.director().next(plan, List.of());
+    for (; next.isPresent(); next = plan.director().next(plan, ledger.phases())) {
+      Outline outline = Outline.of(next.get());
+      List<Entry> phase = new ArrayList<>(List.of(outline));
+      for (int second = 0; second < outline.length(); second++) {
+        phase.add(second(outline.scenarios().getFirst(), second, steps, random));
+      }
+      phase.forEach(ledger.andThen(entries::add));
+    }
+    entries.add(new Entry.End(List.of()));
+    return keep(folder, plan, entries);
+  }
+
+  static RunFolder keep(Path folder, Plan plan, List<Entry> entries) {
+    RunWriter.create(folder, plan);
+    try {
+      Files.write(
+          folder.resolve("intervals.jsonl"),
+          entries.stream().map(Json.MAPPER::writeValueAsString).toList());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return RunFolder.open(folder);
+  }
+
+  private static Interval second(Outline.Part part, int second, List<String> steps, Random random) {
+    String stage = Stage.WARMUP;
+    double level = part.stages().getFirst().from();
+    double into = second - part.warmup();
+    for (Outline.Span span : part.stages()) {
+      if (into >= 0 && into < span.seconds()) {
+        stage = span.name();
+        level = span.from() + (span.to() - span.from()) * into / span.seconds();
+      }
+      into -= span.seconds();
+    }
+    double crowding = 1 + 0.1 * (level - 1) + 0.01 * level * (level - 1);
+    long iterations = Math.round(part.open() ? level : 20 * level / crowding);
+    double slowdown = part.open() ? 1 + Math.pow(level / 100, 4) : crowding;
+    boolean restart = second == RESTART;
+    Window window = new Window();
+    for (int i = 0; i < iterations; i++) {
+      long wait = restart && part.open() ? 15_000_000L * i : 0;
+      iterate(window, steps, slowdown, wait, restart && i % 4 == 0, random);
+    }
+    window.cover(1);
+    return new Interval(
+        second,
+        1,
+        stage.equals(Stage.WARMUP) ? 0 : 1,
+        (int) (part.open() ? level / 10 + (restart ? 9 : 1) : level),
+        part.open() ? iterations : 0,
+        Map.of(stage, window),
+        Map.of(Interval.CPU, level / 400, "shop heap_mb", 200.0 + 9 * (second % 11)),
+        restart
+            ? List.of(new Event(Event.Kind.RESTART, steps.getLast() + " restarted."))
+            : List.of());
+  }
+
+  private static void iterate(
+      Window window, List<String> steps, double slowdown, long wait, boolean fails, Random random) {
+    long all = 0;
+    for (int n = 0; n < steps.size(); n++) {
+      long nanos = (long) (MILLIS[n % 3] * 1e6 * slowdown * Math.exp(random.nextGaussian() / 4));
+      boolean last = n == steps.size() - 1;
+      record(window.step(steps.get(n), false), fails && last, n == 0 ? wait : 0, nanos);
+      all += nanos;
+    }
+    record(window.started(), fails, wait, all);
+    if (fails) {
+      window.error(new Result.ErrorCount(steps.getLast(), "HTTP 503", 1, steps.getLast(), 7));
+    }
+  }
+
+  private static void record(Outcomes outcomes, boolean fails, long wait, long nanos) {
+    outcomes.begin();
+    outcomes.add(fails ? Outcomes.End.FAILED : Outcomes.End.OK, wait + nanos, nanos, wait + nanos);
+  }
+}
