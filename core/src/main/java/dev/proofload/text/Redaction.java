@@ -1,13 +1,9 @@
 package dev.proofload.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.proofload.spi.Secrets;
-import java.net.URLEncoder;
 import java.util.BitSet;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -61,18 +57,15 @@ public final class Redaction {
   private static String mask(String text, Secrets secrets, boolean all) {
     // Marked first and replaced afterwards, since values may overlap.
     BitSet hidden = new BitSet();
+    Unescaped plain = new Unescaped(text);
     secrets.forEach(
         (name, value) -> {
           if (isSecret(name)
               ? value.length() >= SHORTEST_SECRET
               : all && value.length() >= SHORTEST) {
-            for (String form : forms(value)) {
-              for (int at = text.indexOf(form);
-                  at >= 0;
-                  at = text.indexOf(form, at + form.length())) {
-                hidden.set(at, at + form.length());
-              }
-            }
+            mark(text, value, at -> at, hidden);
+            mark(plain.text, value.replace('+', ' '), plain::origin, hidden);
+            mark(plain.text, new Unescaped(value).text, plain::origin, hidden);
           }
         });
     for (Pattern shape : SHAPES) {
@@ -89,15 +82,9 @@ public final class Redaction {
     return masked.append(text, shown, text.length()).toString();
   }
 
-  /** A value as it is, and as a URL, JSON or a page would carry it back. */
-  private static Set<String> forms(String value) {
-    String inQuery = URLEncoder.encode(value, UTF_8);
-    return new HashSet<>(
-        List.of(
-            value,
-            inQuery,
-            inQuery.replace("+", "%20"),
-            value.replace("\\", "\\\\").replace("\"", "\\\""),
-            value.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")));
+  private static void mark(String text, String value, IntUnaryOperator origin, BitSet hidden) {
+    for (int at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length())) {
+      hidden.set(origin.applyAsInt(at), origin.applyAsInt(at + value.length()));
+    }
   }
 }

@@ -71,4 +71,22 @@ class TextTest {
     assertThat(Redaction.ofAll("<abcdefghi xyz>", known::forEach)).isEqualTo("<*** ***>");
     assertThat(Redaction.ofSecrets("<abcdef xyz>", known::forEach)).isEqualTo("<abcdef ***>");
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a/b+c \"é'=",
+        "a%2Fb%2Bc+%22%C3%A9%27%3D",
+        "a%2fb%2bc%20%22%c3%a9'%3d",
+        "a/b%2Bc%20%22%C3%A9'=",
+        "a\\/b+c \\\"\\u00e9'=",
+        "a/b\\u002Bc \\\"é\\u0027\\u003d",
+        "a&#x2F;b+c &quot;é&#39;&#61;"
+      })
+  void aSecretIsMaskedHoweverAServerEscapesIt(String echoed) {
+    Map<String, String> known = Map.of("password", "a/b+c \"é'=");
+
+    assertThat(Redaction.ofSecrets("5%25 <" + echoed + "> &amp;", known::forEach))
+        .isEqualTo("5%25 <***> &amp;");
+  }
 }
