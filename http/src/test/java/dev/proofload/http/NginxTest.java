@@ -14,8 +14,11 @@ import dev.proofload.Result;
 import dev.proofload.Threads;
 import dev.proofload.testkit.Certificates;
 import dev.proofload.testkit.Nginx;
+import dev.proofload.testkit.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -217,7 +220,37 @@ class NginxTest {
         .hasMessageContaining("holds no certificate");
     assertThatThrownBy(() -> DEFAULTS.cert(files.clientCert(), files.clientCert()))
         .isInstanceOf(BadInput.class)
-        .hasMessageContaining("PKCS#8");
+        .hasMessageContaining("holds no unencrypted key");
+    assertThatThrownBy(() -> DEFAULTS.cert(files.clientKey(), files.clientKey()))
+        .isInstanceOf(BadInput.class)
+        .hasMessageContaining("holds no certificate");
+    assertThatThrownBy(() -> DEFAULTS.cert(files.clientCert(), files.serverKey()))
+        .isInstanceOf(BadInput.class)
+        .hasMessageContaining("is not the key of");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"rsa:2048", "ec -pkeyopt ec_paramgen_curve:P-384"})
+  void aClientKeyMayBeInOpenSslsOlderForm(String kind, @TempDir Path folder) {
+    openssl(folder, "req -x509 -nodes -subj /CN=old -keyout new.key -out old.pem -newkey " + kind);
+    openssl(folder, "pkey -traditional -in new.key -out old.key");
+    openssl(folder, "pkey -traditional -in new.key -out locked.key -aes128 -passout pass:open");
+    Path cert = folder.resolve("old.pem");
+    String verify = "ssl_verify_client optional_no_ca;";
+    try (Nginx nginx = Nginx.start("ssl", verify + "location / { return 200 $ssl_client_s_dn; }")) {
+      HttpOptions options = options(nginx, "ssl").cert(cert, folder.resolve("old.key"));
+
+      assertThat(send(nginx.url(), options, http -> http.get("/")).text()).isEqualTo("CN=old");
+    }
+    assertThatThrownBy(() -> DEFAULTS.cert(cert, folder.resolve("locked.key")))
+        .isInstanceOf(BadInput.class)
+        .hasMessageContaining("openssl pkey");
+  }
+
+  private static void openssl(Path folder, String arguments) {
+    List<String> command = new ArrayList<>(List.of(arguments.split(" ", -1)));
+    command.addFirst(Programs.require("openssl").toString());
+    Programs.run(folder, command);
   }
 
   @Test

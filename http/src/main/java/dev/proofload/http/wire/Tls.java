@@ -80,7 +80,7 @@ public record Tls(
               "http/1.1"));
     }
     if (cacert != null) {
-      InputStream pem = read(cacert);
+      InputStream pem = new ByteArrayInputStream(pem(cacert).getBytes(ISO_8859_1));
       try {
         builder.trustManager(pem);
       } catch (IllegalArgumentException e) {
@@ -92,7 +92,8 @@ public record Tls(
       builder.trustManager(InsecureTrustManagerFactory.INSTANCE);
     }
     if (cert != null && key != null) {
-      identify(builder, cert, key);
+      Identity identity = Identity.read(cert, key);
+      builder.keyManager(identity.key(), identity.chain());
     }
     try {
       SslContext context = builder.build();
@@ -106,23 +107,7 @@ public record Tls(
     }
   }
 
-  private static void identify(SslContextBuilder builder, Path cert, Path key) {
-    InputStream certPem = read(cert);
-    InputStream keyPem = read(key);
-    try {
-      builder.keyManager(certPem, keyPem);
-    } catch (IllegalArgumentException e) {
-      throw new BadInput(
-          String.valueOf(e.getMessage()).contains("private key")
-              ? ("%s holds no unencrypted PKCS#8 key (BEGIN PRIVATE KEY). Give the key's file, or"
-                      + " convert it: openssl pkcs8 -topk8 -nocrypt -in OLD -out key.pem")
-                  .formatted(key)
-              : cert + " holds no certificate. Give a PEM file, with BEGIN CERTIFICATE in it.",
-          e);
-    }
-  }
-
-  private static InputStream read(Path file) {
+  static String pem(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] pem = in.readNBytes(LARGEST_FILE + 1);
       if (pem.length > LARGEST_FILE) {
@@ -130,7 +115,7 @@ public record Tls(
       }
       // Netty refuses the spaces that pasting leaves at the ends of lines.
       List<String> lines = new String(pem, ISO_8859_1).lines().map(String::strip).toList();
-      return new ByteArrayInputStream((String.join("\n", lines) + "\n").getBytes(ISO_8859_1));
+      return String.join("\n", lines) + "\n";
     } catch (IOException e) {
       throw new BadInput("Cannot read %s: %s.".formatted(file, FileTrouble.of(e)), e);
     }

@@ -86,7 +86,7 @@ final class TlsRehearsal {
     return der(tag, text.getBytes(US_ASCII));
   }
 
-  private static byte[] der(int tag, byte[]... parts) {
+  static byte[] der(int tag, byte[]... parts) {
     ByteArrayOutputStream content = new ByteArrayOutputStream();
     for (byte[] part : parts) {
       content.writeBytes(part);
