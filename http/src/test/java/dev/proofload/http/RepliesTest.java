@@ -44,6 +44,18 @@ class RepliesTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 100_000})
+  void anErrorsTextIsShownAlthoughBodiesAreDropped(int padding) throws Exception {
+    String text = "The pool is empty" + ".".repeat(padding);
+    String error = "HTTP/1.1 503 X\r\nContent-Length: " + text.length() + "\r\n\r\n" + text;
+    try (Scripted server = Scripted.answering(request -> error)) {
+      Result result = once(server.url(), http -> http.get("/").discardBody().send());
+
+      assertThat(error(result).sample()).startsWith("The pool is empty");
+    }
+  }
+
   @Test
   void aBodyMayEndAtClose() throws Exception {
     try (Scripted server = new Scripted(peer -> peer.answer("HTTP/1.0 200 OK\r\n\r\nall of it"))) {

@@ -30,12 +30,16 @@ public final class Reply {
   /** As the limit, to count the body and keep none of it. */
   public static final int DROP = -1;
 
+  /** Even so, this much of an error is kept, for its sample. */
+  private static final int QUOTABLE = 8192;
+
   private static final byte[] EMPTY = {};
 
   private final String protocol;
   private final int status;
   private final boolean setsCookies;
   private final Supplier<Fields> head;
+  private final boolean dropped;
   private final int limit;
   private @Nullable Fields fields;
   private byte[] kept = EMPTY;
@@ -46,7 +50,8 @@ public final class Reply {
     this.status = status;
     this.setsCookies = setsCookies;
     this.head = head;
-    this.limit = limit;
+    this.dropped = limit == DROP;
+    this.limit = dropped && status >= 400 ? QUOTABLE : limit;
   }
 
   /** One that was read elsewhere, to have its body inflated. */
@@ -60,14 +65,15 @@ public final class Reply {
   /** Takes the next bytes of the body. */
   public void append(ByteBuf bytes, int length) {
     long total = size + length;
-    if (total > limit) {
+    if (total > limit && status < 400) {
       kept = EMPTY;
       bytes.skipBytes(length);
     } else {
-      if (total > kept.length) {
+      int wanted = Math.clamp(limit - size, 0, length);
+      if (wanted > 0 && total > kept.length) {
         kept = Arrays.copyOf(kept, (int) Math.min(limit, Math.max(total, kept.length * 2L)));
       }
-      bytes.readBytes(kept, (int) size, length);
+      bytes.readBytes(kept, (int) Math.min(size, kept.length), wanted).skipBytes(length - wanted);
     }
     size = total;
   }
@@ -116,11 +122,12 @@ public final class Reply {
   }
 
   private byte[] body(int most, boolean whole) {
+    boolean lacking = whole || status < 400;
     if (size == 0) {
       return EMPTY;
-    } else if (limit == DROP) {
+    } else if (dropped && lacking) {
       throw new Failure("body dropped", "The request asked for its body to be dropped unread");
-    } else if (size > limit) {
+    } else if (size > limit && lacking) {
       throw tooLarge();
     }
     if (fields().first("Content-Encoding") == null) {
@@ -130,7 +137,7 @@ public final class Reply {
     }
     String codings = String.join(",", fields().all("Content-Encoding")).toLowerCase(Locale.ROOT);
     List<String> layers = List.of(codings.split(",", 4));
-    byte[] bytes = Arrays.copyOf(kept, (int) size);
+    byte[] bytes = Arrays.copyOf(kept, (int) Math.min(size, limit));
     for (int layer = layers.size() - 1; layer >= 0; layer--) {
       bytes = inflate(layers.get(layer).strip(), bytes, layer == 0 ? most : limit, whole);
     }
