@@ -101,7 +101,8 @@ final class Clock implements Runnable {
 
   private void cutAll(long at) {
     List<Worker> left = phase.workers.stream().filter(Worker::atWork).toList();
-    List<Worker> thinking = left.stream().filter(user -> user.thinksBeyond(at)).toList();
+    List<Worker> thinking =
+        left.stream().filter(user -> user.thinksBeyond(Long.MIN_VALUE)).toList();
     if (!thinking.isEmpty()) {
       Worker first = thinking.getFirst();
       String note =

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -35,6 +36,9 @@ final class Handle implements User, Instruments, Recorder, Secrets {
   /** Spreads consecutive ids over the generator's seeds. */
   private static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
+  /** A source of secrets, with the key of the resource that added it while opening. */
+  private record Concealed(Secrets source, @Nullable Object resource) {}
+
   final Parking parking;
   final Steps steps;
   private final int id;
@@ -44,7 +48,9 @@ final class Handle implements User, Instruments, Recorder, Secrets {
   private final Rows rows;
   private final Resources resources = new Resources();
   private final RandomGenerator random;
-  private volatile List<Secrets> secrets = List.of();
+  private final AtomicInteger deadlines = new AtomicInteger();
+  private volatile List<Concealed> secrets = List.of();
+  private volatile @Nullable Object opening;
   private long iteration;
 
   Handle(int id, Phase phase, Lane lane, Stopwatch stopwatch, Thread thread) {
@@ -65,6 +71,11 @@ final class Handle implements User, Instruments, Recorder, Secrets {
     if (!phase.dealers.isEmpty()) {
       rows.beginIteration();
     }
+  }
+
+  /** Drops the secrets of an earlier start that failed. */
+  void beginStart() {
+    secrets = List.of();
   }
 
   void closeResources() {
@@ -135,8 +146,17 @@ final class Handle implements User, Instruments, Recorder, Secrets {
     if (tracing()) {
       trace("skipped: think " + Numbers.millis(time.toNanos() / 1e6));
     } else {
-      outside(until, () -> await(() -> false, until));
+      outside(
+          until, () -> await(() -> false, until) || (staysThinking() && await(() -> false, NEVER)));
     }
+  }
+
+  /** The cut would count this user's next request as an error, however well the target does. */
+  private boolean staysThinking() {
+    return phase.term.closing()
+        && parking.isOwner()
+        && deadlines.get() == 0
+        && stopwatch.thinkingUntil() != Long.MIN_VALUE;
   }
 
   @Override
@@ -182,6 +202,7 @@ final class Handle implements User, Instruments, Recorder, Secrets {
               }
             });
     boolean inTime;
+    deadlines.incrementAndGet();
     try {
       action.run();
     } catch (Exception e) {
@@ -189,6 +210,7 @@ final class Handle implements User, Instruments, Recorder, Secrets {
         throw e;
       }
     } finally {
+      deadlines.decrementAndGet();
       inTime = phase.deadlines.meet(deadline);
       parking.recover(timeout);
     }
@@ -203,7 +225,14 @@ final class Handle implements User, Instruments, Recorder, Secrets {
       throws E {
     AutoCloseable resource = resources.get(key);
     if (resource == null) {
-      resource = outside(Long.MIN_VALUE, open);
+      forgetSecretsOf(key);
+      Object outer = opening;
+      opening = key;
+      try {
+        resource = outside(Long.MIN_VALUE, open);
+      } finally {
+        opening = outer;
+      }
       resources.add(key, resource);
     }
     return (T) resource;
@@ -246,7 +275,12 @@ final class Handle implements User, Instruments, Recorder, Secrets {
 
   @Override
   public synchronized void conceal(Secrets source) {
-    secrets = Stream.concat(secrets.stream(), Stream.of(source)).toList();
+    secrets = Stream.concat(secrets.stream(), Stream.of(new Concealed(source, opening))).toList();
+  }
+
+  /** They outlast their resource, whose failure is described after it has closed. */
+  private synchronized void forgetSecretsOf(Object key) {
+    secrets = secrets.stream().filter(each -> !key.equals(each.resource())).toList();
   }
 
   @Override
@@ -254,7 +288,7 @@ final class Handle implements User, Instruments, Recorder, Secrets {
     settings().forEach(nameAndValue);
     rows.forEachValue(nameAndValue);
     phase.shared.forEachText(nameAndValue);
-    secrets.forEach(source -> source.forEach(nameAndValue));
+    secrets.forEach(each -> each.source().forEach(nameAndValue));
   }
 
   @Override

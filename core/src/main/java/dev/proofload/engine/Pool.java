@@ -5,7 +5,9 @@ import static dev.proofload.spi.Instruments.NEVER;
 import dev.proofload.Load;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 
@@ -37,11 +39,19 @@ final class Pool extends Crew {
   private final Deque<Seat> idle = new ArrayDeque<>();
   private final Deque<Seat> unstarted = new ArrayDeque<>();
 
+  /** When each start under load began, the oldest first. */
+  private final SequencedMap<Worker, Long> underWay = new LinkedHashMap<>();
+
   /** The first arrival for which nobody has been asked to start. */
   private RateSchedule unprovided;
 
   private int size;
   private int starting;
+
+  /** The longest start before the load, and how much longer one has taken in this backlog. */
+  private long usualStart;
+
+  private long overrun;
   private boolean dormant;
   private volatile boolean dismissed;
 
@@ -62,7 +72,10 @@ final class Pool extends Crew {
   void hire(int firstId, Barrier barrier) {
     size = phase.share.of(starters());
     for (int i = 0; i < size && !phase.term.calledOff(); i++) {
-      Worker.launch(this, firstId + phase.share.place(i), barrier.before(this::join));
+      Worker.launch(
+          this,
+          firstId + phase.share.place(i),
+          barrier.before(worker -> join(worker, worker.startNanos())));
     }
     starting = size;
     dispatcher.setName("proofload-arrivals");
@@ -141,9 +154,16 @@ final class Pool extends Crew {
   private void startLate(Worker worker) {
     Seat seat = new Seat(worker);
     for (long began = phase.term.now(); ; began = phase.term.now()) {
+      synchronized (backlog) {
+        underWay.put(worker, began);
+      }
       Optional<Throwable> failure = worker.start();
+      synchronized (backlog) {
+        noteOverrun(phase.term.now());
+        underWay.remove(worker);
+      }
       if (failure.isEmpty()) {
-        join(worker);
+        join(worker, 0);
         return;
       }
       boolean charged;
@@ -162,9 +182,10 @@ final class Pool extends Crew {
     }
   }
 
-  private void join(Worker worker) {
+  private void join(Worker worker, long startNanos) {
     synchronized (backlog) {
       starting--;
+      usualStart = Math.max(usualStart, startNanos);
     }
     Seat seat = new Seat(worker);
     for (boolean fresh = true; claim(seat, fresh) || await(seat); fresh = false) {
@@ -181,13 +202,23 @@ final class Pool extends Crew {
     synchronized (backlog) {
       long now = phase.term.now();
       // Below the cap, an arrival waits only because the generator is still starting a user.
+      // But when a start takes longer than it did without load, the rest is down to the target.
       boolean full = size == cap && starting == 0 && !fresh;
-      if (backlog.take(seat.worker, now, full ? now : Long.MIN_VALUE)) {
+      noteOverrun(now);
+      long free = full ? now : Math.min(now - overrun, schedule.due()) + overrun;
+      if (backlog.take(seat.worker, now, free)) {
         return true;
       }
+      overrun = 0;
       idle.push(seat);
       rouse();
       return false;
+    }
+  }
+
+  private void noteOverrun(long now) {
+    if (!underWay.isEmpty()) {
+      overrun = Math.max(overrun, now - underWay.firstEntry().getValue() - usualStart);
     }
   }
 

@@ -9,6 +9,9 @@ final class Term {
 
   private static final long GRACE_AFTER_HALT = 5_000_000_000L;
 
+  /** The time that work which follows a think gets before the cut. */
+  private static final long TO_ANSWER = 5_000_000_000L;
+
   private final Machine machine;
   private final long grace;
   private volatile long origin = NEVER;
@@ -42,6 +45,11 @@ final class Term {
 
   boolean begun() {
     return origin != NEVER;
+  }
+
+  /** Whether the cut is so near that it could catch a healthy request that began now. */
+  boolean closing() {
+    return now() >= cutAt - Math.min(TO_ANSWER, (cutAt - loadEnd) / 2);
   }
 
   boolean calledOff() {

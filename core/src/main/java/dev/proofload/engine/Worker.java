@@ -40,6 +40,7 @@ final class Worker {
   private volatile long firstOnDuty = NEVER;
   private volatile boolean wasCut;
   private long turnBegan;
+  private long startNanos;
 
   // Other threads read these only to show them, so a stale value does no harm.
   private long finished;
@@ -65,10 +66,13 @@ final class Worker {
   /** Makes the scenario and starts it. Returns what went wrong, if anything did. */
   Optional<Throwable> start() {
     state = State.STARTING;
+    handle.beginStart();
+    long began = phase.machine.now();
     try {
       Scenario made = crew.newScenario();
       made.start(handle);
       scenario = made;
+      startNanos = phase.machine.now() - began;
       return Optional.empty();
     } catch (Cut e) {
       throw e;
@@ -79,6 +83,11 @@ final class Worker {
     } finally {
       state = State.WAITING;
     }
+  }
+
+  /** How long its successful start took. For its own thread. */
+  long startNanos() {
+    return startNanos;
   }
 
   /** Accounts for a start that failed under load, as a failed iteration if one was assigned. */
@@ -107,7 +116,11 @@ final class Worker {
       ended = phase.machine.now();
       stopwatch.endIteration(End.OK, null, ended);
     } catch (Cut e) {
-      throw e;
+      handle.parking.check();
+      // A feed ran out. The user stays, or the arrivals that wait for it would count as missed.
+      stopwatch.forget();
+      state = State.WAITING;
+      return;
     } catch (Throwable failure) {
       ended = phase.machine.now();
       fail(failure, ended);
@@ -188,7 +201,8 @@ final class Worker {
   /** Counts what this user has not finished. {@code cause} is the sample of such errors. */
   void cut(long machineTime, Failure cause) {
     wasCut = state == State.RUNNING;
-    stopwatch.cut(machineTime, step -> phase.errors.of(step, cause, id, handle));
+    // The cause holds no secret, and a user's own must not be read from the clock's thread.
+    stopwatch.cut(machineTime, step -> phase.errors.of(step, cause, id, none -> {}));
   }
 
   /** Unwinds a user who has been cut, unless it is already stopping. */

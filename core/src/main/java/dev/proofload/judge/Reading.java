@@ -70,7 +70,8 @@ sealed interface Reading {
   /** For one step, {@code iterations} and {@code steps} are both that step. */
   private static Reading read(
       Rule rule, String of, Outcomes iterations, Outcomes steps, Window window, double paused) {
-    if (iterations.count() + steps.count() == 0) {
+    boolean wantsRate = rule.figure() instanceof Figure.Rate && !rule.holdsFor(0);
+    if (iterations.count() + steps.count() == 0 && !wantsRate) {
       return new Missing("nothing was measured");
     }
     if (rule.figure() instanceof Figure.Time(String key)) {
@@ -87,39 +88,43 @@ sealed interface Reading {
           key + of + " was " + Numbers.millis(actual));
     }
     if (rule.figure() instanceof Figure.Errors) {
-      Outcomes worst = share(steps, o -> 0) >= share(iterations, o -> 0) ? steps : iterations;
+      // Failures end early, so leaving out those who still think would inflate their share.
+      long all = iterations.count() + (of.isEmpty() ? window.cutThinking() : 0);
       ToDoubleFunction<ToLongFunction<Outcomes>> without =
-          left -> Math.max(share(steps, left), share(iterations, left));
+          left -> Math.max(share(steps, steps.count(), left), share(iterations, all, left));
+      double actual = without.applyAsDouble(o -> 0);
+      boolean bySteps = share(steps, steps.count(), o -> 0) == actual;
       return new Value(
-          share(worst, o -> 0),
+          actual,
           without.applyAsDouble(o -> o.cut() + o.missed()),
           without.applyAsDouble(Outcomes::excused),
           "%s of %s%s failed (%s)"
               .formatted(
-                  Numbers.count(worst.failed()),
+                  Numbers.count((bySteps ? steps : iterations).failed()),
                   Numbers.count(
-                      worst.count(),
-                      !of.isEmpty() ? "run" : worst.equals(steps) ? "step" : "iteration"),
+                      bySteps ? steps.count() : all,
+                      !of.isEmpty() ? "run" : bySteps ? "step" : "iteration"),
                   of,
-                  Numbers.percent(share(worst, o -> 0))));
+                  Numbers.percent(actual)));
     }
     if (window.seconds() == 0) {
       return new Missing("no time was measured");
     }
     double rate = iterations.begun() / window.seconds();
+    // A step's rate has its failures in it, and that of the iterations does not.
+    long lost = of.isEmpty() ? iterations.failed() - iterations.cut() - iterations.missed() : 0;
+    boolean byErrors = lost > 0 && (rate == 0 || rule.holdsFor(rate + lost / window.seconds()));
     return new Value(
         rate,
-        Double.NaN,
+        byErrors ? rate : Double.NaN,
         iterations.begun() / Math.max(window.seconds() - paused, 1e-9),
         "the rate%s was %s"
             .formatted(of.isEmpty() ? " of successful iterations" : of, Numbers.rate(rate)));
   }
 
   /** The failed share, with some of the failures forgiven. */
-  private static double share(Outcomes outcomes, ToLongFunction<Outcomes> forgiven) {
-    return outcomes.count() == 0
-        ? 0
-        : (double) (outcomes.failed() - forgiven.applyAsLong(outcomes)) / outcomes.count();
+  private static double share(Outcomes outcomes, long all, ToLongFunction<Outcomes> forgiven) {
+    return all == 0 ? 0 : (double) (outcomes.failed() - forgiven.applyAsLong(outcomes)) / all;
   }
 
   private static Reading counter(Figure.Counter figure, Map<String, Long> counters) {

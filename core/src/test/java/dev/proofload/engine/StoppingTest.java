@@ -16,6 +16,7 @@ import dev.proofload.Scenario;
 import dev.proofload.User;
 import dev.proofload.Verdict;
 import dev.proofload.figures.Event;
+import dev.proofload.spi.Instruments;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -87,10 +88,53 @@ class StoppingTest {
     Result result = sim.run(plan(Load.rate(1, ofMinutes(12)), entity));
 
     result.assertPassed();
-    assertThat(result.iterations().ok()).isEqualTo(150);
-    assertThat(result.iterations().cut()).isEqualTo(570);
+    assertThat(result.iterations().ok()).isEqualTo(145);
+    assertThat(result.iterations().cut()).isEqualTo(575);
     assertThat(result.iterations().latencyMs().max()).isEqualTo(10);
     assertThat(result.errors()).isEmpty();
+  }
+
+  @Test
+  void busyEntitiesAreCutInTheirThinkTimeAndNotInARequest() {
+    Scenario entity =
+        user -> {
+          for (int move = 0; move < 600; move++) {
+            user.step("move", () -> sim.sleep(ofMillis(170)));
+            user.think(ofSeconds(1));
+          }
+        };
+
+    Result result = sim.run(plan(Load.rate(1, ofSeconds(40)), entity));
+
+    result.assertPassed();
+    assertThat(result.iterations().cutThinking()).isEqualTo(40);
+    assertThat(result.notes()).singleElement().asString().contains("40 iterations");
+    assertThat(count("stopped")).isEqualTo(sim.current().users().size());
+  }
+
+  @Test
+  void aThinkUnderADeadlineIsNotDrawnOutUntilItTimesOut() {
+    Scenario scenario =
+        user -> {
+          user.think(ofSeconds(25));
+          user.within(ofSeconds(2), () -> user.think(ofSeconds(1)));
+        };
+
+    assertThat(sim.run(plan(Load.users(1, ofMillis(1)), scenario)).iterations().ok()).isOne();
+  }
+
+  @Test
+  void cuttingAUserDoesNotReadItsValuesFromAnotherThread() {
+    Scenario scenario =
+        user -> {
+          Thread own = Thread.currentThread();
+          Instruments.of(user)
+              .conceal(all -> log.add(own.equals(Thread.currentThread()) ? "own" : "foreign"));
+          sim.sleep(ofHours(1));
+        };
+
+    assertThat(sim.run(plan(Load.users(1, ofSeconds(1)), scenario)).iterations().cut()).isOne();
+    assertThat(log).doesNotContain("foreign");
   }
 
   @Test

@@ -61,6 +61,38 @@ class UserTest {
   }
 
   @Test
+  void arrivalsThatWaitWhenAFeedRunsOutAreNotMissed() {
+    Scenario scenario =
+        user -> {
+          user.feed("rows");
+          sim.sleep(ofMillis(user.iteration() == 95 ? 1000 : 1));
+        };
+    Plan plan = Plan.of(() -> scenario, Load.rate(100, ofHours(1)).users(1));
+
+    Result result = sim.run(plan.feed("rows", rows(100, Feed.Order.ONCE)));
+
+    result.assertPassed();
+    assertThat(result.iterations().scheduled()).isEqualTo(100);
+  }
+
+  @Test
+  void aResourceThatKeepsFailingToOpenLeavesOnlyItsLatestSecretsBehind() {
+    Scenario scenario =
+        user ->
+            user.resource(
+                "database",
+                () -> {
+                  Instruments.of(user).conceal(all -> seen.add("asked"));
+                  throw new Failure(user.iteration() < 99 ? "down" : "last", "refused");
+                });
+
+    sim.run(Plan.of(() -> scenario, Load.iterations(1, 100)));
+
+    // Each of the two kinds has its name and its sample masked.
+    assertThat(seen).hasSize(4);
+  }
+
+  @Test
   void aLaterPhaseDoesNotReuseSpentRows() {
     sim.run(
         reading(rows(9, Feed.Order.ONCE), Load.iterations(1, 2), sim).director(Director.repeat(2)));

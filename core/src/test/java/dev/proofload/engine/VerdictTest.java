@@ -16,6 +16,8 @@ import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Scenario;
 import dev.proofload.Stage;
+import dev.proofload.Think;
+import dev.proofload.User;
 import dev.proofload.Verdict;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -103,6 +105,88 @@ class VerdictTest {
 
     assertThat(result.generator().limited()).isTrue();
     assertThat(result.notes()).anyMatch(note -> note.contains("The generator was the limit"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aBusyGeneratorDoesNotExcuseARateThatErrorsBroke(int oneIn) {
+    Scenario scenario =
+        user -> {
+          sim.sleep(ofMillis(10));
+          if (user.iteration() % oneIn == 0) {
+            throw new Failure("HTTP 500", "down");
+          }
+        };
+    Plan plan = Plan.of(() -> scenario, Load.users(1, ofSeconds(5))).require("rate > 80");
+
+    assertThat(sim.usingCpu(0.97).run(plan).verdict()).isEqualTo(Verdict.FAIL);
+  }
+
+  /** Logins take 300 ms and requests 5 ms, and neither ends while the server is frozen. */
+  private Result withLogins(Load load, int frozenFromSecond) {
+    Supplier<Scenario> scenario =
+        () ->
+            new Scenario() {
+              @Override
+              public void start(User user) throws InterruptedException {
+                serve(300);
+              }
+
+              @Override
+              public void run(User user) throws InterruptedException {
+                user.step("get", () -> serve(5));
+              }
+
+              private void serve(long millis) throws InterruptedException {
+                long frozen = sim.elapsed().toMillis() - frozenFromSecond * 1000L;
+                sim.sleep(ofMillis(millis + (frozen >= 0 && frozen < 3000 ? 3000 - frozen : 0)));
+              }
+            };
+    return sim.run(Plan.of(scenario, load).require("p95 < 50ms"));
+  }
+
+  @Test
+  void aFrozenServerFailsAlthoughThePoolWasWaitingForItsLogins() {
+    assertThat(withLogins(Load.rate(100, ofSeconds(10)), 4).verdict()).isEqualTo(Verdict.FAIL);
+  }
+
+  @Test
+  void waitingForLoginsThatTakeTheirUsualTimeIsTheGeneratorsLag() {
+    Result result = withLogins(Load.rate(1000, ofSeconds(2)).users(1).maxUsers(1000), 100);
+
+    assertThat(result.verdict()).isEqualTo(Verdict.INVALID);
+    assertThat(result.reason()).contains("--users");
+  }
+
+  @Test
+  void oneFailureAmongManyWhoStillThinkIsASmallShare() {
+    Scenario entity =
+        user -> {
+          user.step("create", () -> Integer.parseInt(user.id() == 50 ? "x" : "1"));
+          user.think(ofHours(1));
+        };
+    Plan plan = Plan.of(() -> entity, Load.users(200, ofSeconds(1)).think(Think.of(ofHours(1))));
+
+    Result result = sim.run(plan);
+
+    result.assertPassed();
+    assertThat(result.rules().getFirst().actual()).isEqualTo(0.005);
+  }
+
+  @Test
+  void aRunInWhichEveryoneOnlyThoughtDoesNotPass() {
+    Scenario idler = user -> user.think(ofHours(1));
+
+    assertThat(sim.run(Plan.of(() -> idler, Load.users(2, ofSeconds(1)))).reason())
+        .contains("nothing was measured");
+  }
+
+  @Test
+  void anAbortRuleOnTheRateStopsARunInWhichNothingEnds() {
+    Result result =
+        sim.run(plan(Load.users(2, ofSeconds(100)), 3_600_000).abortUnless("rate > 1 over 5s"));
+
+    assertThat(result.reason()).contains("Stopped after 5 s");
   }
 
   @Test

@@ -24,7 +24,7 @@ public final class Values implements AutoCloseable {
   private final User user;
   private final Instruments instruments;
 
-  // The engine reads these from another thread when it cuts the user.
+  // A Java branch may use these from threads of its own.
   private final Map<String, Object> saved = new ConcurrentHashMap<>();
   private final Map<String, String> concealed = new ConcurrentHashMap<>();
   private volatile List<String> disclosed = List.of();
