@@ -27,6 +27,7 @@
     <module>probes</module>
     <module>demo</module>
     <module>analysis</module>
+    <module>soak</module>
     <module>report</module>
     <module>importers</module>
     <module>cli</module>

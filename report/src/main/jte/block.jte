@@ -17,6 +17,12 @@
   @for(String sentence : text.sentences())
     <p>${Text.plain(sentence)}</p>
   @endfor
+@elseif(block instanceof Section.Timed timed)
+  @template.timeline(timed.timeline())
+@elseif(block instanceof Section.Aside aside && aside.title().isEmpty())
+  @template.block(aside.block())
+@elseif(block instanceof Section.Aside aside)
+  <details class="aside"><summary>${Text.plain(aside.title())}</summary>@template.block(aside.block())</details>
 @elseif(block instanceof Section.Listing listing)
   <pre>${listing.text()}</pre>
 @endif

@@ -3,6 +3,7 @@ package dev.proofload;
 import dev.proofload.spi.InTurn;
 import dev.proofload.text.Text;
 import java.util.List;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /**
@@ -65,6 +66,11 @@ public final class Mix implements Scenario {
   @Override
   public void stop(User user) throws Exception {
     all.stop(user);
+  }
+
+  /** The scenario of a branch drawn by weight, for a caller that runs it in its own way. */
+  public Scenario draw(RandomGenerator random) {
+    return at(random.nextDouble() * total).scenario();
   }
 
   private Branch at(double point) {

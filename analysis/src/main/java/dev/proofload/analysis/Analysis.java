@@ -5,6 +5,8 @@ import dev.proofload.Kind;
 import dev.proofload.Result;
 import dev.proofload.analysis.capacity.Capacity;
 import dev.proofload.analysis.scale.Sweep;
+import dev.proofload.analysis.soak.SoakAnalysis;
+import dev.proofload.analysis.soak.SoakSetup;
 import dev.proofload.figures.Entry;
 import dev.proofload.text.Text;
 import java.util.function.Consumer;
@@ -20,6 +22,7 @@ public interface Analysis extends Consumer<Entry> {
       case "run" -> Answer.Plain::new;
       case Sweep.KIND -> Sweep.analysis(kind);
       case Capacity.KIND -> Capacity.analysis(kind);
+      case SoakSetup.KIND -> new SoakAnalysis(kind.parametersAs(SoakSetup.class));
       default ->
           throw new BadInput(
               "This release knows no run of the kind '%s'. Open it with a newer Proofload."

@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
       SweepCommand.class,
       CapacityCommand.class,
       FitCommand.class,
+      SoakCommand.class,
       CompareCommand.class,
       ReferenceCommand.class,
       TrendCommand.class,

@@ -31,7 +31,10 @@ record Runner(Console console, Interrupts interrupts) {
     Answer answer;
     try (var view =
         new LiveView(console, plan.title(), output.showUsers() ? run::users : List::of)) {
-      answer = analysis.answer(writer.keep(run, history.andThen(analysis).andThen(view)));
+      var checkpoints = Checkpoints.of(writer.folder(), history, analysis, view::print);
+      answer =
+          analysis.answer(
+              writer.keep(run, history.andThen(analysis).andThen(view).andThen(checkpoints)));
     }
     Summary summary = new Summary(console);
     try {

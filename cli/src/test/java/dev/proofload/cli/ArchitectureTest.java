@@ -22,36 +22,30 @@ class ArchitectureTest {
 
   /** What each module may use besides core. Any other package is core's. */
   private static final Map<String, Set<String>> ARROWS =
-      Map.of(
-          "importers",
-          Set.of("plan", "http"),
-          "cli",
-          Set.of(
-              "timing",
-              "importers",
-              "probes",
-              "analysis",
-              "plan",
-              "report",
-              "demo",
-              "http",
-              "jdbc"),
-          "plan",
-          Set.of("probes", "http", "jdbc"),
-          "demo",
-          Set.of("http", "timing"),
-          "report",
-          Set.of("analysis"),
-          "probes",
-          Set.of("jdbc", "timing"),
-          "timing",
-          Set.of(),
-          "analysis",
-          Set.of(),
-          "http",
-          Set.of(),
-          "jdbc",
-          Set.of());
+      Map.ofEntries(
+          Map.entry("importers", Set.of("plan", "http")),
+          Map.entry(
+              "cli",
+              Set.of(
+                  "soak",
+                  "timing",
+                  "importers",
+                  "probes",
+                  "analysis",
+                  "plan",
+                  "report",
+                  "demo",
+                  "http",
+                  "jdbc")),
+          Map.entry("plan", Set.of("soak", "probes", "http", "jdbc")),
+          Map.entry("demo", Set.of("http", "timing")),
+          Map.entry("report", Set.of("analysis")),
+          Map.entry("soak", Set.of("probes", "analysis")),
+          Map.entry("probes", Set.of("jdbc", "timing")),
+          Map.entry("timing", Set.of()),
+          Map.entry("analysis", Set.of()),
+          Map.entry("http", Set.of()),
+          Map.entry("jdbc", Set.of()));
 
   private static String module(JavaClass type) {
     String name = type.getPackageName().replaceFirst("^dev\\.proofload\\.(\\w+).*", "$1");

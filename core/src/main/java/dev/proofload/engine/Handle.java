@@ -12,6 +12,7 @@ import dev.proofload.spi.Loop;
 import dev.proofload.spi.Recorder;
 import dev.proofload.spi.Secrets;
 import dev.proofload.spi.Span;
+import dev.proofload.spi.Supervision;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Redaction;
@@ -27,12 +28,14 @@ import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A user as its scenario and its protocols see it. */
-final class Handle implements User, Instruments, Recorder, Secrets {
+final class Handle implements User, Instruments, Recorder, Secrets, Supervision {
   /** Spreads consecutive ids over the generator's seeds. */
   private static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
@@ -51,11 +54,13 @@ final class Handle implements User, Instruments, Recorder, Secrets {
   private final AtomicInteger deadlines = new AtomicInteger();
   private volatile List<Concealed> secrets = List.of();
   private volatile @Nullable Object opening;
+  private volatile Plan plan;
   private long iteration;
 
   Handle(int id, Phase phase, Lane lane, Stopwatch stopwatch, Thread thread) {
     this.id = id;
     this.phase = phase;
+    plan = phase.plan;
     this.lane = lane;
     this.stopwatch = stopwatch;
     parking = new Parking(phase, lane, thread);
@@ -110,7 +115,7 @@ final class Handle implements User, Instruments, Recorder, Secrets {
 
   @Override
   public Map<String, String> settings() {
-    return phase.plan.settings();
+    return plan.settings();
   }
 
   @Override
@@ -270,7 +275,7 @@ final class Handle implements User, Instruments, Recorder, Secrets {
 
   @Override
   public <T extends Plan.Option> Optional<T> option(Class<T> type) {
-    return phase.plan.option(type);
+    return plan.option(type);
   }
 
   @Override
@@ -289,6 +294,80 @@ final class Handle implements User, Instruments, Recorder, Secrets {
     rows.forEachValue(nameAndValue);
     phase.shared.forEachText(nameAndValue);
     secrets.forEach(each -> each.source().forEach(nameAndValue));
+  }
+
+  @Override
+  public Deputy delegate(String name, UnaryOperator<Plan> view, Runnable work) {
+    long mark = resources.mark();
+    List<Concealed> before = secrets;
+    plan = view.apply(phase.plan);
+    Runnable restore =
+        () -> {
+          plan = phase.plan;
+          secrets = before;
+          List<AutoCloseable> opened = resources.takeSince(mark);
+          if (!opened.isEmpty()) {
+            // Closing may block on whatever the deputy is stuck on.
+            phase.machine.start("proofload-closer", () -> close(opened));
+          }
+        };
+    Runnable whole =
+        () -> {
+          work.run();
+          if (parking.isOwner()) {
+            close(resources.takeSince(mark));
+          }
+        };
+    return new Delegation(phase.machine, parking, stopwatch, whole, restore).start(name);
+  }
+
+  @Override
+  public void beginPass(long number) {
+    parking.check();
+    beginIteration(number);
+  }
+
+  @Override
+  public long began() {
+    return phase.term.machineTime(0);
+  }
+
+  @Override
+  public long loadEnd() {
+    return phase.term.machineTime(phase.term.loadEnd());
+  }
+
+  @Override
+  public long cutAt() {
+    return phase.term.machineTime(phase.term.cutAt());
+  }
+
+  @Override
+  public long paused() {
+    return phase.pauses.total(now());
+  }
+
+  @Override
+  public long stepAge() {
+    return stopwatch.stepAge(now());
+  }
+
+  @Override
+  public Map<String, Double> gauges() {
+    return phase.gauges;
+  }
+
+  @Override
+  public void tell(Event event) {
+    phase.record(event);
+  }
+
+  @Override
+  public String masked(String text) {
+    return Redaction.ofSecrets(text, this)
+        .lines()
+        .map(Text::plain)
+        .collect(Collectors.joining("\n"));
   }
 
   @Override
@@ -319,7 +398,9 @@ final class Handle implements User, Instruments, Recorder, Secrets {
     try {
       return code.call();
     } finally {
-      stopwatch.resume(now());
+      if (parking.isOwner()) { // A deputy may have been given up meanwhile.
+        stopwatch.resume(now());
+      }
     }
   }
 

@@ -34,6 +34,7 @@ final class Intervals {
     }
     Map<String, Double> gauges = new TreeMap<>(health.sample());
     addSamples(slice.until(), windows, gauges);
+    phase.gauges = gauges;
     long loadEnd = Math.clamp(phase.term.loadEnd(), slice.from(), slice.until());
     long warmup = NEVER;
     double asked = 0;

@@ -4,8 +4,10 @@ import static dev.proofload.spi.Instruments.NEVER;
 
 import dev.proofload.Failure;
 import dev.proofload.Threads;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How one user waits, and what ends a wait early: a cut, or a {@code within} deadline. */
@@ -15,6 +17,8 @@ final class Parking {
   private final Thread owner;
   private volatile boolean cut;
   private volatile @Nullable Failure overdue;
+  private volatile @Nullable Thread deputy;
+  private volatile List<Thread> abandoned = List.of();
   private boolean parked;
 
   Parking(Phase phase, Lane lane, Thread owner) {
@@ -25,7 +29,23 @@ final class Parking {
 
   /** Whether the caller is the user's own thread, and not one that its scenario started. */
   boolean isOwner() {
-    return Thread.currentThread().equals(owner);
+    Thread caller = Thread.currentThread();
+    return caller.equals(owner) || caller.equals(deputy);
+  }
+
+  /** Lets another thread count as the user's own. */
+  void appoint(Thread thread) {
+    deputy = thread;
+  }
+
+  /** Ends the deputy's term. One that is abandoned can do nothing more as this user. */
+  void dismiss(boolean abandon) {
+    if (abandon) {
+      abandoned =
+          Stream.concat(abandoned.stream().filter(Thread::isAlive), Stream.ofNullable(deputy))
+              .toList();
+    }
+    deputy = null;
   }
 
   /** As {@link Instruments#await}. */
@@ -54,7 +74,7 @@ final class Parking {
 
   /** Throws if the user must not go on. */
   void check() {
-    if (cut) {
+    if (cut || (!abandoned.isEmpty() && abandoned.contains(Thread.currentThread()))) {
       throw new Cut();
     }
     Failure late = overdue;
@@ -107,6 +127,7 @@ final class Parking {
 
   private void park(long deadline) {
     parked = true;
-    lane.parkUntil(isOwner() ? phase.plan.threads() : Threads.PLATFORM, deadline);
+    boolean own = Thread.currentThread().equals(owner);
+    lane.parkUntil(own ? phase.plan.threads() : Threads.PLATFORM, deadline);
   }
 }

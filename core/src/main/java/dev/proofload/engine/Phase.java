@@ -50,6 +50,9 @@ final class Phase {
   final Names steps = new Names(MOST_STEPS, "(other steps)");
   final Names counters = new Names(MOST_COUNTERS, "(other)");
 
+  /** Those of the latest interval. */
+  volatile Map<String, Double> gauges = Map.of();
+
   private final Queue<Event> events = new ConcurrentLinkedQueue<>();
   private final Set<String> topics = ConcurrentHashMap.newKeySet();
   private final Map<String, AtomicInteger> seats = new ConcurrentHashMap<>();

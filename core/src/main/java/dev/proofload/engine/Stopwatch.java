@@ -183,6 +183,28 @@ final class Stopwatch {
     }
   }
 
+  /** Drops the open steps, and goes on with the iteration. */
+  void dropSteps(long now) {
+    synchronized (lane) {
+      open.clear();
+      current = iteration;
+      if (excluding > 0) {
+        excluding = 1;
+        resume(now);
+      }
+    }
+  }
+
+  /** For how long the user has been in a step that wraps none; 0 if it is in none, or thinks. */
+  long stepAge(long now) {
+    synchronized (lane) {
+      Frame frame = open.isEmpty() ? iteration : open.getLast();
+      return frame == null || frame.group || excluding > 0
+          ? 0
+          : now - frame.start - (excluded - frame.excluded) - (paused(frame, now) - frame.paused);
+    }
+  }
+
   /** Whether a step is in the figures. */
   static boolean counts(Frame frame) {
     return frame.parent != null;

@@ -8,6 +8,7 @@ public record GaugeKey(String probe, String name) {
   public static final String MEMORY = "memory_mb";
   public static final String HEAP = "heap_mb";
   public static final String LIVE_HEAP = "heap_after_gc_mb";
+  public static final String NON_HEAP = "non_heap_mb";
   public static final String THREADS = "threads";
   public static final String DESCRIPTORS = "descriptors";
   public static final String PROCESSES = "processes";
@@ -42,6 +43,7 @@ public record GaugeKey(String probe, String name) {
   public String label() {
     return switch (name) {
       case LIVE_HEAP -> "heap after collection";
+      case NON_HEAP -> "JVM memory outside the heap";
       case CPU -> "CPU";
       default -> name.replaceFirst("_(mb|percent)$", "");
     };

@@ -71,6 +71,8 @@ public final class PlanKeys {
                   "abort_unless",
                   Shape.listOf(TEXT),
                   "Rules that stop the run, such as `errors < 20% over 1m`."),
+              Soaks.SOAK,
+              Soaks.MODULES,
               optional(
                   "probes", Shape.listOf(TEXT), "What to watch beside the load, as for `--probe`."),
               optional(

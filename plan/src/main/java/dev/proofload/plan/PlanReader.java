@@ -19,6 +19,7 @@ import dev.proofload.plan.value.Hidden;
 import dev.proofload.plan.value.Scope;
 import dev.proofload.plan.yaml.Node;
 import dev.proofload.probes.Probes;
+import dev.proofload.soak.Soak;
 import dev.proofload.spi.Instruments;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
@@ -55,7 +56,10 @@ final class PlanReader {
     HttpSettings http = new HttpSettings(root, fixed);
     Steps steps = new Steps(new Scope(fixed, feeds), http, database);
     Step setup = guarded(steps.list(root.items("setup")));
-    Plan plan = scenarios(steps);
+    Soak soak =
+        new Soaks(root, fixed, file.path())
+            .read(module -> scenario(module.name(), List.of(root, module.value()), steps));
+    Plan plan = soak.modules().isEmpty() ? scenarios(steps).using(soak) : soak.plan();
     Step teardown = guarded(steps.list(root.items("teardown")));
     if (root.has("setup")) {
       plan =

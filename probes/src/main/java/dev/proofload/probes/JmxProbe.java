@@ -45,7 +45,7 @@ record JmxProbe(String name, Secrets secrets, Duration collectEvery, Callable<Di
     return new JmxProbe(address.name(), address, every(address.options()), () -> remote(address));
   }
 
-  private static Duration every(List<String> options) {
+  static Duration every(List<String> options) {
     Duration every = Duration.ZERO;
     for (String option : options) {
       if (!option.startsWith("gc=")) {

@@ -9,6 +9,7 @@ import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.proofload.figures.GaugeKey;
 import dev.proofload.figures.Reading;
+import java.io.Closeable;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
@@ -31,7 +32,7 @@ final class Jvm {
   /** When it started, by its own clock. */
   final long started;
 
-  private final JMXConnector connector;
+  private final Closeable connector;
   private final Duration collectEvery;
   private final MemoryMXBean memory;
   private final ThreadMXBean threads;
@@ -42,9 +43,12 @@ final class Jvm {
   private long collectAt = System.nanoTime();
 
   Jvm(JMXConnector connector, Duration collectEvery) throws IOException {
+    this(connector.getMBeanServerConnection(), connector, collectEvery);
+  }
+
+  Jvm(MBeanServerConnection server, Closeable connector, Duration collectEvery) throws IOException {
     this.connector = connector;
     this.collectEvery = collectEvery;
-    MBeanServerConnection server = connector.getMBeanServerConnection();
     started = getPlatformMXBean(server, RuntimeMXBean.class).getStartTime();
     memory = getPlatformMXBean(server, MemoryMXBean.class);
     threads = getPlatformMXBean(server, ThreadMXBean.class);
@@ -79,7 +83,7 @@ final class Jvm {
               into.gauge(GaugeKey.LIVE_HEAP, left(last) / 1e6);
               into.limit(GaugeKey.LIVE_HEAP, heap.getMax() / 1e6);
             });
-    into.gauge("non_heap_mb", memory.getNonHeapMemoryUsage().getUsed() / 1e6);
+    into.gauge(GaugeKey.NON_HEAP, memory.getNonHeapMemoryUsage().getUsed() / 1e6);
     into.gauge(GaugeKey.THREADS, threads.getThreadCount());
     if (system instanceof UnixOperatingSystemMXBean unix) {
       into.gauge(GaugeKey.DESCRIPTORS, (double) unix.getOpenFileDescriptorCount());

@@ -19,7 +19,7 @@ final class Lineage {
     this.probe = probe;
     first =
         ProcessHandle.of(pid)
-            .filter(Lineage::running)
+            .filter(Processes::running)
             .orElseThrow(() -> ProcessProbe.missing(probe, pid));
     identity = first.info();
     current = first;
@@ -32,14 +32,14 @@ final class Lineage {
 
   /** The process that stands for the target now. Its end is told to the reading. */
   Optional<ProcessHandle> current(Reading into) {
-    if (current != null && !running(current)) {
+    if (current != null && !Processes.running(current)) {
       into.restart("The process %s, which %s watches, ended.".formatted(current.pid(), probe));
       current = null;
     }
     if (current == null) {
       current =
           ProcessHandle.allProcesses()
-              .filter(p -> alike(p) && !siblings.contains(p) && running(p))
+              .filter(p -> alike(p) && !siblings.contains(p) && Processes.running(p))
               .filter(p -> p.parent().filter(this::alike).isEmpty())
               .min(Comparator.comparingLong(ProcessHandle::pid))
               .orElse(null);
@@ -52,9 +52,5 @@ final class Lineage {
     return identity.commandLine().isPresent()
         && info.commandLine().equals(identity.commandLine())
         && info.user().equals(identity.user());
-  }
-
-  private static boolean running(ProcessHandle process) {
-    return process.isAlive() && Processes.find(process.pid()).isPresent();
   }
 }

@@ -14,7 +14,7 @@ import java.util.Locale;
 public final class Probes {
   /** For help texts and messages. */
   public static final String KINDS =
-      "pid:N, jmx:PID, jmx://HOST:PORT, agent://HOST:PORT, jdbc:postgresql://…, a Prometheus URL or host";
+      "pid:N, jmx:PID, jmx://HOST:PORT, agent://HOST:PORT, jdbc:postgresql://…, a Prometheus URL, host or self";
 
   private Probes() {}
 
@@ -22,7 +22,8 @@ public final class Probes {
   public static Probe of(String text) {
     String spec = text.strip();
     String lower = spec.toLowerCase(Locale.ROOT);
-    return switch (lower.replaceFirst("(?s):.*", ":")) {
+    return switch (lower.replaceFirst("(?s)(:).*|#.*", "$1")) {
+      case "self" -> new SelfProbe(JmxProbe.every(Address.options(spec)));
       case "host" -> new HostProbe();
       case "pid:" -> new ProcessProbe(Address.pid(spec));
       case "jmx:" -> JmxProbe.of(spec);

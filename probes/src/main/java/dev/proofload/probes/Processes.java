@@ -2,6 +2,7 @@ package dev.proofload.probes;
 
 import dev.proofload.figures.GaugeKey;
 import dev.proofload.figures.Reading;
+import dev.proofload.text.Numbers;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -20,10 +21,28 @@ public final class Processes {
   private long cpuTotal;
 
   /** A process that is running: a zombie is not. */
-  public static Optional<OSProcess> find(long pid) {
+  static Optional<OSProcess> find(long pid) {
     return Optional.ofNullable(SYSTEM.getOperatingSystem().getProcess((int) pid))
         .filter(p -> p.getState() != OSProcess.State.ZOMBIE)
         .filter(p -> p.getState() != OSProcess.State.INVALID);
+  }
+
+  public static boolean running(ProcessHandle process) {
+    return process.isAlive() && find(process.pid()).isPresent();
+  }
+
+  /** A line with its id, state, memory and command line, unless it has ended. */
+  public static Optional<String> describe(ProcessHandle process) {
+    return find(process.pid())
+        .map(
+            p ->
+                "process %s, %s, %s, %s MB: %s"
+                    .formatted(
+                        p.getProcessID(),
+                        p.getState(),
+                        Numbers.count(p.getThreadCount(), "thread"),
+                        Numbers.figure(p.getResidentMemory() / 1e6),
+                        String.join(" ", p.getArguments())));
   }
 
   /** Reads nothing if none of them is left. The first one's limit on descriptors is the group's. */

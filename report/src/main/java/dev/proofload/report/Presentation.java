@@ -3,6 +3,7 @@ package dev.proofload.report;
 import dev.proofload.analysis.Answer;
 import dev.proofload.analysis.capacity.CapacityAnswer;
 import dev.proofload.analysis.scale.SweepAnswer;
+import dev.proofload.analysis.soak.SoakAnswer;
 import java.util.List;
 
 /**
@@ -20,6 +21,7 @@ public record Presentation(
     return switch (answer) {
       case SweepAnswer sweep -> ScalePresentation.of(sweep);
       case CapacityAnswer capacity -> CapacityPresentation.of(capacity);
+      case SoakAnswer soak -> SoakPresentation.of(soak);
       default -> new Presentation("", List.of(), List.of(), false);
     };
   }

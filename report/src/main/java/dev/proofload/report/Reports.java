@@ -2,6 +2,7 @@ package dev.proofload.report;
 
 import dev.proofload.analysis.Analysis;
 import dev.proofload.analysis.Answer;
+import dev.proofload.analysis.soak.SoakAnswer;
 import dev.proofload.judge.Ledger;
 import dev.proofload.store.RunFolder;
 import dev.proofload.store.RunInfo;
@@ -29,6 +30,9 @@ public final class Reports {
   public static void write(RunFolder folder, Answer answer, History history) {
     folder.writeSummary(answer.summary());
     folder.write("junit.xml", JunitXml.of(title(folder.info()), answer));
+    if (answer instanceof SoakAnswer soak) {
+      folder.write("history.csv", HistoryCsv.of(soak.series()));
+    }
     folder.write(PAGE, RunPage.of(folder.info(), answer, history).html());
   }
 

@@ -26,6 +26,12 @@ public record Section(String title, List<Block> blocks) {
   /** Text shown as it was written. */
   public record Listing(String text) implements Block {}
 
+  /** What only the page shows, folded under a title unless that is empty. */
+  public record Aside(String title, Block block) implements Block {}
+
+  /** Charts over a lane for each thing that ran. */
+  public record Timed(Timeline timeline) implements Block {}
+
   public Section {
     blocks = blocks.stream().filter(block -> !isEmpty(block)).toList();
   }
@@ -40,6 +46,8 @@ public record Section(String title, List<Block> blocks) {
       case Charts charts -> charts.charts().isEmpty();
       case Drawing drawing -> drawing.diagram().boxes().isEmpty();
       case Sentences text -> text.sentences().isEmpty();
+      case Aside aside -> isEmpty(aside.block());
+      case Timed timed -> timed.timeline().charts().isEmpty() && timed.timeline().lanes().isEmpty();
       case Listing listing -> listing.text().isEmpty();
     };
   }

@@ -72,9 +72,13 @@ public final class InputOptions {
 
   /** A plan file needs its settings and feeds while it is read, to check each placeholder. */
   Plan read(PlanFile file) {
+    return read(file, PlanFile::read);
+  }
+
+  Plan read(PlanFile file, Function<PlanFile, Plan> reader) {
     Map<String, Function<Feed.Order, Feed>> given = new LinkedHashMap<>();
     feeds.forEach((name, text) -> given.put(name, order -> feed(text, order)));
-    return marked(file.settings(settings).feeds(given).read());
+    return marked(reader.apply(file.settings(settings).feeds(given)));
   }
 
   private Plan marked(Plan plan) {

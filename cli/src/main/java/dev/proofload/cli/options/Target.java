@@ -4,6 +4,7 @@ import dev.proofload.BadInput;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Threads;
+import dev.proofload.plan.OemStress;
 import dev.proofload.plan.PlanFile;
 import dev.proofload.source.ClassPath;
 import dev.proofload.source.UserClass;
@@ -63,6 +64,10 @@ public final class Target {
     if (className == null && target != null && PLAN_FILE.matcher(target).matches()) {
       http.refuseRequestFlags();
       return http.applyTo(inputs.read(PlanFile.at(Path.of(target)).finalLoad(finalLoad)));
+    }
+    if (className == null && target != null && target.matches("(?is)(?!.*://).*\\.ini")) {
+      http.refuseRequestFlags();
+      return inputs.read(PlanFile.at(Path.of(target)), file -> OemStress.read(file, http::applyTo));
     }
     return inputs.applyTo(http.applyTo(load()));
   }

@@ -92,7 +92,7 @@ public final class LiveView implements Consumer<Entry>, AutoCloseable {
         });
   }
 
-  private void print(String line) {
+  public void print(String line) {
     painter.execute(() -> console.err().println(line));
   }
 }

@@ -205,7 +205,8 @@ class ChartView {
         { ...axis, size: 26, space: 72, grid: { show: false }, values: (_, ticks) => ticks.map((x) => this.#x.text(x)), ...this.#x.ticks },
         {
           ...axis,
-          size: (_, labels) => Math.max(58, 12 + 6.5 * Math.max(0, ...(labels ?? []).map((label) => label.length))),
+          // Over a timeline's lanes, every chart's axis must begin where theirs does.
+          size: (plot, labels) => plot.root.closest(".timeline") ? 74 : Math.max(58, 12 + 6.5 * Math.max(0, ...(labels ?? []).map((label) => label.length))),
           space: 34,
           grid: { stroke: () => color("line"), width: 1 },
           values: (_, ticks) => ticks.map(this.#y.text),

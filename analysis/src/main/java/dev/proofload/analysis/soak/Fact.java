@@ -1,0 +1,65 @@
+package dev.proofload.analysis.soak;
+
+import dev.proofload.figures.Event;
+import dev.proofload.store.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a soak's harness writes into the history. Times are seconds since the phase began. */
+public sealed interface Fact {
+  /** A module took a slot. */
+  record Began(String module, int slot, double at) implements Fact {}
+
+  /**
+   * The module in a slot left it.
+   *
+   * @param output the end of what a command printed, in its last failed pass if it had one
+   */
+  record Ended(String module, int slot, double at, boolean failed, String output) implements Fact {}
+
+  /**
+   * A module overran its time.
+   *
+   * @param cause what it was doing, to follow its name in a sentence
+   * @param beside the modules that were running then
+   */
+  record Hang(
+      String module, double at, double overran, String cause, List<String> beside, String stacks)
+      implements Fact {}
+
+  /** A gauge passed the memory limit. */
+  record Memory(String gauge, double at, double level, double limit, List<String> beside)
+      implements Fact {}
+
+  /** Everything was stopped as it was, for a debugger. */
+  record Frozen(double at, String advice) implements Fact {}
+
+  double at();
+
+  /** The counter of a module's warnings. */
+  static String warnings(String module) {
+    return module + " warnings";
+  }
+
+  /** Starts the names of a command module's own gauges. */
+  static String gaugesOf(String module) {
+    return module + ": ";
+  }
+
+  default Event event() {
+    return new Event(
+        Event.Kind.FACT,
+        "",
+        Map.of("soak", getClass().getSimpleName(), "data", Json.MAPPER.writeValueAsString(this)));
+  }
+
+  static Optional<Fact> in(Event event) {
+    for (Class<?> type : Fact.class.getPermittedSubclasses()) {
+      if (type.getSimpleName().equals(event.facts().get("soak"))) {
+        return Optional.of((Fact) Json.MAPPER.readValue(event.facts().get("data"), type));
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,54 @@
+package dev.proofload.analysis.soak;
+
+import dev.proofload.text.Numbers;
+import org.hipparchus.distribution.continuous.ChiSquaredDistribution;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Mean time to failure, for failures that come at a constant rate in a test of fixed length. Each
+ * bound is one-sided, with 95% confidence.
+ *
+ * @param meanSeconds null with no failure, as is the upper bound
+ */
+public record Mttf(
+    long failures,
+    double seconds,
+    @Nullable Double meanSeconds,
+    double atLeastSeconds,
+    @Nullable Double atMostSeconds) {
+  static final double CONFIDENCE = 0.95;
+
+  static Mttf of(long failures, double seconds) {
+    double atLeast = 2 * seconds / quantile(2 * failures + 2, CONFIDENCE);
+    return failures == 0
+        ? new Mttf(0, seconds, null, atLeast, null)
+        : new Mttf(
+            failures,
+            seconds,
+            seconds / failures,
+            atLeast,
+            2 * seconds / quantile(2 * failures, 1 - CONFIDENCE));
+  }
+
+  /** How long a test with this many failures must be to show a mean time. */
+  double secondsToShow(double target) {
+    return target * quantile(2 * failures + 2, CONFIDENCE) / 2;
+  }
+
+  public String sentence() {
+    String bound = "at least %s with 95%% confidence.".formatted(Finding.time(atLeastSeconds));
+    return meanSeconds == null
+        ? "With no failure in %s, the mean time to failure is %s"
+            .formatted(Finding.time(seconds), bound)
+        : "With %s in %s, the mean time to failure is about %s, and %s"
+            .formatted(
+                Numbers.count(failures, "failure"),
+                Finding.time(seconds),
+                Finding.time(meanSeconds),
+                bound);
+  }
+
+  private static double quantile(long freedom, double share) {
+    return new ChiSquaredDistribution((double) freedom).inverseCumulativeProbability(share);
+  }
+}

@@ -1,0 +1,207 @@
+package dev.proofload.analysis.soak;
+
+import dev.proofload.Interval;
+import dev.proofload.Result;
+import dev.proofload.analysis.Analysis;
+import dev.proofload.analysis.soak.SoakAnswer.ModuleStatus;
+import dev.proofload.analysis.soak.Trends.Stretch;
+import dev.proofload.figures.Entry;
+import dev.proofload.figures.Event;
+import dev.proofload.figures.GaugeKey;
+import dev.proofload.figures.Outline;
+import dev.proofload.text.Numbers;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Draws a soak's findings from its history. It can answer at any point, and then go on. */
+public final class SoakAnalysis implements Analysis {
+  private final SoakSetup setup;
+  private final Chronicle chronicle;
+  private final Incidents incidents = new Incidents();
+  private final List<Stretch> stretches = new ArrayList<>();
+  private final Map<String, Long> runs = new HashMap<>();
+  private final Map<String, Fact.Ended> outputs = new HashMap<>();
+  private Fact.@Nullable Frozen frozen;
+  private long failedRuns;
+  private double phaseStart;
+  private double end;
+  private boolean ended;
+
+  public SoakAnalysis(SoakSetup setup) {
+    this.setup = setup;
+    chronicle = new Chronicle(setup.runnable());
+  }
+
+  @Override
+  public void accept(Entry entry) {
+    if (entry instanceof Outline outline) {
+      phaseStart = end;
+      chronicle.newPhase();
+      stretches.add(evenPart(outline));
+    } else if (entry instanceof Interval interval && frozen == null) {
+      add(interval);
+    }
+    ended |= entry instanceof Entry.End;
+  }
+
+  /** Under a rising load everything grows, so only the longest level stage is judged. */
+  private Stretch evenPart(Outline outline) {
+    Outline.Part part = outline.scenarios().getFirst();
+    Stretch longest = new Stretch(phaseStart, phaseStart);
+    double from = phaseStart + part.warmup();
+    for (Outline.Span stage : part.stages()) {
+      if (stage.from() == stage.to() && stage.seconds() > longest.until() - longest.from()) {
+        longest = new Stretch(from, from + stage.seconds());
+      }
+      from += stage.seconds();
+    }
+    return longest;
+  }
+
+  private void add(Interval interval) {
+    double at = phaseStart + interval.start();
+    List<Fact> facts = new ArrayList<>();
+    for (Event event : interval.events()) {
+      Fact.in(event).ifPresent(facts::add);
+      if (event.kind() == Event.Kind.RESTART) {
+        String probe = event.facts().getOrDefault(Event.PROBE, "");
+        incidents.restart(probe, event.sentence(), at, chronicle.runningNow());
+      }
+    }
+    chronicle.add(interval, at, facts);
+    end = at + interval.seconds();
+    for (Fact fact : facts) {
+      switch (fact) {
+        case Fact.Began began -> runs.merge(began.module(), 1L, Long::sum);
+        case Fact.Ended over -> {
+          failedRuns += over.failed() ? 1 : 0;
+          outputs.merge(over.module(), over, (a, b) -> a.failed() && !b.failed() ? a : b);
+        }
+        case Fact.Hang hang -> incidents.add(hang, phaseStart);
+        case Fact.Memory alarm -> incidents.add(alarm, phaseStart);
+        case Fact.Frozen freeze -> frozen = freeze;
+      }
+    }
+  }
+
+  @Override
+  public SoakAnswer answer(Result measured) {
+    Trends trends = new Trends(chronicle, setup.runnable());
+    chronicle.gauges.forEach(
+        (name, trace) -> {
+          GaugeKey key = GaugeKey.parse(name).orElseThrow();
+          trends.leak(key, trace, judged(incidents.restartsOf(key.probe())));
+        });
+    chronicle.latencies.forEach((step, trace) -> trends.drift(step, trace, judged(List.of())));
+    List<ModuleStatus> modules = setup.modules().stream().map(m -> status(m, measured)).toList();
+    List<Finding> findings =
+        Stream.of(
+                incidents.findings(!modules.isEmpty(), key -> blame(key, trends)).stream(),
+                trends.findings.stream(),
+                modules.stream()
+                    .filter(module -> !module.reliable() && module.failed() > module.hangs())
+                    .map(module -> errors(module, measured)))
+            .flatMap(some -> some)
+            .sorted(Comparator.comparing(Finding::kind))
+            .toList();
+    long own = modules.isEmpty() ? measured.iterations().failed() + incidents.hangs() : failedRuns;
+    Mttf mttf = Mttf.of(own + incidents.targetFailures(), Math.min(end, measured.seconds()));
+    var outcome = new Conclusion(setup, findings, modules, trends.health, mttf, frozen, ended);
+    return new SoakAnswer(
+        outcome.of(measured),
+        findings,
+        modules,
+        List.copyOf(incidents.kept),
+        List.copyOf(trends.health),
+        mttf,
+        setup,
+        series());
+  }
+
+  /** The even stretches, split at restarts, each without its baseline. */
+  private List<Stretch> judged(List<Double> restarts) {
+    List<Stretch> judged = new ArrayList<>();
+    for (Stretch stretch : stretches) {
+      double from = stretch.from();
+      double last = Math.min(stretch.until(), end);
+      for (double until : Stream.concat(restarts.stream(), Stream.of(last)).toList()) {
+        if (until > from && until <= last) {
+          double baseline = setup.baseline().toMillis() / 1e3;
+          judged.add(new Stretch(from + (baseline > 0 ? baseline : (until - from) / 10), until));
+          from = until;
+        }
+      }
+    }
+    return judged;
+  }
+
+  private static Optional<String> blame(GaugeKey key, Trends trends) {
+    return trends
+        .owner(key)
+        .or(
+            () ->
+                trends.findings.stream()
+                    .filter(f -> f.growth() != null && f.growth().gauge().equals(key.key()))
+                    .findFirst()
+                    .map(Finding::module));
+  }
+
+  private ModuleStatus status(SoakSetup.Listed module, Result measured) {
+    String name = module.name();
+    Optional<Result.Step> step =
+        measured.steps().stream().filter(s -> s.name().equals(name)).findFirst();
+    long failed = step.map(Result.Step::failed).orElse(0L);
+    return new ModuleStatus(
+        name,
+        module.skipped(),
+        runs.getOrDefault(name, 0L),
+        chronicle.ranFor(name),
+        step.map(Result.Step::count).orElse(0L) - failed,
+        failed,
+        measured.counters().getOrDefault(Fact.warnings(name), 0L),
+        incidents.hangsOf(name),
+        Optional.ofNullable(outputs.get(name)).map(Fact.Ended::output).orElse(""));
+  }
+
+  private static Finding errors(ModuleStatus module, Result measured) {
+    long all = module.passed() + module.failed();
+    String commonest =
+        measured.errors().stream()
+            .filter(error -> error.step().equals(module.name()))
+            .findFirst()
+            .map(error -> ", most often with " + error.kind())
+            .orElse("");
+    String sentence =
+        "'%s' failed %s of the time (%s of %s)%s, and must pass over 99%%."
+            .formatted(
+                module.name(),
+                Numbers.percent((double) module.failed() / all),
+                Numbers.count(module.failed()),
+                Numbers.count(all),
+                commonest);
+    return new Finding(Finding.Kind.ERRORS, module.name(), sentence, null, null);
+  }
+
+  private SoakAnswer.Series series() {
+    return new SoakAnswer.Series(
+        chronicle.values(chronicle.time::floor),
+        end,
+        means(chronicle.gauges),
+        means(chronicle.busy),
+        chronicle.values(chronicle.steps::sum),
+        chronicle.values(chronicle.failed::sum));
+  }
+
+  private Map<String, List<Double>> means(Map<String, Trace> traces) {
+    Map<String, List<Double>> means = new LinkedHashMap<>();
+    traces.forEach((name, trace) -> means.put(name, chronicle.values(trace::mean)));
+    return means;
+  }
+}

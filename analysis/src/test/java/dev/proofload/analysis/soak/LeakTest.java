@@ -1,0 +1,120 @@
+package dev.proofload.analysis.soak;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+class LeakTest {
+  private static final int SOAKS = 200;
+
+  /** From 40 s of one-second modules to 900 s of five-second ones. */
+  static MadeUpSoak sized(long seed) {
+    return switch ((int) (seed % 4)) {
+      case 0 -> new MadeUpSoak(seed, 40, 1);
+      case 1 -> new MadeUpSoak(seed, 120, 1);
+      case 2 -> new MadeUpSoak(seed, 300, 3);
+      default -> new MadeUpSoak(seed, 900, 5);
+    };
+  }
+
+  static MadeUpSoak healthy(long seed) {
+    MadeUpSoak soak = sized(seed);
+    double size = soak.random.nextDouble(30, 300);
+    double fills = soak.random.nextDouble(0.1, 0.8);
+    soak.noise(soak.random.nextDouble(0.1, 3));
+    return switch ((int) (seed / 4 % 5)) {
+      case 0 -> soak.sawtooth(size, soak.random.nextDouble(2, soak.seconds / 3.0));
+      case 1 -> soak.plus(t -> size * Math.min(1, t / fills));
+      case 2 -> soak.plus(t -> size * (1 - Math.exp(-3 * t / fills))).holding(10);
+      case 3 -> soak.noise(size / 10).holding(20);
+      default -> soak.plus(t -> size * Math.min(1, t / fills)).sawtooth(size / 2, 9.3);
+    };
+  }
+
+  /** In a short soak a leak must stand further out of the noise, as it has fewer samples. */
+  static MadeUpSoak leaky(long seed) {
+    MadeUpSoak soak = sized(seed);
+    double total = soak.random.nextDouble(100, 400);
+    soak.leaking((int) (seed % 6), total, 0).noise(total / 400);
+    return switch ((int) (seed / 4 % 4)) {
+      case 0 -> soak;
+      case 1 -> soak.sawtooth(total / 40, soak.random.nextDouble(3, 12));
+      case 2 -> soak.plus(t -> total / 2 * Math.min(1, t / 0.1));
+      default -> soak.holding(total / 50);
+    };
+  }
+
+  @Test
+  void underTwoPercentOfHealthySoaksAreCalledLeaks() {
+    List<Long> wrong =
+        LongStream.range(0, SOAKS)
+            .filter(s -> !healthy(s).answer().findings().isEmpty())
+            .boxed()
+            .toList();
+
+    assertThat(wrong).hasSizeLessThan(SOAKS * 2 / 100);
+  }
+
+  @Test
+  void overNinetyFivePercentOfPlantedLeaksNameTheirModuleAndNoneNamesAnother() {
+    int named = 0;
+    for (long seed = 0; seed < SOAKS; seed++) {
+      String planted = MadeUpSoak.MODULES.get((int) (seed % 6));
+      List<String> found = leaky(seed).answer().findings().stream().map(Finding::module).toList();
+      assertThat(found).allMatch(module -> module == null || module.equals(planted));
+      named += found.contains(planted) ? 1 : 0;
+    }
+
+    assertThat(named).isGreaterThan(SOAKS * 95 / 100);
+  }
+
+  @Test
+  void aLeakHasItsRateItsStartAndItsEnd() {
+    Finding leak =
+        new MadeUpSoak(1, 7200, 20)
+            .leaking(2, 300, 0.5)
+            .sawtooth(40, 200)
+            .answer()
+            .findings()
+            .getFirst();
+
+    assertThat(leak.module()).isEqualTo("c");
+    assertThat(leak.at()).isCloseTo(3600, withinPercentage(8));
+    assertThat(leak.growth().perHour()).isCloseTo(300, withinPercentage(15));
+    assertThat(leak.growth().exhaustedInHours()).isCloseTo(5, withinPercentage(20));
+  }
+
+  @Test
+  void growthThatFollowsNoModuleBlamesNone() {
+    for (long seed = 0; seed < 40; seed++) {
+      assertThat(sized(seed).plus(t -> 200 * t).noise(2).holding(5).answer().findings())
+          .singleElement()
+          .matches(leak -> leak.module() == null && leak.sentence().contains("unknown"));
+    }
+  }
+
+  @Test
+  void twoModulesThatLeakAlikeAreBothSuspects() {
+    Finding leak =
+        new MadeUpSoak(3, 600, 2)
+            .leaking(0, 200, 0)
+            .leaking(4, 200, 0)
+            .answer()
+            .findings()
+            .getFirst();
+
+    assertThat(leak.module()).isNull();
+    assertThat(leak.sentence()).contains("'a'", "'e'");
+  }
+
+  @Test
+  void theMeanTimeToFailureHasTheTabulatedBounds() {
+    // Chi-squared at 95%: 5.991 with 2 degrees of freedom and 15.507 with 8; at 5%, 1.635 with 6.
+    assertThat(Mttf.of(0, 1000).atLeastSeconds()).isCloseTo(2000 / 5.991, withinPercentage(0.1));
+    assertThat(Mttf.of(3, 1000).atLeastSeconds()).isCloseTo(2000 / 15.507, withinPercentage(0.1));
+    assertThat(Mttf.of(3, 1000).atMostSeconds()).isCloseTo(2000 / 1.635, withinPercentage(0.1));
+  }
+}

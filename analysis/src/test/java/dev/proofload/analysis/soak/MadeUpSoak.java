@@ -1,0 +1,106 @@
+package dev.proofload.analysis.soak;
+
+import dev.proofload.Interval;
+import dev.proofload.Load;
+import dev.proofload.Plan;
+import dev.proofload.figures.Event;
+import dev.proofload.figures.Outline;
+import dev.proofload.judge.Ledger;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.Stream;
+
+/** The history of a soak of six modules whose target's memory has a known shape. */
+final class MadeUpSoak {
+  static final List<String> MODULES = List.of("a", "b", "c", "d", "e", "f");
+
+  final SplittableRandom random;
+  final int seconds;
+  private final int moduleTime;
+  private final List<DoubleUnaryOperator> shapes = new ArrayList<>();
+  private final double[] perSecond = new double[MODULES.size()];
+  private final double[] held = new double[MODULES.size()];
+  private double leakFrom;
+
+  MadeUpSoak(long seed, int seconds, int moduleTime) {
+    random = new SplittableRandom(seed);
+    this.seconds = seconds;
+    this.moduleTime = moduleTime;
+  }
+
+  /** Adds a function of the share of the run that has passed. */
+  MadeUpSoak plus(DoubleUnaryOperator shape) {
+    shapes.add(shape);
+    return this;
+  }
+
+  MadeUpSoak sawtooth(double height, double teeth) {
+    double phase = random.nextDouble();
+    return plus(t -> height * ((t * teeth + phase) % 1));
+  }
+
+  MadeUpSoak noise(double deviation) {
+    return plus(t -> random.nextGaussian() * deviation);
+  }
+
+  /** Each module holds up to this much while it runs. */
+  MadeUpSoak holding(double most) {
+    Arrays.setAll(held, i -> random.nextDouble(most));
+    return this;
+  }
+
+  /** A module leaks about this much in all, from a share of the run on. */
+  MadeUpSoak leaking(int module, double total, double from) {
+    perSecond[module] = total / (seconds * (1 - from) * 4 / MODULES.size());
+    leakFrom = from;
+    return this;
+  }
+
+  SoakAnswer answer() {
+    Duration time = Duration.ofSeconds(seconds);
+    var listed =
+        MODULES.stream().map(m -> new SoakSetup.Listed(m, 1, Duration.ZERO, null)).toList();
+    SoakAnalysis analysis =
+        new SoakAnalysis(
+            new SoakSetup(
+                SoakSetup.Test.INTEGRATION,
+                time,
+                time,
+                4,
+                time,
+                time,
+                Duration.ZERO,
+                "90%",
+                false,
+                Duration.ZERO,
+                listed,
+                List.of("x"),
+                Map.of()));
+    analysis.accept(Outline.of(Plan.of(() -> user -> {}, Load.users(4, time))));
+    int[] slots = new int[4];
+    double leaked = 0;
+    for (int second = 0; second < seconds; second++) {
+      double share = (double) second / seconds;
+      double level = 200 + leaked + shapes.stream().mapToDouble(s -> s.applyAsDouble(share)).sum();
+      List<Event> events = new ArrayList<>();
+      for (int slot = 0; slot < slots.length; slot++) {
+        level += second > 0 ? held[slots[slot]] : 0;
+        if (second % moduleTime == 0) {
+          Fact ended = new Fact.Ended(MODULES.get(slots[slot]), slot, second, false, "");
+          slots[slot] = random.nextInt(MODULES.size());
+          Fact began = new Fact.Began(MODULES.get(slots[slot]), slot, second);
+          Stream.of(ended, began).forEach(fact -> events.add(fact.event()));
+        }
+        leaked += share >= leakFrom ? perSecond[slots[slot]] * random.nextDouble(0.7, 1.3) : 0;
+      }
+      var gauges = Map.of("x memory_mb", level, "x memory_mb.limit", 2000.0);
+      analysis.accept(new Interval(second, 1, 1, 4, 0, Map.of(), gauges, events));
+    }
+    return analysis.answer(new Ledger().result());
+  }
+}

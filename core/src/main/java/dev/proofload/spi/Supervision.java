@@ -1,0 +1,65 @@
+package dev.proofload.spi;
+
+import dev.proofload.Plan;
+import dev.proofload.User;
+import dev.proofload.figures.Event;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * What the engine offers a scenario that watches over others. Times are on {@link Instruments#now}.
+ */
+public interface Supervision {
+  /** A thread that acts for a user, who can give it up and go on even if it never returns. */
+  interface Deputy extends AutoCloseable {
+    Thread thread();
+
+    boolean done();
+
+    /**
+     * Closes the resources that it opened. If it is not done it is interrupted, its open steps are
+     * dropped, and whatever it asks of the user from now on throws.
+     */
+    @Override
+    void close();
+  }
+
+  static Supervision of(User user) {
+    return (Supervision) user;
+  }
+
+  /**
+   * Starts work on a platform thread, in this user's place. Until the deputy is closed the user may
+   * only wait. It is unparked when the work is done.
+   *
+   * @param view gives the plan whose settings and options the work sees
+   */
+  Deputy delegate(String name, UnaryOperator<Plan> view, Runnable work);
+
+  /** Begins what the work sees as a new iteration: it has this number, and new rows of feeds. */
+  void beginPass(long number);
+
+  /** When the phase's load began. */
+  long began();
+
+  /** When the load ends. A stop brings it forward, and unparks the user. */
+  long loadEnd();
+
+  /** When whatever still runs is cut. A stop brings it forward too. */
+  long cutAt();
+
+  /** For how long the whole generator has stood still so far. */
+  long paused();
+
+  /** For how long the user has been in one step, without think time and pauses. */
+  long stepAge();
+
+  /** The probes' gauges in the latest interval. */
+  Map<String, Double> gauges();
+
+  /** Adds an event to the history. Its text must be masked. */
+  void tell(Event event);
+
+  /** Text of any number of lines with this user's secrets masked. */
+  String masked(String text);
+}

@@ -1,0 +1,94 @@
+package dev.proofload.plan;
+
+import dev.proofload.BadInput;
+import dev.proofload.store.FileTrouble;
+import dev.proofload.text.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The records of an {@code oemstress.ini}: each begins at a {@code mod_name}. */
+final class IniRecords {
+  static final String NAME = "mod_name";
+  static final String CONDITION = "os_comp";
+
+  private static final List<String> KEYS =
+      List.of(NAME, "cmd_line", "dependency", CONDITION, "min_runtime");
+  private static final int MOST_BYTES = 1 << 20;
+
+  /** What stands after a key, and where. */
+  record Value(String text, Path file, int line) {
+    BadInput mistake(String message) {
+      return new BadInput("%s:%s: %s".formatted(file, line, Text.plain(message)));
+    }
+
+    <T> T blame(Supplier<T> code) {
+      try {
+        return code.get();
+      } catch (BadInput e) {
+        throw new BadInput("%s:%s: %s".formatted(file, line, e.getMessage()), e);
+      }
+    }
+  }
+
+  private IniRecords() {}
+
+  static List<Map<String, Value>> read(Path file) {
+    List<Map<String, Value>> records = new ArrayList<>();
+    List<String> lines = lines(file);
+    String last = "";
+    for (int i = 0; i < lines.size(); i++) {
+      String line = lines.get(i).replace('\u00a0', ' ').strip();
+      String[] halves = line.split("=", 2);
+      Value value = new Value(halves[halves.length - 1].strip(), file, i + 1);
+      if (line.isEmpty()
+          || line.matches("[;#].*|\\[[^=]*]")
+          || (last.isEmpty() && halves.length == 1)) {
+        continue;
+      } else if (halves.length == 1 && last.equals(CONDITION)) {
+        records
+            .getLast()
+            .merge(last, value, (a, b) -> new Value(a.text + " " + b.text, file, a.line));
+        continue;
+      }
+      last = halves[0].strip().toLowerCase(Locale.ROOT);
+      if (halves.length == 1 || !KEYS.contains(last)) {
+        throw value.mistake(
+            "A line must be KEY=VALUE, with one of the keys %s.%s"
+                .formatted(Text.list(KEYS), Text.suggestion(last, KEYS)));
+      } else if (last.equals(NAME)) {
+        records.add(new HashMap<>());
+      }
+      if (records.isEmpty() || records.getLast().put(last, value) != null) {
+        throw value.mistake(
+            "This '%s' belongs to no module. Begin each with mod_name=.".formatted(last));
+      }
+    }
+    if (records.isEmpty()) {
+      throw new BadInput(file + " has no modules. Begin each with a line mod_name=PROGRAM.");
+    }
+    return records;
+  }
+
+  private static List<String> lines(Path file) {
+    try {
+      if (Files.size(file) > MOST_BYTES) {
+        throw new BadInput(file + " is over 1 MB, which no list of modules is.");
+      }
+      String text = Files.readString(file);
+      if (text.indexOf('\0') >= 0) {
+        throw new BadInput(
+            "Cannot read %s: it is not UTF-8 text. Save it as UTF-8.".formatted(file));
+      }
+      return text.replaceFirst("^\ufeff", "").lines().toList();
+    } catch (IOException e) {
+      throw new BadInput("Cannot read %s: %s.".formatted(file, FileTrouble.of(e)), e);
+    }
+  }
+}

@@ -1,0 +1,178 @@
+package dev.proofload.plan;
+
+import dev.proofload.Feed;
+import dev.proofload.Load;
+import dev.proofload.Plan;
+import dev.proofload.plan.IniRecords.Value;
+import dev.proofload.soak.Soak;
+import dev.proofload.soak.SoakModule;
+import dev.proofload.source.UserClass;
+import dev.proofload.text.Text;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A list of modules in the form of Windows CE's {@code oemstress.ini}, as a soak's plan. */
+public final class OemStress {
+  private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*+\"|[^\\s\"]++)++");
+
+  private final PlanFile file;
+  private final UnaryOperator<Plan> eachPlan;
+  private final Map<String, Integer> seen = new HashMap<>();
+  private Plan whole = Plan.of(() -> user -> {}, Load.iterations(1, 1));
+
+  private OemStress(PlanFile file, UnaryOperator<Plan> eachPlan) {
+    this.file = file;
+    this.eachPlan = eachPlan;
+  }
+
+  /**
+   * Reads the list, and the plans and scenarios that it names.
+   *
+   * @param eachPlan changes each of those plans, as flags do
+   */
+  public static Plan read(PlanFile file, UnaryOperator<Plan> eachPlan) {
+    OemStress ini = new OemStress(file, eachPlan);
+    SoakModule[] modules =
+        IniRecords.read(file.path()).stream().map(ini::module).toArray(SoakModule[]::new);
+    Plan plan = ini.whole.describedAs(String.valueOf(file.path().getFileName()), "");
+    for (var setting : file.settings().entrySet()) {
+      plan = plan.set(setting.getKey(), setting.getValue());
+    }
+    for (var feed : file.feeds().entrySet()) {
+      if (!plan.feeds().containsKey(feed.getKey())) {
+        plan = plan.feed(feed.getKey(), feed.getValue().apply(Feed.Order.CYCLE));
+      }
+    }
+    return Soak.of(modules).applyTo(eachPlan.apply(plan));
+  }
+
+  private SoakModule module(Map<String, Value> keys) {
+    Value name = Objects.requireNonNull(keys.get(IniRecords.NAME));
+    Value none = new Value("", name.file(), name.line());
+    String program = unquoted(name.text());
+    int instance = seen.merge(program, 1, Integer::sum);
+    SoakModule.Body body = body(name, program, keys.getOrDefault("cmd_line", none));
+    Value needs = keys.getOrDefault("dependency", none);
+    Value condition = keys.getOrDefault(IniRecords.CONDITION, none);
+    SoakModule module =
+        name.blame(() -> SoakModule.of(instance == 1 ? program : program + " #" + instance, body))
+            .minTime(minutes(keys.getOrDefault("min_runtime", none)))
+            .needs(
+                Stream.of(needs.text().split("\\*", -1))
+                    .filter(need -> !need.isBlank())
+                    .map(need -> beside(needs, unquoted(need.strip())))
+                    .toList());
+    return condition.blame(() -> module.when(unquoted(condition.text())));
+  }
+
+  private SoakModule.Body body(Value name, String program, Value arguments) {
+    String type = program.toLowerCase(Locale.ROOT).replaceFirst(".*\\.", "");
+    Path path = beside(name, program);
+    List<String> words = words(arguments);
+    if (program.isEmpty()) {
+      throw name.mistake("mod_name needs a program, a plan.yaml or a Scenario.java.");
+    } else if (type.equals("dll")) {
+      return new SoakModule.Unsupported("a .dll is not supported; use a program, a plan or Java");
+    } else if (!program.contains(".") || !List.of("yaml", "yml", "java").contains(type)) {
+      words.addFirst(program.replace('\\', '/'));
+      return new SoakModule.Command(words, file.path().resolveSibling(""), none -> {});
+    } else if (!Files.isRegularFile(path)) {
+      return new SoakModule.Unsupported("there is no file " + Text.plain(path.toString()));
+    }
+    Map<String, String> settings = settings(words, arguments);
+    if (type.equals("java")) {
+      return new SoakModule.Code(
+          name.blame(() -> UserClass.compile(path).scenario()), true, run -> set(run, settings));
+    }
+    Plan own =
+        eachPlan.apply(
+            new PlanFile(path, settings, file.environment(), file.feeds(), file.finalLoad())
+                .read());
+    if (own.parts().size() > 1
+        || own.option(Soak.class).filter(s -> !s.modules().isEmpty()).isPresent()) {
+      throw name.mistake("A plan that is a module needs one scenario, and no modules of its own.");
+    }
+    absorb(own, name);
+    return new SoakModule.Code(
+        own.parts().getFirst().scenario(), false, run -> set(own, run.settings()));
+  }
+
+  /** A module's feeds, probes, set-up and tear-down become the soak's. */
+  private void absorb(Plan own, Value name) {
+    for (var feed : own.feeds().entrySet()) {
+      if (whole.feeds().containsKey(feed.getKey()) && !file.feeds().containsKey(feed.getKey())) {
+        throw name.mistake("Two plans have a feed '%s'. Rename one.".formatted(feed.getKey()));
+      }
+      whole = whole.feed(feed.getKey(), feed.getValue());
+    }
+    for (var probe : own.probes()) {
+      whole = whole.probe(probe);
+    }
+    if (own.setup().isPresent() || own.teardown().isPresent()) {
+      throw name.mistake(
+          "A plan that is a module cannot have 'setup' or 'teardown'. Use 'start' and 'stop', or list the modules in a YAML plan.");
+    }
+  }
+
+  /** {@code --set} overrides a module's own {@code NAME=VALUE}. */
+  private Map<String, String> settings(List<String> words, Value arguments) {
+    Map<String, String> settings = new HashMap<>();
+    for (String word : words) {
+      String[] halves = word.split("=", 2);
+      if (halves.length == 2) {
+        settings.put(halves[0], halves[1]);
+      } else if (!word.equals("--set")) {
+        throw arguments.mistake("For a plan or a scenario, cmd_line holds settings: NAME=VALUE.");
+      }
+    }
+    settings.putAll(file.settings());
+    return settings;
+  }
+
+  private static Plan set(Plan plan, Map<String, String> settings) {
+    for (var setting : settings.entrySet()) {
+      plan = plan.set(setting.getKey(), setting.getValue());
+    }
+    return plan;
+  }
+
+  private static List<String> words(Value line) {
+    if (line.text().chars().filter(c -> c == '"').count() % 2 != 0) {
+      throw line.mistake("A quote in cmd_line is not closed.");
+    }
+    return new ArrayList<>(
+        WORD.matcher(line.text()).results().map(w -> w.group().replace("\"", "")).toList());
+  }
+
+  private static Duration minutes(Value value) {
+    String text = unquoted(value.text());
+    if (!text.matches("|\\d{1,6}(\\.\\d{1,6}|,\\d{1,2})?")) {
+      throw value.mistake("min_runtime is a number of minutes, as in 5 or 0.5.");
+    }
+    double minutes = text.isEmpty() ? 0 : Double.parseDouble(text.replace(',', '.'));
+    return Duration.ofMillis(Math.round(minutes * 60_000));
+  }
+
+  private Path beside(Value where, String name) {
+    try {
+      return file.path().resolveSibling(name.replace('\\', '/'));
+    } catch (InvalidPathException e) {
+      throw where.mistake("This is not a path: " + e.getReason() + ".");
+    }
+  }
+
+  private static String unquoted(String text) {
+    return text.replaceFirst("^\"(.*)\"$", "$1");
+  }
+}

@@ -1,0 +1,133 @@
+package dev.proofload.plan;
+
+import static dev.proofload.plan.model.Key.optional;
+import static dev.proofload.plan.model.Shape.TEXT;
+import static dev.proofload.plan.model.Shape.TIME;
+import static dev.proofload.plan.model.Shape.fields;
+
+import dev.proofload.Plan;
+import dev.proofload.plan.model.Key;
+import dev.proofload.plan.model.Shape;
+import dev.proofload.plan.step.Steps;
+import dev.proofload.plan.value.Constants;
+import dev.proofload.plan.yaml.Node;
+import dev.proofload.soak.Soak;
+import dev.proofload.soak.SoakModule;
+import dev.proofload.text.Redaction;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Reads {@code soak} and {@code modules}. */
+record Soaks(Node root, Constants fixed, Path file) {
+  static final Key SOAK =
+      optional(
+          "soak",
+          fields(
+              "soak",
+              optional("duration", TIME, "How long it runs. Default: 900m, or the plan's `load`."),
+              optional("module_time", TIME, "How long a module runs before the next. Default: 5m."),
+              optional("concurrent", Shape.NUMBER, "How many modules run at once. Default: 4."),
+              optional("report_every", TIME, "How often the report is rewritten. Default: 10m."),
+              optional("hang_after", TIME, "The overrun that counts as a hang. Default: 5m."),
+              optional(
+                  "baseline", TIME, "Growth is not judged before it. Default: the first tenth."),
+              optional("memory_limit", TEXT, "A size or a share, as in `512MB`. Default: `90%`."),
+              optional(
+                  "freeze",
+                  Shape.FLAG,
+                  "Holds everything for a debugger on a hang or at the memory limit."),
+              optional("mttf", TIME, "Asks for the mean time to failure, and at least this much."),
+              optional("qualify", TEXT, "Tests this module alone."),
+              optional("has", Shape.listOf(TEXT), "Names that are true here, for `when`.")),
+          "How `proofload soak` runs the plan.");
+
+  static final Key MODULES =
+      optional(
+          "modules",
+          Shape.named(
+              fields("module", Steps.bodyKeys())
+                  .and(
+                      optional(
+                          "command",
+                          Shape.listOf(TEXT),
+                          "A program and its arguments, run in the plan's folder with no shell."),
+                      optional(
+                          "start",
+                          Steps.LIST,
+                          "Each time that the module is drawn, before its passes."),
+                      optional("stop", Steps.LIST, "After its last pass."),
+                      optional("weight", Shape.NUMBER, "Its share of the draws. Default: 1."),
+                      optional(
+                          "min_time", TIME, "It runs this long, if that is over `module_time`."),
+                      optional("needs", Shape.listOf(TEXT), "Files without which it is left out."),
+                      optional("when", TEXT, "A condition, as in `linux & (postgres | docker)`."))),
+          "A soak's modules by name, in place of `steps`. Several run at once, drawn at random.");
+
+  /** The soak, with its modules' scenarios compiled as any other. */
+  Soak read(Function<Node.Entry, Plan.Part> scenarios) {
+    Stream.concat(Stream.of(Steps.bodyKeys()).map(Key::name), Stream.of("scenarios", "load"))
+        .forEach(key -> root.atMostOneOf("modules", key));
+    List<SoakModule> modules = new ArrayList<>();
+    root.entries("modules").forEach(entry -> modules.add(module(entry, scenarios)));
+    Soak soak = root.place().blame(() -> Soak.of(modules.toArray(SoakModule[]::new)));
+    Node keys = root.find("soak").orElse(Node.Mapping.of(List.of(), root.place()));
+    soak = with(soak, keys, "duration", (it, node) -> it.duration(fixed.time(node)));
+    soak = with(soak, keys, "module_time", (it, node) -> it.moduleTime(fixed.time(node)));
+    soak = with(soak, keys, "concurrent", (it, node) -> it.concurrent(fixed.whole(node)));
+    soak = with(soak, keys, "report_every", (it, node) -> it.reportEvery(fixed.time(node)));
+    soak = with(soak, keys, "hang_after", (it, node) -> it.hangAfter(fixed.time(node)));
+    soak = with(soak, keys, "baseline", (it, node) -> it.baseline(fixed.time(node)));
+    soak = with(soak, keys, "memory_limit", (it, node) -> fixed.parse(node, it::memoryLimit));
+    soak = with(soak, keys, "freeze", (it, node) -> it.freeze(fixed.flag(node)));
+    soak = with(soak, keys, "mttf", (it, node) -> it.mttf(fixed.time(node)));
+    soak = with(soak, keys, "qualify", (it, node) -> fixed.parse(node, it::qualify));
+    return soak.has(keys.items("has").stream().map(fixed::shown).toList());
+  }
+
+  private SoakModule module(Node.Entry entry, Function<Node.Entry, Plan.Part> scenarios) {
+    Node keys = entry.value();
+    Stream.concat(Stream.of(Steps.bodyKeys()).map(Key::name), Stream.of("start", "stop"))
+        .forEach(key -> keys.atMostOneOf("command", key));
+    SoakModule.Body body =
+        keys.has("command")
+            ? command(keys.get("command"))
+            : new SoakModule.Code(scenarios.apply(entry).scenario(), hasJava(keys), plan -> plan);
+    SoakModule module = entry.key().place().blame(() -> SoakModule.of(entry.name(), body));
+    module = with(module, keys, "weight", (it, node) -> it.weight(fixed.number(node)));
+    module = with(module, keys, "min_time", (it, node) -> it.minTime(fixed.time(node)));
+    module = with(module, keys, "when", (it, node) -> it.when(fixed.shown(node)));
+    return module.needs(
+        keys.items("needs").stream().map(node -> file.resolveSibling(fixed.shown(node))).toList());
+  }
+
+  private SoakModule.Command command(Node node) {
+    if (node instanceof Node.Scalar && node.text().contains(" ")) {
+      throw node.mistake(
+          "A command is a list, as in [./backup.sh, --quick]. For a shell, write [sh, -c, \"…\"].");
+    }
+    List<String> words = node.items().stream().map(fixed::text).toList();
+    for (int i = 1; i < words.size(); i++) {
+      if (words.get(i - 1).matches("--?[\\w-]+") && Redaction.isSecret(words.get(i - 1))) {
+        fixed.hidden().add(words.get(i));
+      }
+    }
+    Path folder = file.resolveSibling("");
+    return node.place().blame(() -> new SoakModule.Command(words, folder, fixed.hidden()));
+  }
+
+  private static boolean hasJava(Node module) {
+    List<Node> all = new ArrayList<>();
+    module.walk(all::add);
+    return all.stream().anyMatch(node -> node.has("java"));
+  }
+
+  private static <T> T with(T value, Node keys, String key, BiFunction<T, Node, T> change) {
+    return keys.find(key)
+        .map(node -> node.place().blame(() -> change.apply(value, node)))
+        .orElse(value);
+  }
+}

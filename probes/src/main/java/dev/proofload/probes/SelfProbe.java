@@ -1,0 +1,19 @@
+package dev.proofload.probes;
+
+import dev.proofload.Probe;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+
+/** The generator's own JVM, for code under test that runs inside it. */
+record SelfProbe(Duration collectEvery) implements Probe {
+  @Override
+  public String name() {
+    return "self";
+  }
+
+  @Override
+  public Sampler open() throws IOException {
+    return new Jvm(ManagementFactory.getPlatformMBeanServer(), () -> {}, collectEvery)::read;
+  }
+}

@@ -1,0 +1,45 @@
+package dev.proofload.report;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import dev.proofload.analysis.soak.SoakAnswer;
+import dev.proofload.text.Text;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A soak over time, for a spreadsheet. Every cell under the headings is a number, or empty. */
+final class HistoryCsv {
+  private HistoryCsv() {}
+
+  static String of(SoakAnswer.Series series) {
+    Map<String, List<Double>> columns = new LinkedHashMap<>();
+    columns.put("seconds", series.time());
+    columns.put("passes", series.passes());
+    columns.put("failed", series.failed());
+    // Each heading begins with a word of ours, so that none can be read as a formula.
+    series.gauges().forEach((name, values) -> columns.put("gauge " + name, values));
+    series.modules().forEach((name, values) -> columns.put("running " + name, values));
+    StringWriter text = new StringWriter();
+    try (CsvWriter csv = CsvWriter.builder().build(text)) {
+      csv.writeRecord(columns.keySet().stream().map(h -> Text.plain(h).replace(';', ',')).toList());
+      for (int i = 0; i < series.time().size(); i++) {
+        int row = i;
+        csv.writeRecord(columns.values().stream().map(values -> cell(values.get(row))).toList());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  private static String cell(double value) {
+    return Double.isFinite(value)
+        ? BigDecimal.valueOf(value).round(new MathContext(9)).stripTrailingZeros().toPlainString()
+        : "";
+  }
+}

@@ -1,0 +1,176 @@
+package dev.proofload.soak;
+
+import dev.proofload.BadInput;
+import dev.proofload.Director;
+import dev.proofload.Kind;
+import dev.proofload.Load;
+import dev.proofload.Plan;
+import dev.proofload.Probe;
+import dev.proofload.Result;
+import dev.proofload.Stage;
+import dev.proofload.Threads;
+import dev.proofload.analysis.soak.SoakSetup;
+import dev.proofload.probes.Probes;
+import dev.proofload.probes.ThisMachine;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Builds a soak's plan from the engine's parts. */
+final class Assembly {
+  /** Time to keep a hang's stacks and end it, when it is found as the soak ends. */
+  private static final Duration TO_END_A_HANG = Duration.ofSeconds(30);
+
+  private static final String SELF = "self";
+
+  private final Soak soak;
+  private final Warden warden;
+  private final List<SoakSetup.Listed> listed = new ArrayList<>();
+  private final List<SoakModule> runnable = new ArrayList<>();
+
+  Assembly(Soak soak) {
+    this.soak = soak;
+    warden = new Warden(soak);
+    Set<String> has = new HashSet<>(soak.has);
+    has.addAll(ThisMachine.names());
+    for (SoakModule module : soak.modules) {
+      if (soak.qualify == null || soak.qualify.equals(module.name())) {
+        Optional<String> obstacle = module.obstacle(has);
+        listed.add(
+            new SoakSetup.Listed(
+                module.name(), module.weight(), module.minTime(), obstacle.orElse(null)));
+        if (obstacle.isEmpty()) {
+          runnable.add(module);
+        }
+      }
+    }
+  }
+
+  Plan plan(Plan base) {
+    if (soak.qualify != null && soak.mttf != null) {
+      throw new BadInput("'qualify' and 'mttf' are two kinds of test. Keep one.");
+    }
+    Duration duration = soak.duration().orElse(Soak.DURATION);
+    Plan plan = soak.modules.isEmpty() ? watched(base) : mixed(base, duration);
+    if (soak.modules.isEmpty()) {
+      duration =
+          plan.parts().stream()
+              .map(p -> p.load().duration())
+              .max(Comparator.naturalOrder())
+              .orElseThrow();
+    }
+    SoakSetup setup =
+        new SoakSetup(
+            soak.qualify != null
+                ? SoakSetup.Test.QUALIFY
+                : soak.mttf != null ? SoakSetup.Test.MTTF : SoakSetup.Test.INTEGRATION,
+            duration,
+            soak.moduleTime,
+            soak.concurrent,
+            soak.reportEvery,
+            soak.hangAfter,
+            soak.baseline,
+            soak.memoryLimit.text(),
+            soak.freeze,
+            Objects.requireNonNullElse(soak.mttf, Duration.ZERO),
+            listed,
+            plan.probes().stream().filter(p -> !(p instanceof Warden)).map(Probe::name).toList(),
+            ThisMachine.details());
+    return plan.probe(warden).kind(Kind.of(SoakSetup.KIND, setup));
+  }
+
+  private Plan watched(Plan base) {
+    if (soak.freeze) {
+      throw new BadInput(
+          "Only modules can be frozen. Put the work under 'modules', or drop 'freeze'.");
+    }
+    Plan plan = soak.duration().map(time -> base.load(load -> stretched(load, time))).orElse(base);
+    return plan.parts(
+        plan.parts().stream()
+            .map(p -> new Plan.Part(p.name(), () -> new Watched(p, warden), p.load()))
+            .toList());
+  }
+
+  private static Load stretched(Load load, Duration time) {
+    double factor = (double) time.toNanos() / load.duration().toNanos();
+    return load.stages(
+        load.stages().stream()
+            .map(
+                stage -> {
+                  Duration part = Duration.ofNanos(Math.round(stage.duration().toNanos() * factor));
+                  return new Stage(stage.name(), stage.from(), stage.to(), part);
+                })
+            .toList());
+  }
+
+  private Plan mixed(Plan base, Duration duration) {
+    Plan plan =
+        base.parts(List.of(slots(soak.concurrent, duration, soak.moduleTime)))
+            .threads(Threads.PLATFORM)
+            .grace(soak.freeze ? Load.FOREVER : soak.hangAfter.plus(TO_END_A_HANG))
+            .director(director(duration));
+    boolean hasJava =
+        runnable.stream().anyMatch(m -> m.body() instanceof SoakModule.Code c && c.usersCode());
+    boolean given =
+        base.probes().stream().anyMatch(p -> p.name().equals(SELF) && !(p instanceof Own));
+    long seconds =
+        Math.max(1, Math.min(soak.moduleTime.toSeconds() / 4, duration.toSeconds() / 100));
+    return hasJava && !given ? plan.probe(new Own(Probes.of(SELF + "#gc=" + seconds + "s"))) : plan;
+  }
+
+  private Director director(Duration duration) {
+    Duration third = duration.dividedBy(3);
+    List<Plan.Part> phases =
+        soak.qualify == null
+            ? List.of()
+            : List.of(
+                slots(1, third, soak.moduleTime.dividedBy(10)),
+                slots(1, third, third),
+                slots(2, third, soak.moduleTime));
+    return phases.isEmpty()
+        ? Director.repeat(1)
+        : (plan, done) ->
+            phases.stream()
+                .skip(done.size())
+                .findFirst()
+                .filter(next -> done.stream().allMatch(Result::complete))
+                .map(next -> plan.parts(List.of(next)));
+  }
+
+  private Plan.Part slots(int concurrent, Duration duration, Duration moduleTime) {
+    return new Plan.Part("modules", () -> slot(moduleTime), Load.users(concurrent, duration));
+  }
+
+  /** Refuses only as the run starts, since flags may yet declare what the modules need. */
+  private Slot slot(Duration moduleTime) {
+    if (runnable.isEmpty()) {
+      throw new BadInput(
+          "No module can run here. "
+              + String.join(
+                  " ",
+                  listed.stream()
+                      .limit(20)
+                      .map(m -> m.name() + ": " + m.skipped() + ".")
+                      .toList()));
+    }
+    return new Slot(runnable, moduleTime, warden);
+  }
+
+  /** The probe on this JVM that a soak adds by itself, and renews when it is applied again. */
+  private record Own(Probe probe) implements Probe {
+    @Override
+    public String name() {
+      return probe.name();
+    }
+
+    @Override
+    public Sampler open() throws Exception {
+      return probe.open();
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.proofload.soak;
+
+import dev.proofload.BadInput;
+import dev.proofload.text.Text;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/**
+ * Names joined by {@code &}, {@code |}, {@code !} and brackets. Letter case makes no difference.
+ */
+public final class Condition {
+  static final Condition ALWAYS = new Condition(List.of());
+
+  private static final Pattern NAME = Pattern.compile("[\\w.-]+");
+  private static final Pattern TOKEN = Pattern.compile(NAME + "|&&?|\\|\\|?|\\S");
+  private static final int MOST_TOKENS = 1000;
+
+  private final List<String> tokens;
+
+  private Condition(List<String> tokens) {
+    this.tokens = tokens;
+  }
+
+  static Condition parse(String text) {
+    List<String> tokens =
+        TOKEN.matcher(text).results().limit(MOST_TOKENS + 1).map(MatchResult::group).toList();
+    if (tokens.size() > MOST_TOKENS) {
+      throw new BadInput("A condition can have up to " + MOST_TOKENS + " names and signs.");
+    }
+    Condition condition = new Condition(tokens);
+    condition.holdsFor(Set.of());
+    return condition;
+  }
+
+  /** {@code has} is in lower case. */
+  boolean holdsFor(Set<String> has) {
+    Deque<String> left = new ArrayDeque<>(tokens);
+    boolean holds = tokens.isEmpty() || either(left, has);
+    if (!left.isEmpty()) {
+      throw mistake(left, "& or |");
+    }
+    return holds;
+  }
+
+  String whyNot(Set<String> has) {
+    List<String> absent =
+        tokens.stream()
+            .filter(NAME.asMatchPredicate())
+            .filter(t -> !has(has, t))
+            .distinct()
+            .toList();
+    return "its condition does not hold here"
+        + (absent.isEmpty() ? "" : " (not declared with --has: " + Text.list(absent) + ")");
+  }
+
+  private static boolean either(Deque<String> left, Set<String> has) {
+    boolean holds = both(left, has);
+    while (take(left, "|") || take(left, "||")) {
+      holds |= both(left, has);
+    }
+    return holds;
+  }
+
+  private static boolean both(Deque<String> left, Set<String> has) {
+    boolean holds = single(left, has);
+    while (take(left, "&") || take(left, "&&")) {
+      holds &= single(left, has);
+    }
+    return holds;
+  }
+
+  private static boolean single(Deque<String> left, Set<String> has) {
+    if (take(left, "!")) {
+      return !single(left, has);
+    } else if (take(left, "(")) {
+      boolean holds = either(left, has);
+      if (!take(left, ")")) {
+        throw mistake(left, "a closing bracket");
+      }
+      return holds;
+    } else if (left.isEmpty() || !NAME.matcher(left.element()).matches()) {
+      throw mistake(left, "a name");
+    }
+    return has(has, left.remove());
+  }
+
+  private static boolean has(Set<String> has, String name) {
+    return has.contains(name.toLowerCase(Locale.ROOT));
+  }
+
+  private static boolean take(Deque<String> left, String sign) {
+    return sign.equals(left.peek()) && left.poll() != null;
+  }
+
+  private static BadInput mistake(Deque<String> left, String expected) {
+    String where =
+        left.isEmpty()
+            ? "at its end"
+            : "before '" + Text.shorten(Text.plain(left.element()), 60) + "'";
+    return new BadInput(
+        "The condition needs %s %s. Write one as in: linux & (postgres | docker)."
+            .formatted(expected, where));
+  }
+}

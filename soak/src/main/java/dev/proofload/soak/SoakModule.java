@@ -1,0 +1,115 @@
+package dev.proofload.soak;
+
+import dev.proofload.BadInput;
+import dev.proofload.Plan;
+import dev.proofload.Scenario;
+import dev.proofload.spi.Secrets;
+import dev.proofload.text.Durations;
+import dev.proofload.text.Text;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * One part of a soak's mix.
+ *
+ * @param minTime it runs at least this long, if that is more than the soak's module time
+ * @param needs files without which it is left out
+ * @param when what must be true of the machine
+ */
+public record SoakModule(
+    String name, Body body, double weight, Duration minTime, List<Path> needs, Condition when) {
+  private static final int LONGEST_NAME = 100;
+
+  /** What a module does. */
+  public sealed interface Body {}
+
+  /**
+   * A scenario, with a new instance each time that the module is drawn.
+   *
+   * @param usersCode whether it may hold Java that is worth watching for leaks of its own
+   * @param view gives the plan whose settings and options it sees
+   */
+  public record Code(
+      Supplier<? extends Scenario> scenario, boolean usersCode, UnaryOperator<Plan> view)
+      implements Body {}
+
+  /** A program and its arguments, with no shell, run in a folder. */
+  public record Command(List<String> words, Path folder, Secrets secrets) implements Body {
+    public Command {
+      words = List.copyOf(words);
+      if (words.isEmpty() || words.getFirst().isBlank()) {
+        throw new BadInput("A command needs a program, as in [./backup.sh, --quick].");
+      }
+    }
+
+    /** Its arguments may hold secrets. */
+    @Override
+    public String toString() {
+      return words.getFirst();
+    }
+  }
+
+  /** Something that is listed, and never runs. */
+  public record Unsupported(String reason) implements Body {}
+
+  public SoakModule {
+    if (name.isBlank() || name.length() > LONGEST_NAME || !name.equals(Text.plain(name))) {
+      throw new BadInput("A module needs a name of 1 to 100 characters on one line.");
+    } else if (!Double.isFinite(weight) || weight < 0) {
+      throw new BadInput("The module '%s' needs a weight of 0 or more.".formatted(name));
+    }
+    Durations.check("minimum run time", minTime);
+    needs = List.copyOf(needs);
+  }
+
+  public static SoakModule of(String name, Body body) {
+    return new SoakModule(name, body, 1, Duration.ZERO, List.of(), Condition.ALWAYS);
+  }
+
+  public static SoakModule of(String name, Supplier<? extends Scenario> scenario) {
+    return of(name, new Code(scenario, true, plan -> plan));
+  }
+
+  public static SoakModule command(String name, String... words) {
+    return of(name, new Command(List.of(words), Path.of(""), none -> {}));
+  }
+
+  public SoakModule weight(double weight) {
+    return new SoakModule(name, body, weight, minTime, needs, when);
+  }
+
+  public SoakModule minTime(Duration minTime) {
+    return new SoakModule(name, body, weight, minTime, needs, when);
+  }
+
+  public SoakModule needs(List<Path> needs) {
+    return new SoakModule(name, body, weight, minTime, needs, when);
+  }
+
+  /** Runs it only where an expression such as {@code linux & (postgres | docker)} holds. */
+  public SoakModule when(String expression) {
+    return new SoakModule(name, body, weight, minTime, needs, Condition.parse(expression));
+  }
+
+  /** Why it cannot run on a machine that has these names. */
+  Optional<String> obstacle(Set<String> has) {
+    List<String> missing = needs.stream().filter(Files::notExists).map(Path::toString).toList();
+    if (body instanceof Unsupported(String reason)) {
+      return Optional.of(reason);
+    } else if (!when.holdsFor(has)) {
+      return Optional.of(when.whyNot(has));
+    } else if (!missing.isEmpty()) {
+      return Optional.of("it needs files that are missing: " + Text.plain(Text.list(missing)));
+    } else if (body instanceof Command command && CommandRun.program(command).isEmpty()) {
+      return Optional.of(
+          "there is no executable program " + Text.plain(command.words().getFirst()));
+    }
+    return weight == 0 ? Optional.of("its weight is 0") : Optional.empty();
+  }
+}
