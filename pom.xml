@@ -21,6 +21,7 @@
     <module>testkit</module>
     <module>http</module>
     <module>jdbc</module>
+    <module>junit</module>
     <module>plan</module>
     <module>timing</module>
     <module>agent</module>

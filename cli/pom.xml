@@ -46,6 +46,22 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.proofload</groupId>
+      <artifactId>proofload-junit</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- The command brings a whole JUnit, so that the user's class path need not. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
       "  proofload run http://localhost:8080/carts -d @cart.json --rate 200 --require 'p99 < 100ms'",
       "  proofload run plan.yaml --set base=http://localhost:8080 --scale 0.1",
       "  proofload run Checkout.java --set base=http://localhost:8080 --rate 50 --warmup 10s",
+      "  proofload run --junit com.acme.ShopTest#checkout --classpath 'target/test-classes:lib/*'",
       "  proofload run --class com.acme.Checkout --classpath 'target/classes:lib/*'"
     })
 final class RunCommand extends LoadCommand {

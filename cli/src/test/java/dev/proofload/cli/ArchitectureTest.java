@@ -28,6 +28,7 @@ class ArchitectureTest {
               "cli",
               Set.of(
                   "soak",
+                  "junit",
                   "timing",
                   "importers",
                   "probes",
@@ -43,6 +44,7 @@ class ArchitectureTest {
           Map.entry("soak", Set.of("probes", "analysis")),
           Map.entry("probes", Set.of("jdbc", "timing")),
           Map.entry("timing", Set.of()),
+          Map.entry("junit", Set.of()),
           Map.entry("analysis", Set.of()),
           Map.entry("http", Set.of()),
           Map.entry("jdbc", Set.of()));

@@ -44,7 +44,7 @@ class BadInputTest {
           run URL -d @none.json              | no such file
           run URL --cacert none.pem          | none.pem
           run URL --key none.pem             | --cert
-          run URL --class a.B                | not both
+          run URL --class a.B                | two things to run
           run ftp://127.0.0.1/               | http://
           run http://                        | is not a host
           run 127.0.0.1:1                    | starts with http://

@@ -269,6 +269,21 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision 
   }
 
   @Override
+  public void suspend() {
+    stopwatch.suspend(now(), Long.MIN_VALUE);
+  }
+
+  @Override
+  public void resume() {
+    stopwatch.resume(now());
+  }
+
+  @Override
+  public void discardIteration() {
+    stopwatch.forget();
+  }
+
+  @Override
   public Loop loop() {
     return lane.loop();
   }

@@ -80,6 +80,11 @@ final class Steps {
       }
 
       @Override
+      public void discard() {
+        stopwatch.discard(frame);
+      }
+
+      @Override
       public void count(String counter, long amount) {
         stopwatch.count(frame, phase.counters.admit(counter, user), amount);
       }

@@ -169,6 +169,12 @@ final class Stopwatch {
     }
   }
 
+  void discard(Frame frame) {
+    synchronized (lane) {
+      open.remove(frame);
+    }
+  }
+
   void observe(Frame frame, Recorder.Observer observer) {
     synchronized (lane) {
       frame.observer = observer;

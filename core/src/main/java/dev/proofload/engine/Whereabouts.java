@@ -11,7 +11,15 @@ import java.util.stream.Stream;
 /** Finds the line of a stack that a scenario's author would want to see. */
 final class Whereabouts {
   private static final List<String> PLATFORM =
-      List.of("java.", "javax.", "jdk.", "sun.", "com.sun.");
+      List.of(
+          "java.",
+          "javax.",
+          "jdk.",
+          "sun.",
+          "com.sun.",
+          "org.junit.",
+          "org.assertj.",
+          "org.hamcrest.");
   private static final List<String> OURS = List.of("dev.proofload.", "io.netty.");
 
   private final Set<String> scenarios = ConcurrentHashMap.newKeySet();

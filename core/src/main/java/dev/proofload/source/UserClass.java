@@ -122,7 +122,7 @@ public record UserClass(Class<?> type) {
         "%s threw%s: %s".formatted(type.getName(), where, Text.plain(cause.toString())), cause);
   }
 
-  private static BadInput unloadable(String name, LinkageError cause) {
+  public static BadInput unloadable(String name, LinkageError cause) {
     return new BadInput(
         "Cannot load %s: %s. Put all that it needs on --classpath, built for Java %s or earlier."
             .formatted(name, Text.plain(cause.toString()), Runtime.version().feature()),

@@ -31,6 +31,17 @@ public interface Instruments {
   /** Runs code outside the figures, such as opening a connection again. */
   <T, E extends Exception> T untimed(User.Call<T, E> code) throws E;
 
+  /**
+   * Goes outside the figures until {@link #resume}, for a framework that calls back into the code
+   * to be timed. Any thread may call either, but they must pair up within the iteration.
+   */
+  void suspend();
+
+  void resume();
+
+  /** Drops this iteration as though it had never been due. Steps that have ended still count. */
+  void discardIteration();
+
   /** The event loop that this user's connections live on. */
   Loop loop();
 

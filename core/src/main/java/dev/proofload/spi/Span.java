@@ -13,6 +13,9 @@ public interface Span {
   /** Records the failure, which the caller then throws. */
   void fail(Throwable failure, long at);
 
+  /** Ends it as though it had never begun. */
+  void discard();
+
   /** Adds to a counter in this step's window. */
   void count(String counter, long amount);
 

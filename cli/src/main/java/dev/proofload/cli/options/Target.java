@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import dev.proofload.junit.JUnitTests;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
@@ -23,7 +25,7 @@ import picocli.CommandLine.Parameters;
 /** What to run, with its inputs. Every command that sends load gets its plan from here. */
 public final class Target {
   private static final String KINDS =
-      "a URL that starts with http:// or https://, a plan.yaml, a Scenario.java, or --class NAME";
+      "a URL that starts with http:// or https://, a plan.yaml, a Scenario.java, --class NAME or --junit SELECTOR";
 
   private static final Pattern PLAN_FILE = Pattern.compile("(?is)(?!.*://).*\\.(ya?ml|json)");
 
@@ -38,6 +40,12 @@ public final class Target {
       paramLabel = "NAME",
       description = "A compiled Scenario or Supplier<Plan>, in place of TARGET.")
   @Nullable String className;
+
+  @Option(
+      names = "--junit",
+      paramLabel = "SELECTOR",
+      description = "JUnit tests, in place of TARGET: a class, class#method or package. Repeats.")
+  List<String> junit = new ArrayList<>();
 
   @Option(
       names = {"--classpath", "-cp"},
@@ -61,7 +69,10 @@ public final class Target {
     if (!classPath.isEmpty()) {
       Thread.currentThread().setContextClassLoader(ClassPath.of(classPath));
     }
-    if (className == null && target != null && PLAN_FILE.matcher(target).matches()) {
+    if (Stream.of(target != null, className != null, !junit.isEmpty()).filter(is -> is).count() > 1) {
+      throw new BadInput("There are two things to run. Give one of a TARGET, --class and --junit.");
+    }
+    if (target != null && PLAN_FILE.matcher(target).matches()) {
       http.refuseRequestFlags();
       return http.applyTo(inputs.read(PlanFile.at(Path.of(target)).finalLoad(finalLoad)));
     }
@@ -73,8 +84,9 @@ public final class Target {
   }
 
   private Plan load() {
-    if (className != null && target != null) {
-      throw new BadInput("There are two things to run. Give a TARGET or --class, not both.");
+    if (!junit.isEmpty()) {
+      http.refuseRequestFlags();
+      return JUnitTests.plan(LoadOptions.DEFAULT, junit.toArray(String[]::new));
     } else if (className != null) {
       http.refuseRequestFlags();
       return planOf(UserClass.named(className), className);

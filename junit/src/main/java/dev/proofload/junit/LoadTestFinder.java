@@ -1,0 +1,44 @@
+package dev.proofload.junit;
+
+import java.util.List;
+import java.util.Optional;
+import org.junit.platform.commons.support.AnnotationSupport;
+import org.junit.platform.engine.FilterResult;
+import org.junit.platform.engine.TestDescriptor;
+import org.junit.platform.launcher.PostDiscoveryFilter;
+
+/**
+ * Puts a load in the place of each {@link LoadTest}. JUnit's launcher finds this as a service. An
+ * extension could not do it: it cannot repeat a test's lifecycle inside the class that is open.
+ */
+public final class LoadTestFinder implements PostDiscoveryFilter {
+  /** For the service loader. */
+  public LoadTestFinder() {}
+
+  @Override
+  public FilterResult apply(TestDescriptor parent) {
+    if (parent.getUniqueId().getEngineId().equals(Optional.of("junit-jupiter"))
+        && !repeated(parent)
+        && parent.getChildren().stream().anyMatch(child -> load(child).isPresent())) {
+      // All are added again, to keep their order. The other filters see the children after this.
+      for (TestDescriptor child : List.copyOf(parent.getChildren())) {
+        parent.removeChild(child);
+        child.setParent(parent);
+        parent.addChild(
+            load(child).<TestDescriptor>map(load -> new LoadedTest(child, load)).orElse(child));
+      }
+    }
+    return FilterResult.included("");
+  }
+
+  /** A parameterized class copies its children, which only Jupiter's own allow. */
+  private static boolean repeated(TestDescriptor type) {
+    return type.mayRegisterTests() || type.getParent().filter(LoadTestFinder::repeated).isPresent();
+  }
+
+  private static Optional<LoadTest> load(TestDescriptor test) {
+    return Nodes.method(test)
+        .flatMap(
+            method -> AnnotationSupport.findAnnotation(method.getJavaMethod(), LoadTest.class));
+  }
+}
