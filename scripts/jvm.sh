@@ -6,7 +6,7 @@ collector_for() {
   local word plain=
   case ${1:-} in
     run | sweep) ;;
-    '' | -* | try | fit | compare | reference | trend | report | init) echo Serial && return ;;
+    '' | -* | try | fit | compare | reference | trend | report | init | import) echo Serial && return ;;
     *) echo Z && return ;;
   esac
   for word; do

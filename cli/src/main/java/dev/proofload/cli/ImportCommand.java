@@ -10,5 +10,8 @@ import picocli.CommandLine.Command;
     subcommands = {
       ImportHarCommand.class,
       ImportCurlCommand.class,
+      ImportJtlCommand.class,
+      ImportXsTestCommand.class,
+      ImportTimingsCommand.class,
     })
 final class ImportCommand {}

@@ -18,13 +18,18 @@ class JUnitTargetTest {
     Path source =
         Files.writeString(
             folder.resolve("ShopTest.java"), page.substring(start, page.indexOf("```", start)));
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-d", "" + folder, "" + source))
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-d", "" + folder, "" + source))
         .isZero();
     ClassLoader own = Thread.currentThread().getContextClassLoader();
     try {
       Outcome run =
           Outcome.of(
-              "run --junit com.acme --users 4 --iterations 25 --json --classpath", folder, "--out", folder.resolve("run"));
+              "run --junit com.acme --users 4 --iterations 25 --json --classpath",
+              folder,
+              "--out",
+              folder.resolve("run"));
       assertThat(run.result().step("ShopTest.addsUp").count()).isEqualTo(100);
       assertThat(Outcome.of("try --junit com.acme.ShopTest#addsUp --classpath", folder).out())
           .contains("ok: ShopTest.addsUp");

@@ -19,7 +19,6 @@ import java.util.concurrent.ExecutionException;
 
 /** Sorts failures into kinds, and keeps one redacted sample for each step and kind. */
 final class Errors {
-  private static final int KINDS_PER_STEP = 20;
   private static final int LONGEST_SAMPLE = 1000;
   private static final int DEEPEST_CAUSE = 10;
   private static final Set<Class<?>> WRAPPERS =
@@ -42,10 +41,7 @@ final class Errors {
   /** One error to count, with the sample and the user of the first of its kind. */
   ErrorCount of(String step, Throwable failure, int user, Secrets secrets) {
     OfStep known =
-        steps.computeIfAbsent(
-            step,
-            key ->
-                new OfStep(new Names(KINDS_PER_STEP, "(other errors)"), new ConcurrentHashMap<>()));
+        steps.computeIfAbsent(step, key -> new OfStep(Names.ofErrors(), new ConcurrentHashMap<>()));
     String kind = known.kinds().admit(kind(failure), secrets);
     ErrorCount first = known.firsts().get(kind);
     if (first != null) {

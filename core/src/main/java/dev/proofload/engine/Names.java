@@ -7,19 +7,30 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Makes names safe to keep, and caps their number so that memory stays flat. */
-final class Names {
+public final class Names {
+  private static final int MOST_STEPS = 2500;
+  private static final int KINDS_PER_STEP = 20;
   private static final int LONGEST = 200;
 
   private final Map<String, String> known = new ConcurrentHashMap<>();
   private final int most;
   private final String overflow;
 
-  Names(int most, String overflow) {
+  public Names(int most, String overflow) {
     this.most = most;
     this.overflow = overflow;
   }
 
-  String admit(String name, Secrets secrets) {
+  public static Names ofSteps() {
+    return new Names(MOST_STEPS, "(other steps)");
+  }
+
+  /** For one step's kinds of error. */
+  public static Names ofErrors() {
+    return new Names(KINDS_PER_STEP, "(other errors)");
+  }
+
+  public String admit(String name, Secrets secrets) {
     String safe = known.get(name);
     if (safe != null) {
       return safe;

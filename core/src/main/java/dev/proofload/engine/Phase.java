@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the users of one phase have in common. Any thread may use it. */
 final class Phase {
-  private static final int MOST_STEPS = 2500;
   private static final int MOST_COUNTERS = 1000;
   private static final int MOST_TOPICS = 100;
   private static final int USUAL_POOL = 10;
@@ -47,7 +46,7 @@ final class Phase {
   final SharedValues shared = new SharedValues();
   final Whereabouts whereabouts = new Whereabouts();
   final Errors errors = new Errors(whereabouts);
-  final Names steps = new Names(MOST_STEPS, "(other steps)");
+  final Names steps = Names.ofSteps();
   final Names counters = new Names(MOST_COUNTERS, "(other)");
 
   /** Those of the latest interval. */

@@ -15,13 +15,15 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A CSV file's records that are not empty, split at a given separator. */
-final class CsvRecords implements AutoCloseable {
+public final class CsvRecords implements AutoCloseable {
   private static final int MOST_CHARACTERS = 16 << 20;
+  private static final int WIDEST_TITLE = 3;
 
   private final Path file;
   private final CloseableIterator<CsvRecord> records;
   private long begun = 1;
   private boolean quoted;
+  private long firstLine;
 
   /** With {@code padded}, spaces around a value are not part of it unless they are in quotes. */
   CsvRecords(Path file, char separator, boolean padded) {
@@ -56,12 +58,21 @@ final class CsvRecords implements AutoCloseable {
     }
   }
 
+  /** From the table's first row on, header or not, at the separator that its first rows show. */
+  public static CsvRecords ofTable(Path file) {
+    CsvLayout layout = CsvLayout.of(file);
+    CsvRecords records = new CsvRecords(file, layout.separator(), layout.padded());
+    records.firstLine = layout.line();
+    return records;
+  }
+
   /** The next record with a value in it; null at the end. */
-  @Nullable CsvRecord next() {
+  public @Nullable CsvRecord next() {
     try {
       while (records.hasNext()) {
         CsvRecord record = records.next();
-        if (filled(record) > 0) {
+        // With no header, a row of data that spans lines can look like a title. Those are short.
+        if (filled(record) > (record.getStartingLineNumber() < firstLine ? WIDEST_TITLE : 0)) {
           return record;
         }
       }
@@ -89,7 +100,7 @@ final class CsvRecords implements AutoCloseable {
   }
 
   /** The number of fields up to the last that has a value. */
-  static int width(CsvRecord record) {
+  public static int width(CsvRecord record) {
     int width = record.getFieldCount();
     while (width > 0 && record.getField(width - 1).isBlank()) {
       width--;

@@ -69,7 +69,9 @@ public record Outline(List<Part> scenarios, List<String> rules, double grace) im
     public String describe() {
       boolean level = stages.stream().allMatch(s -> s.from() == peak() && s.to() == peak());
       return (level ? "" : "up to ")
-          + (open ? Numbers.rate(peak()) : Numbers.count((long) peak(), "user"))
+          + (open
+              ? Numbers.rate(peak())
+              : cap == 0 ? "an unknown load" : Numbers.count((long) peak(), "user"))
           + (poisson ? " at random" : "")
           + (iterations > 0 ? " × " + Numbers.count(iterations, "iteration") : "")
           + (Double.isFinite(duration()) ? " for " + time(duration()) : "")

@@ -30,6 +30,8 @@ public record RunInfo(
     List<String> settings,
     Map<String, String> environment) {
 
+  private static final String IMPORTED = "imported from";
+
   static RunInfo of(Plan plan) {
     Map<String, String> environment = new TreeMap<>();
     environment.put("proofload", version());
@@ -47,6 +49,31 @@ public record RunInfo(
         plan.source(),
         List.copyOf(plan.settings().keySet()),
         environment);
+  }
+
+  /** Of a run that another tool made, and so with no seed and none of this machine's facts. */
+  public static RunInfo imported(
+      String format,
+      Kind kind,
+      String title,
+      Instant started,
+      Map<String, String> labels,
+      Outline plan) {
+    return new RunInfo(
+        Result.FORMAT,
+        kind,
+        title,
+        started.truncatedTo(ChronoUnit.SECONDS).toString(),
+        0,
+        labels,
+        plan,
+        "",
+        List.of(),
+        new TreeMap<>(Map.of("proofload", version(), IMPORTED, format)));
+  }
+
+  public boolean wasImported() {
+    return environment.containsKey(IMPORTED);
   }
 
   public static String version() {

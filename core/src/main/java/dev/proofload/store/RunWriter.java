@@ -34,6 +34,10 @@ public final class RunWriter {
 
   /** Claims a folder that is new or empty. */
   public static RunWriter create(Path path, Plan plan) {
+    return create(path, RunInfo.of(plan));
+  }
+
+  public static RunWriter create(Path path, RunInfo info) {
     try {
       boolean isNew = !Files.exists(path);
       Files.createDirectories(path);
@@ -44,16 +48,12 @@ public final class RunWriter {
                   .formatted(path));
         }
       }
-      RunInfo info = RunInfo.of(plan);
       Files.write(path.resolve(RunFolder.INFO), Json.pretty(info).getBytes(UTF_8), CREATE_NEW);
       // Not a channel, which an interrupt would close.
       OutputStream history = new FileOutputStream(path.resolve(RunFolder.HISTORY).toFile());
       return new RunWriter(new RunFolder(path, info), isNew, history);
     } catch (IOException e) {
-      throw new BadInput(
-          "Cannot keep the run in %s: %s. Give --out another folder."
-              .formatted(path, FileTrouble.of(e)),
-          e);
+      throw unwritable(path, e);
     }
   }
 
@@ -83,13 +83,43 @@ public final class RunWriter {
     }
   }
 
+  /** Keeps a history that was made elsewhere. Should that fail, it leaves no folder. */
+  public void keep(Consumer<Consumer<Entry>> source) {
+    try (history) {
+      source.accept(
+          entry -> {
+            try {
+              write(entry);
+            } catch (IOException e) {
+              throw unwritable(folder.path(), e);
+            }
+          });
+    } catch (BadInput e) {
+      discard(e);
+      throw e;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void write(Entry entry) throws IOException {
+    history.write((Json.MAPPER.writeValueAsString(entry) + "\n").getBytes(UTF_8));
+  }
+
+  private static BadInput unwritable(Path path, IOException trouble) {
+    return new BadInput(
+        "Cannot keep the run in %s: %s. Give --out another folder."
+            .formatted(path, FileTrouble.of(trouble)),
+        trouble);
+  }
+
   private void append(Entry entry, Run run) {
     written = true;
     if (broken) {
       return;
     }
     try {
-      history.write((Json.MAPPER.writeValueAsString(entry) + "\n").getBytes(UTF_8));
+      write(entry);
     } catch (IOException e) {
       // A line after half a line would make the whole history unreadable.
       broken = true;

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Predicate;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.engine.JupiterTestEngine;
 import org.junit.jupiter.engine.execution.JupiterEngineExecutionContext;
@@ -32,6 +33,15 @@ import org.junit.platform.launcher.core.LauncherFactory;
  * opens them, and holds JUnit there while the users run their tests.
  */
 final class Host {
+  private static final Logger LAUNCHER_LOG =
+      Logger.getLogger("org.junit.platform.launcher.core.CompositeEngineExecutionListener");
+
+  static {
+    // The launcher is not told of each invocation, since it would keep them all. It would then
+    // log a stack trace for each entry that one of them gives to its TestReporter.
+    LAUNCHER_LOG.setFilter(line -> !String.valueOf(line.getMessage()).contains("reportingEntry"));
+  }
+
   private final List<Selector> selectors;
   private final ClassLoader loader;
   private @Nullable Launch launch;

@@ -97,9 +97,10 @@ class JUnitTestsTest {
     assertThat(result.passed()).isFalse();
     assertThat(result.iterations().scheduled()).isZero();
     for (String sample : new String[] {"Everything#off", "Unwanted"}) {
-    assertThatThrownBy(plan(sample, 1, 3)::run)
-        .isInstanceOf(BadInput.class)
-        .hasMessageContaining("disabled"); }
+      assertThatThrownBy(plan(sample, 1, 3)::run)
+          .isInstanceOf(BadInput.class)
+          .hasMessageContaining("disabled");
+    }
   }
 
   @Test

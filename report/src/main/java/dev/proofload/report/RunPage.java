@@ -47,11 +47,13 @@ final class RunPage {
     sections.add(
         Section.of(
             "Details", new Grid(Tables.otherTimes(result)), new Grid(Tables.counters(result))));
-    sections.add(
-        Section.of(
-            "The generator",
-            new Sentences(List.of(health(result.generator()))),
-            new Charts(history.generator(), "")));
+    if (!info.wasImported()) {
+      sections.add(
+          Section.of(
+              "The generator",
+              new Sentences(List.of(health(result.generator()))),
+              new Charts(history.generator(), "")));
+    }
     sections.add(Section.of("What was run", new Grid(facts(info)), new Listing(info.source())));
     return new Page(
         Reports.title(info),
@@ -108,7 +110,9 @@ final class RunPage {
   private static Table facts(RunInfo info) {
     Stream.Builder<Row> rows = Stream.builder();
     info.labels().forEach((name, value) -> rows.add(Row.of(Tone.PLAIN, name, value)));
-    rows.add(Row.of(Tone.PLAIN, "seed", Long.toString(info.seed())));
+    if (!info.wasImported()) {
+      rows.add(Row.of(Tone.PLAIN, "seed", Long.toString(info.seed())));
+    }
     if (!info.settings().isEmpty()) {
       rows.add(Row.of(Tone.PLAIN, "settings (values are not kept)", Text.list(info.settings())));
     }

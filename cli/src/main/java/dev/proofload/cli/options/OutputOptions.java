@@ -9,6 +9,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -57,14 +58,19 @@ public final class OutputOptions {
   }
 
   public RunWriter claimFolder(Plan plan) {
+    return claim(out, path -> RunWriter.create(path, plan));
+  }
+
+  /** Claims the given folder, or else one named after the time. */
+  public static RunWriter claim(@Nullable Path out, Function<Path, RunWriter> create) {
     if (out != null) {
-      return RunWriter.create(out, plan);
+      return create.apply(out);
     }
     String name = now();
     for (int n = 1; ; n++) {
       Path path = Path.of("proofload-runs", n == 1 ? name : name + "_" + n);
       try {
-        return RunWriter.create(path, plan);
+        return create.apply(path);
       } catch (BadInput e) {
         // Another run, started in the same second, may have taken the name.
         if (!Files.exists(path.resolve("run.json"))) {

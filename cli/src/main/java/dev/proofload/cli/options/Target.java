@@ -4,6 +4,7 @@ import dev.proofload.BadInput;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Threads;
+import dev.proofload.junit.JUnitTests;
 import dev.proofload.plan.OemStress;
 import dev.proofload.plan.PlanFile;
 import dev.proofload.source.ClassPath;
@@ -16,7 +17,6 @@ import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import dev.proofload.junit.JUnitTests;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
@@ -69,7 +69,8 @@ public final class Target {
     if (!classPath.isEmpty()) {
       Thread.currentThread().setContextClassLoader(ClassPath.of(classPath));
     }
-    if (Stream.of(target != null, className != null, !junit.isEmpty()).filter(is -> is).count() > 1) {
+    if (Stream.of(target != null, className != null, !junit.isEmpty()).filter(is -> is).count()
+        > 1) {
       throw new BadInput("There are two things to run. Give one of a TARGET, --class and --junit.");
     }
     if (target != null && PLAN_FILE.matcher(target).matches()) {

@@ -1,0 +1,119 @@
+package dev.proofload.importers.results;
+
+import dev.proofload.Result.ErrorCount;
+import dev.proofload.engine.Names;
+import dev.proofload.figures.MethodName;
+import dev.proofload.figures.Methods;
+import dev.proofload.figures.Outcomes;
+import dev.proofload.figures.Outcomes.End;
+import dev.proofload.figures.Window;
+import dev.proofload.spi.Secrets;
+import dev.proofload.text.Redaction;
+import dev.proofload.text.Text;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns rows into figures. A row's text is masked, capped as in a run, and kept once under a
+ * number, so that a row is only numbers while it waits to be sorted.
+ */
+final class Catalog {
+  private static final Secrets NONE_KNOWN = each -> {};
+  private static final int LONGEST_SAMPLE = 300;
+
+  /** Far beyond what is kept of a text, so that no secret is halved before it is masked. */
+  private static final int LONGEST_READ = 4000;
+
+  private record Key(String step, boolean group, @Nullable MethodName method, String error) {}
+
+  private record Sort(Key key, @Nullable ErrorCount error) {}
+
+  private final Names steps = Names.ofSteps();
+  private final Names methodParts = new Names(2 * Methods.MOST, "(other)");
+  private final Methods methods = new Methods();
+  private final Map<String, Names> kinds = new HashMap<>();
+  private final Map<Key, Integer> numbers = new HashMap<>();
+  private final List<Sort> sorts = new ArrayList<>();
+  private boolean anyLeaf;
+  private boolean anyFailed;
+
+  /** The number of all rows that differ from this one only in time. */
+  int number(Row row) {
+    String step = admit(steps, row.name());
+    Row.Trouble trouble = row.error();
+    String kind =
+        trouble == null
+            ? ""
+            : admit(kinds.computeIfAbsent(step, key -> Names.ofErrors()), trouble.kind());
+    anyLeaf |= !row.group();
+    anyFailed |= trouble != null;
+    return numbers.computeIfAbsent(
+        new Key(step, row.group(), row.method() == null ? null : safe(row.method()), kind),
+        key -> {
+          sorts.add(
+              new Sort(
+                  key,
+                  trouble == null ? null : new ErrorCount(step, kind, 1, sample(trouble), null)));
+          return sorts.size() - 1;
+        });
+  }
+
+  /** Counts a row. A leaf is an iteration too. Call it only once all rows have their numbers. */
+  void count(int number, long nanos, Window window) {
+    Sort sort = sorts.get(number);
+    boolean group = sort.key().group() && anyLeaf;
+    // The other tool's figures hold its failures' times, which is what we do for a timeout.
+    End end = sort.error() == null ? End.OK : End.TIMED_OUT;
+    Outcomes step = window.step(sort.key().step(), group);
+    step.add(end, nanos, nanos, nanos);
+    step.begin();
+    if (group) {
+      return;
+    }
+    window.started().add(end, nanos, nanos, nanos);
+    if (sort.error() == null) {
+      window.started().begin();
+    } else {
+      window.error(sort.error());
+    }
+    if (sort.key().method() != null) {
+      window.methods().of(sort.key().method()).add(nanos, nanos);
+    }
+  }
+
+  List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    if (anyFailed) {
+      notes.add(
+          "The times include failed rows, as in the tool that wrote them. A Proofload run leaves out failures other than timeouts.");
+    }
+    if (!anyLeaf) {
+      notes.add("The file has transactions without their requests, so each counts as a step.");
+    }
+    return notes;
+  }
+
+  private MethodName safe(MethodName raw) {
+    MethodName name =
+        new MethodName(admit(methodParts, raw.service()), admit(methodParts, raw.method()));
+    methods.of(name);
+    return methods.all().containsKey(name) ? name : MethodName.OTHERS;
+  }
+
+  private static String admit(Names names, String text) {
+    return names.admit(Text.shorten(text, LONGEST_READ), NONE_KNOWN);
+  }
+
+  private static String sample(Row.Trouble trouble) {
+    return trouble.message().isBlank() ? "no message" : quote(trouble.message(), LONGEST_SAMPLE);
+  }
+
+  /** A file's text, fit to keep or show. */
+  static String quote(String text, int most) {
+    return Text.shorten(
+        Text.plain(Redaction.ofSecrets(Text.shorten(text, LONGEST_READ), NONE_KNOWN)), most);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.proofload.importers.results;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
+/** JMeter's results, as CSV or XML. */
+public final class Jtl {
+  /** An angle bracket, after any byte order mark and space. */
+  private static final Pattern XML = Pattern.compile("[\\s\\x00\\x80-\\xff]*<");
+
+  private Jtl() {}
+
+  /** With the timestamps' pattern, or empty to tell by their look. */
+  public static Log read(Path file, String timeFormat) {
+    Timestamps timestamps = new Timestamps(timeFormat);
+    boolean xml = isXml(file);
+    return Log.timed(
+        file,
+        "jtl",
+        "there are no results. Give the file that JMeter wrote with -l.",
+        rows -> {
+          JtlSamples samples = new JtlSamples(rows, timestamps);
+          if (xml) {
+            JtlXml.read(file, samples);
+          } else {
+            JtlCsv.read(file, samples);
+          }
+          return samples.notes();
+        });
+  }
+
+  private static boolean isXml(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return XML.matcher(new String(in.readNBytes(200), ISO_8859_1)).lookingAt();
+    } catch (IOException e) {
+      throw Place.unreadable(file, e);
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.proofload.importers.results;
+
+import dev.proofload.BadInput;
+import dev.proofload.store.FileTrouble;
+import dev.proofload.text.Text;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** A line of a log, for reading its values and refusing them. */
+record Place(Path file, long line) {
+  private static final Duration LONGEST = Duration.ofDays(30);
+
+  BadInput mistake(String causeAndFix) {
+    return new BadInput(Text.plain(file.toString()) + ":" + line + ": " + causeAndFix);
+  }
+
+  BadInput wrong(String field, String value, String expected) {
+    return mistake(
+        "%s is '%s', which is not %s. Mend or remove the row."
+            .formatted(field, Catalog.quote(value, 40), expected));
+  }
+
+  static BadInput unreadable(Path file, IOException trouble) {
+    return new BadInput(Text.plain("Cannot read %s: %s.".formatted(file, FileTrouble.of(trouble))));
+  }
+
+  long whole(String field, String value) {
+    try {
+      long number = Long.parseLong(withoutPoint(value.strip()));
+      if (number >= 0) {
+        return number;
+      }
+    } catch (NumberFormatException e) {
+      // Refused below.
+    }
+    throw wrong(field, value, "a whole number of 0 or more");
+  }
+
+  /** A data frame that has saved the log again writes 120 as 120.0. */
+  static String withoutPoint(String number) {
+    return number.endsWith(".0") ? number.substring(0, number.length() - 2) : number;
+  }
+
+  int users(String field, String value) {
+    long users = whole(field, value);
+    if (users > 1_000_000) {
+      throw wrong(field, value, "a number of users up to 1,000,000");
+    }
+    return (int) users;
+  }
+
+  /** Whole milliseconds, in nanoseconds. A fraction might be a separator of thousands. */
+  long millis(String field, String value) {
+    return bounded(field, value, (double) whole(field, value) * 1e6);
+  }
+
+  /** A time with a decimal point or comma, in nanoseconds. */
+  long time(String field, String value, TimeUnit unit) {
+    try {
+      if (value.length() < 100) {
+        double amount = new BigDecimal(value.strip().replace(',', '.')).doubleValue();
+        return bounded(field, value, amount * (double) unit.toNanos(1));
+      }
+    } catch (NumberFormatException e) {
+      // Refused below.
+    }
+    throw wrong(field, value, "a number");
+  }
+
+  private long bounded(String field, String value, double nanos) {
+    if (nanos < 0 || nanos > (double) LONGEST.toNanos()) {
+      throw wrong(field, value, "a time from 0 to 30 days");
+    }
+    return Math.round(nanos);
+  }
+}

@@ -1,0 +1,17 @@
+package dev.proofload.importers.results;
+
+import dev.proofload.figures.MethodName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One timed piece of work in another tool's log, with its text as it stands there.
+ *
+ * @param group whether it wraps other rows
+ * @param method the target's method, if that is what was timed
+ * @param error null if it succeeded
+ */
+record Row(
+    String name, boolean group, @Nullable MethodName method, long nanos, @Nullable Trouble error) {
+  /** Why a row failed. The kind holds no ids. */
+  record Trouble(String kind, String message) {}
+}
