@@ -68,21 +68,20 @@ public record ComparisonPage(Comparison comparison) {
             slower("Methods slower", methods),
             Stream.concat(comparison.ratios().stream(), comparison.iterations().stream())
                 .limit(2)
-                .map(
-                    c ->
-                        new Figure(
-                            headline(c),
-                            c.unit().format(c.reference())
-                                + " → "
-                                + c.unit().format(c.candidate()))),
+                .map(c -> headline(c)),
             Stream.of(new Figure("Tolerance", Numbers.percent(comparison.tolerance()))))
         .flatMap(figures -> figures)
         .toList();
   }
 
-  private String headline(Change change) {
-    return Text.plain(
-        comparison.ratios().contains(change) ? change.figure() : "Iterations' " + change.figure());
+  private Figure headline(Change change) {
+    Double share = change.change();
+    return new Figure(
+        Text.plain(
+            comparison.ratios().contains(change)
+                ? change.figure()
+                : "Iterations' " + change.figure()),
+        share == null ? "0 → " + change.unit().format(change.candidate()) : Change.signed(share));
   }
 
   private static Stream<Figure> slower(String label, List<Shift> verdicts) {

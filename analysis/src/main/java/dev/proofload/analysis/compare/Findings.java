@@ -74,7 +74,7 @@ record Findings(
             .filter(
                 method ->
                     method.time().verdict() == verdict
-                        || (slower && isNewCost(method) && method.equals(methods.getFirst())))
+                        || (slower && method.equals(methods.getFirst()) && isNewCost(method)))
             .findFirst()
             .map(method -> sentence(method, slower))
             .orElse("");

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,11 @@ final class MethodMeasures {
   /** A change must be this share of the time in all methods; a tenth will do if noise is known. */
   private static final double FLOOR_SHARE = 0.001;
 
-  private record Timed(Run run, Method method) {}
+  private record Timed(Run run, Method method) {
+    double callsEach() {
+      return (double) method.count() / run.iterations();
+    }
+  }
 
   private final Release reference;
   private final Release candidate;
@@ -34,6 +39,10 @@ final class MethodMeasures {
   private final boolean self;
   private final boolean perIteration;
   private final double floor;
+
+  /** Calls per iteration that differ by less than this share are taken to be the same. */
+  private final double spill;
+
   private final Map<MethodName, Measure> measures = new LinkedHashMap<>();
 
   /** Runs that were not probed are left out. */
@@ -45,6 +54,7 @@ final class MethodMeasures {
     after = both ? byName(candidate) : Map.of();
     List<Run> runs = Stream.concat(reference.runs().stream(), candidate.runs().stream()).toList();
     perIteration = runs.stream().allMatch(run -> run.iterations() > 0);
+    spill = runs.stream().mapToDouble(Run::spill).max().orElse(0);
     self = runs.stream().allMatch(MethodMeasures::knowsSelfTime);
     double whole = before.values().stream().mapToDouble(calls -> load(calls, reference)).sum();
     Map<MethodName, Series> shared = new LinkedHashMap<>();
@@ -127,8 +137,20 @@ final class MethodMeasures {
   }
 
   private Series series(MethodName name) {
+    List<Timed> was = calls(before, name);
+    List<Timed> is = calls(after, name);
+    double usual = callsEach(was, reference);
+    boolean asOften = Math.abs(callsEach(is, candidate) / usual - 1) < spill;
+    ToDoubleFunction<Timed> calls =
+        timed -> !perIteration ? 1 : asOften ? usual : timed.callsEach();
     return Series.ofFactors(
-        readings(calls(before, name), reference), readings(calls(after, name), candidate));
+        readings(was, reference, calls, asOften), readings(is, candidate, calls, asOften));
+  }
+
+  private double callsEach(List<Timed> calls, Release side) {
+    return perIteration
+        ? calls.stream().mapToDouble(Timed::callsEach).sum() / side.runs().size()
+        : 1;
   }
 
   private boolean isInEachRun(Series series) {
@@ -137,14 +159,14 @@ final class MethodMeasures {
   }
 
   /** The calls' spread includes the methods that they called, so a test leaves it out. */
-  private List<Reading> readings(List<Timed> calls, Release side) {
+  private List<Reading> readings(
+      List<Timed> calls, Release side, ToDoubleFunction<Timed> each, boolean asOften) {
     List<Reading> readings = new ArrayList<>();
     for (Timed timed : calls) {
-      long count = timed.method().count();
-      double per = perIteration ? timed.run().iterations() : count;
-      readings.add(new Reading(time(timed.method()) / per, 0, count));
+      Reading call = oneCall(timed.method());
+      readings.add(new Reading(call.value() * each.applyAsDouble(timed), 0, call.samples()));
     }
-    while (perIteration && readings.size() < side.runs().size()) {
+    while (perIteration && !asOften && readings.size() < side.runs().size()) {
       readings.add(new Reading(0, 0, 0));
     }
     return readings;

@@ -15,9 +15,24 @@ public record Release(String name, List<Run> runs) {
    * @param steered whether someone changed its load while it ran
    */
   public record Run(String name, String release, Outline outline, Result result, boolean steered) {
-    /** Those that started, and so could call the target. */
+    /**
+     * Those that started. A log of an unknown load calls each row one, but has none to speak of.
+     */
     long iterations() {
-      return result.iterations().scheduled() - result.iterations().missed();
+      boolean unknown = outline.scenarios().stream().allMatch(part -> part.cap() == 0);
+      return unknown ? 0 : result.iterations().scheduled() - result.iterations().missed();
+    }
+
+    /**
+     * The most by which its calls are overcounted, as a share: each user's last iteration of the
+     * warm-up makes calls in the measured time. Past a quarter, the run is too short to allow for
+     * it.
+     */
+    double spill() {
+      boolean warmed = outline.scenarios().stream().anyMatch(part -> part.warmup() > 0);
+      return warmed && iterations() > 0
+          ? Math.min(0.25, (double) result.users() / iterations())
+          : 0;
     }
   }
 

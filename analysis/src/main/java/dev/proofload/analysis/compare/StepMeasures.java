@@ -125,9 +125,9 @@ record StepMeasures(Release reference, Release candidate, Criteria criteria) {
   }
 
   private static List<Step> wholeIterations(Release release) {
-    return release
-        .results()
-        .map(Result::iterations)
+    return release.runs().stream()
+        .filter(run -> run.iterations() > 0)
+        .map(run -> run.result().iterations())
         .map(
             all -> {
               long failed = all.failed() + all.missed() + all.cut() - all.cutThinking();

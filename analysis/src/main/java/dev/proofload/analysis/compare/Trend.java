@@ -7,12 +7,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
+import org.hipparchus.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Releases in order, each held against the last one before it that can be compared. */
 public record Trend(List<Point> releases) {
   /**
-   * One release. Its figures are the means of its runs'.
+   * One release. Its times and rate are the geometric means of its runs', as in a comparison.
    *
    * @param verdict null for the first
    * @param rate successful iterations per second
@@ -67,7 +69,11 @@ public record Trend(List<Point> releases) {
               verdict,
               reason,
               mean(release, result -> result.iterations().okRate()),
-              mean(release, r -> (double) r.total().failed() / Math.max(1, r.total().count())),
+              release
+                  .results()
+                  .mapToDouble(r -> (double) r.total().failed() / Math.max(1, r.total().count()))
+                  .average()
+                  .orElse(0),
               mean(release, result -> result.total().latencyMs().p50()),
               mean(release, result -> result.total().latencyMs().p95()),
               mean(release, result -> result.total().latencyMs().p99()),
@@ -79,7 +85,12 @@ public record Trend(List<Point> releases) {
   }
 
   private static double mean(Release release, ToDoubleFunction<Result> figure) {
-    return release.results().mapToDouble(figure).average().orElse(0);
+    return typical(release.results().mapToDouble(figure));
+  }
+
+  private static double typical(DoubleStream values) {
+    double[] known = values.filter(value -> value > 0).toArray();
+    return known.length == 0 ? 0 : StatUtils.geometricMean(known);
   }
 
   private static Map<String, Double> steps(Release release) {
@@ -87,24 +98,22 @@ public record Trend(List<Point> releases) {
     StepMeasures.stepsOf(release)
         .forEach(
             (name, runs) ->
-                runs.stream()
-                    .filter(step -> step.latencyMs().max() > 0)
-                    .mapToDouble(step -> step.latencyMs().p50())
-                    .average()
-                    .ifPresent(median -> medians.put(name, median)));
+                medians.put(name, typical(runs.stream().mapToDouble(s -> s.latencyMs().p50()))));
+    medians.values().removeIf(median -> median == 0);
     return medians;
   }
 
   private static Map<String, Double> methods(Release release) {
-    Map<String, Double> times = new LinkedHashMap<>();
-    long probed = release.results().filter(result -> !result.methods().isEmpty()).count();
+    Map<String, DoubleStream.Builder> runs = new LinkedHashMap<>();
     for (Run run : release.runs()) {
       for (Result.Method method : run.result().methods()) {
         double time =
             run.iterations() > 0 ? method.selfMs() / run.iterations() : method.latencyMs().mean();
-        times.merge(method.name().toString(), time / probed, Double::sum);
+        runs.computeIfAbsent(method.name().toString(), name -> DoubleStream.builder()).add(time);
       }
     }
+    Map<String, Double> times = new LinkedHashMap<>();
+    runs.forEach((name, each) -> times.put(name, typical(each.build())));
     return times;
   }
 }

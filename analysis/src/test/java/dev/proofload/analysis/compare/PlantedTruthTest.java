@@ -1,8 +1,10 @@
 package dev.proofload.analysis.compare;
 
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.proofload.Load;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -68,6 +70,22 @@ class PlantedTruthTest {
     assertThat(found.verdict()).isEqualTo(Shift.SLOWER);
     assertThat(found.methods().getFirst().addedMs()).isCloseTo(17, within(1e-6));
     assertThat(found.reason()).contains("Shop.load", "its calls from 1 to 20");
+  }
+
+  @Test
+  void callsThatSpillOverFromTheWarmUpAreNoChange() {
+    Load load = Load.users(10, ofSeconds(3)).warmup(ofSeconds(1));
+    Comparison found =
+        Runs.compare(
+            new Runs(80).users(10, 27).load(load).method("late", 80, 7, 7).method("slow", 80, 7, 7),
+            new Runs(80)
+                .users(10, 27)
+                .load(load)
+                .method("late", 89, 7, 7)
+                .method("slow", 80, 7.5, 7.5));
+
+    assertThat(found.methods()).extracting(MethodChange::method).containsExactly("slow", "late");
+    assertThat(found.methods().getLast().addedMs()).isCloseTo(0, within(1e-9));
   }
 
   @Test
