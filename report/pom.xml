@@ -7,7 +7,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>proofload-report</artifactId>
-  <description>A run as a page for people, and as JUnit XML for CI servers.</description>
+  <description>A run as a page for people, and in the forms that other tools read.</description>
 
   <properties>
     <jte.version>3.2.5</jte.version>
@@ -44,6 +44,12 @@
     <dependency>
       <groupId>com.microsoft.playwright</groupId>
       <artifactId>playwright</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-tables</artifactId>
+      <version>0.29.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

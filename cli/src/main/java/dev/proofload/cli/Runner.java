@@ -10,6 +10,7 @@ import dev.proofload.cli.terminal.LiveView;
 import dev.proofload.cli.terminal.Summary;
 import dev.proofload.engine.Run;
 import dev.proofload.figures.Event;
+import dev.proofload.report.Exports;
 import dev.proofload.report.History;
 import dev.proofload.report.Reports;
 import dev.proofload.store.RunWriter;
@@ -23,6 +24,7 @@ record Runner(Console console, Interrupts interrupts) {
   }
 
   int run(Plan plan, OutputOptions output, Optional<Gate> gate) {
+    Exports.check(output.markdown().stream().toList());
     Run run = new Run(plan);
     stopOnInterrupt(run);
     RunWriter writer = output.claimFolder(plan);
@@ -51,9 +53,11 @@ record Runner(Console console, Interrupts interrupts) {
     }
     summary.report(Reports.page(writer.folder()));
     int status = status(answer.result());
-    return gate.isEmpty()
-        ? status
-        : gate.get().close(writer.folder().path(), answer, status, console, output.json());
+    if (gate.isPresent()) {
+      return gate.get().close(writer.folder(), answer, status, console, output);
+    }
+    output.markdown().ifPresent(file -> Exports.markdown(writer.folder(), answer, file));
+    return status;
   }
 
   void stopOnInterrupt(Run run) {

@@ -99,8 +99,11 @@ public class CompareTest {
             "--against",
             shelf,
             "--out",
-            shelf.resolve("new"));
+            shelf.resolve("new"),
+            "--markdown",
+            shelf.resolve("ci.md"));
 
+    assertThat(shelf.resolve("ci.md")).content().containsSubsequence("**PASS**", "**SLOWER**");
     JsonNode json = Json.MAPPER.readTree(gated.out());
     assertThat(gated.status()).as(gated.err()).isEqualTo(1);
     assertThat(json.get("verdict").asString()).isEqualTo("pass");

@@ -83,6 +83,43 @@ class RunTest {
   }
 
   @Test
+  void aRunAndItsReportAreExported() {
+    Path summary = folder.resolve("ci/summary.md");
+    run(UserTwoFails.class, "--users 4 --iterations 5 --markdown", summary);
+    assertThat(summary).content().contains("**FAIL**", "| pay | 20 | 5 |");
+
+    Path again = folder.resolve("again.md");
+    Path steps = folder.resolve("steps.csv");
+    Path seconds = folder.resolve("seconds.csv");
+    Path log = folder.resolve("latency.hlog");
+    Outcome outcome =
+        Outcome.of(
+            "report",
+            folder.resolve("run"),
+            "--markdown",
+            again,
+            "--csv",
+            steps,
+            "--csv-seconds",
+            seconds,
+            "--hlog",
+            log);
+    assertThat(outcome.status()).isEqualTo(1);
+    assertThat(again).hasSameBinaryContentAs(summary);
+    assertThat(steps).content().contains("all,step,pay,20,5,");
+    assertThat(seconds).content().contains(",1,,step,pay,");
+    assertThat(log).content().contains("Tag=pay,");
+  }
+
+  @Test
+  void aSummaryThatCannotBeWrittenIsRefusedBeforeAnyLoad() {
+    Outcome outcome = run(UserTwoFails.class, "--iterations 1 --markdown", folder);
+    assertThat(outcome.status()).isEqualTo(2);
+    assertThat(outcome.err()).contains("is a folder");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
   void hostileTextCannotCommandTheTerminal() {
     Outcome outcome =
         run(

@@ -6,6 +6,7 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -19,10 +20,15 @@ public final class Csv {
   private Csv() {}
 
   public static String of(Table table) {
+    List<String> headings = table.columns().stream().map(Table.Column::heading).toList();
+    return of(List.of(new Table.Row(Table.Tone.PLAIN, headings))) + of(table.rows());
+  }
+
+  /** Rows alone, for a file that is written in parts. */
+  static String of(List<Table.Row> rows) {
     StringWriter text = new StringWriter();
     try (CsvWriter csv = CsvWriter.builder().build(text)) {
-      csv.writeRecord(table.columns().stream().map(column -> inert(column.heading())).toList());
-      table.rows().forEach(row -> csv.writeRecord(row.cells().stream().map(Csv::inert).toList()));
+      rows.forEach(row -> csv.writeRecord(row.cells().stream().map(Csv::inert).toList()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

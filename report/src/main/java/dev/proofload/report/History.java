@@ -23,25 +23,25 @@ public final class History implements Consumer<Entry> {
   private final StepHistory steps = new StepHistory();
   private final HeatMap heat = new HeatMap();
   private final Outcomes measured = new Outcomes();
-  private double phaseStart;
+  private final Seconds seconds = new Seconds(this::add);
   private double end;
   private long slowest;
   private double slowestAt;
 
   @Override
   public void accept(Entry entry) {
+    seconds.accept(entry);
     if (entry instanceof Outline outline) {
-      phaseStart = end;
       marks.phase(end, outline);
     } else if (entry instanceof Interval interval) {
-      add(interval);
       interval.events().forEach(event -> marks.event(end, event));
     } else if (entry instanceof Entry.End last) {
       last.events().forEach(event -> marks.event(end, event));
     }
   }
 
-  private void add(Interval interval) {
+  private void add(Seconds.Second second) {
+    Interval interval = second.interval();
     // Nearly every interval has one window, which need not be copied.
     Map<String, Window> windows = interval.windows();
     Window all = windows.size() == 1 ? windows.values().iterator().next() : interval.all();
@@ -53,7 +53,7 @@ public final class History implements Consumer<Entry> {
           }
         });
     double before = end;
-    end = phaseStart + interval.start() + interval.seconds();
+    end = second.to();
     Samples latency = total.latency();
     heat.add(end, latency);
     if (latency.max() > slowest) {

@@ -21,6 +21,20 @@ final class RunPage {
   private RunPage() {}
 
   static Page of(RunInfo info, Answer answer, History history) {
+    List<Section> sections = new ArrayList<>(findings(answer, history));
+    if (!info.wasImported()) {
+      sections.add(
+          Section.of(
+              "The generator",
+              new Sentences(List.of(health(answer.result().generator()))),
+              new Charts(history.generator(), "")));
+    }
+    sections.add(Section.of("What was run", new Grid(facts(info)), new Listing(info.source())));
+    return of(info, answer, sections);
+  }
+
+  /** What the run says about its target. */
+  static List<Section> findings(Answer answer, History history) {
     Result result = answer.result();
     Presentation own = Presentation.of(answer);
     List<Section> sections = new ArrayList<>();
@@ -39,22 +53,21 @@ final class RunPage {
             new Sentences(List.of(Tables.iterations(result) + ".")),
             new Grid(StepDetails.of(result, history))));
     sections.add(Section.of("Errors", new Grid(Tables.errors(result))));
-    sections.addAll(TargetTables.sections(result));
     result.tables().forEach(table -> sections.add(StateTables.section(table)));
     sections.add(
         Section.of(
             "The target", new Grid(Tables.gauges(result)), new Charts(history.target(), "")));
+    sections.addAll(TargetTables.sections(result));
     sections.add(
         Section.of(
             "Details", new Grid(Tables.otherTimes(result)), new Grid(Tables.counters(result))));
-    if (!info.wasImported()) {
-      sections.add(
-          Section.of(
-              "The generator",
-              new Sentences(List.of(health(result.generator()))),
-              new Charts(history.generator(), "")));
-    }
-    sections.add(Section.of("What was run", new Grid(facts(info)), new Listing(info.source())));
+    return sections;
+  }
+
+  /** These sections under the run's title, verdict and headline figures. */
+  static Page of(RunInfo info, Answer answer, List<Section> sections) {
+    Result result = answer.result();
+    Presentation own = Presentation.of(answer);
     return new Page(
         Reports.title(info),
         (own.load().isEmpty() ? info.plan().describe() : own.load())

@@ -12,11 +12,18 @@ import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.StateTable;
 import dev.proofload.analysis.capacity.Capacity;
+import dev.proofload.analysis.compare.Comparison;
+import dev.proofload.analysis.compare.Criteria;
+import dev.proofload.analysis.compare.Release;
+import dev.proofload.analysis.compare.Shelf;
+import dev.proofload.analysis.compare.Trend;
 import dev.proofload.analysis.scale.Sweep;
 import dev.proofload.engine.Run;
 import dev.proofload.store.RunFolder;
 import dev.proofload.store.RunWriter;
 import dev.proofload.testkit.Chromium;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -97,7 +104,7 @@ class BrowserTest {
     assertThat(tab.evaluate("document.documentElement.scrollWidth")).isEqualTo(375);
     assertThat(tab.evaluate(BLANK_CHARTS)).isEqualTo("");
     assertThat(tab.locator("img, [onerror], a:not([href^='#'])").count()).isZero();
-    assertThat(tab.textContent("h1")).contains(HOSTILE);
+    assertThat(tab.textContent("header")).contains(HOSTILE);
     assertThat(tab.innerText("main")).doesNotContain("NaN", "undefined", "null");
     tab.setViewportSize(1200, 900);
   }
@@ -219,5 +226,22 @@ class BrowserTest {
     open(Capacity.from(40).over(plan));
     press(chart("Latency in the trials that passed").locator(".plot"), "Home");
     assertThat(reading("Latency in the trials that passed")).startsWith("40/s p50");
+  }
+
+  @Test
+  void aComparisonAndATrend() throws IOException {
+    for (int rate : List.of(20, 40, 90)) {
+      Plan plan = Histories.idle(Load.rate(rate, ofSeconds(4))).label("release", rate + HOSTILE);
+      Histories.play(folder.resolve("" + rate), plan.describedAs(HOSTILE, ""), STEPS);
+    }
+    List<Release> releases = Shelf.history(folder, Shelf.RELEASE);
+    Path file = folder.resolve("page.html");
+    Comparison comparison = Comparison.of(releases.get(0), releases.get(2), Criteria.USUAL);
+    open(Files.writeString(file, new ComparisonPage(comparison).page().html()));
+
+    Trend trend = Trend.of(releases, Criteria.USUAL);
+    open(Files.writeString(file, new TrendPage(HOSTILE, trend).page().html()));
+    press(chart("Successful iterations").locator(".plot"), "End");
+    assertThat(reading("Successful iterations")).startsWith("90</script>").endsWith("rate 90/s");
   }
 }

@@ -9,6 +9,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -24,6 +25,12 @@ public final class OutputOptions {
       description = "A new folder for the run (default proofload-runs/TIME).")
   @Nullable Path out;
 
+  @Option(
+      names = "--markdown",
+      paramLabel = "FILE",
+      description = "Writes the verdict and its tables as Markdown, for a CI summary.")
+  @Nullable Path markdown;
+
   @Option(names = "--json", description = "Prints the result as JSON, and nothing else, to stdout.")
   boolean json;
 
@@ -34,6 +41,10 @@ public final class OutputOptions {
 
   public boolean json() {
     return json;
+  }
+
+  public Optional<Path> markdown() {
+    return Optional.ofNullable(markdown);
   }
 
   public boolean showUsers() {

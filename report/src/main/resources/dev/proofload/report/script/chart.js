@@ -33,7 +33,7 @@ class ChartView {
     const log = !!chart.heat || (this.#chosenLog ?? wantsLog(this.#chart));
     this.#x = xAxis(this.#chart);
     this.#y = yAxis(this.#chart, log);
-    const form = JSON.stringify([log, chart.unit, [this.#x, this.#y].map((axis) => Object.keys(axis.ticks)), this.#chart.lines.map(({ y, ...look }) => look)]);
+    const form = JSON.stringify([log, chart.unit, this.#dense(), [this.#x, this.#y].map((axis) => Object.keys(axis.ticks)), this.#chart.lines.map(({ y, ...look }) => look)]);
     if (form === this.#form) return this.redraw();
     this.#form = form;
     this.#plot?.destroy();
@@ -84,6 +84,10 @@ class ChartView {
   #data() {
     const { x, lines, heat } = this.#chart;
     return [x.map(this.#x.place), ...(heat ? [x.map(() => null)] : lines.map((line) => line.y.map(this.#y.place)))];
+  }
+
+  #dense() {
+    return this.#chart.x.length > 400;
   }
 
   #size() {
@@ -160,7 +164,7 @@ class ChartView {
     };
     const named = lines.length === 1 && this.#chart.title.toLowerCase().includes(lines[0].label.toLowerCase());
     return [
-      ...(named ? [] : lines.map((line, n) => toggle(!this.#hidden.has(line.label), show(line, n), swatch(line, n), line.label))),
+      ...(named ? [] : lines.map((line, n) => toggle(!this.#hidden.has(line.label), show(line, n), swatch(line), line.label))),
       ...(unit === "ms" ? [Object.assign(toggle(log, rescale, "log scale"), { className: "scale" })] : []),
     ];
   }
@@ -173,7 +177,8 @@ class ChartView {
       show: !this.#hidden.has(line.label),
       stroke: () => color(line.color),
       fill: filled && n === 0 ? () => color(line.color) + "1c" : undefined,
-      width: line.dashed ? 1.25 : 1.75,
+      width: this.#dense() ? 1 : line.dashed ? 1.25 : 1.75,
+      alpha: this.#dense() && line.dashed ? 0.7 : 1,
       dash: line.dashed ? [5 * uPlot.pxRatio, 3.5 * uPlot.pxRatio] : [],
       spanGaps: !!across,
       points: { show: false },

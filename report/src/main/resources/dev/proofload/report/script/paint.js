@@ -4,17 +4,17 @@ const color = (name) => style().getPropertyValue("--" + name).trim();
 const font = (size, weight = 400) => `${weight} ${size}px ${style().fontFamily}`;
 const isEvent = (mark) => mark.from === mark.to;
 
-/** Each line has a shape as well as a colour. */
-const SHAPES = [
-  "M-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
-  "M-3.2-3.2h6.4v6.4h-6.4z",
-  "M0-4.6L4.4 3.2h-8.8z",
-  "M0-4.6L4.6 0 0 4.6-4.6 0z",
-  "M0 4.6L4.4-3.2h-8.8z",
-  "M-1.5-4.5h3v3h3v3h-3v3h-3v-3h-3v-3h3z",
-];
+/** Each colour has its shape, so that a line can be known without it. */
+const SHAPES = {
+  teal: "M-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
+  blue: "M-3.2-3.2h6.4v6.4h-6.4z",
+  violet: "M0-4.6L4.4 3.2h-8.8z",
+  red: "M0-4.6L4.6 0 0 4.6-4.6 0z",
+  amber: "M0 4.6L4.4-3.2h-8.8z",
+};
+const shapeOf = (line) => SHAPES[line.color] ?? "M-1.5-4.5h3v3h3v3h-3v3h-3v-3h-3v-3h3z";
 
-function swatch(line, index) {
+function swatch(line) {
   const shape = (tag, attributes) => {
     const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
     Object.entries(attributes).forEach(([name, value]) => made.setAttribute(name, value));
@@ -23,7 +23,7 @@ function swatch(line, index) {
   const svg = shape("svg", { class: "swatch", viewBox: "-11 -6 22 12", "aria-hidden": true });
   svg.style.color = `var(--${line.color})`;
   svg.append(shape("path", { d: "M-11 0h22", stroke: "currentColor", "stroke-width": 1.75, "stroke-dasharray": line.dashed ? "5 3.5" : "none" }));
-  if (!line.dashed) svg.append(shape("path", { d: SHAPES[index % SHAPES.length], fill: "currentColor" }));
+  if (!line.dashed) svg.append(shape("path", { d: shapeOf(line), fill: "currentColor" }));
   return svg;
 }
 
@@ -87,7 +87,7 @@ function paintShapes(plot, chart) {
     chart.lines.forEach((line, n) => {
       if (!plot.series[n + 1].show || (levels && line.dashed)) return;
       const values = plot.data[n + 1];
-      const shape = new Path2D(SHAPES[n % SHAPES.length]);
+      const shape = new Path2D(shapeOf(line));
       let next = line.dashed || chart.lines.length === 1 ? Infinity : box.left + (24 + 30 * n) * px;
       Object.assign(ctx, { fillStyle: color(line.color), strokeStyle: color("card"), lineWidth: 2 });
       values.forEach((y, i) => {
@@ -105,7 +105,7 @@ function paintShapes(plot, chart) {
   });
 }
 
-/** Darker for more, by the logarithm, and never so pale that a single sample is lost. */
+/** Darker for more, by the logarithm, and never so pale or thin that a lone sample is lost. */
 function paintHeat(plot, { x, heat }) {
   painting(plot, (ctx, box, px, xAt, yAt) => {
     const most = Math.log(heat.counts.flat().reduce((a, b) => Math.max(a, b), 2));
@@ -119,8 +119,10 @@ function paintHeat(plot, { x, heat }) {
       const width = Math.max(px, Math.round(xAt(x[i])) - left);
       column.forEach((count, band) => {
         if (!count) return;
-        ctx.globalAlpha = 0.22 + 0.78 * (Math.log(count) / most) ** 1.5;
-        ctx.fillRect(left, edges[band + 1], width, edges[band] - edges[band + 1]);
+        const height = edges[band] - edges[band + 1];
+        const alone = width < 4 * px && [i - 1, i, i + 1].every((near) => !heat.counts[near]?.[band - 1] && (near === i || !heat.counts[near]?.[band]));
+        ctx.globalAlpha = Math.max(alone ? 0.6 : 0, 0.22 + 0.78 * (Math.log(count) / most) ** 1.5);
+        ctx.fillRect(alone ? left + width / 2 - 2 * px : left, edges[band + 1], alone ? 4 * px : width, height);
       });
     });
   });

@@ -2,8 +2,8 @@
 const reading = (label, value, ...before) => element("div", {}, ...before, element("span", {}, label), element("b", {}, value));
 
 function lineReadings(chart, index, hidden) {
-  return chart.lines.flatMap((line, n) =>
-    hidden.has(line.label) || (chart.across && line.y[index] == null) ? [] : reading(line.label, amount(line.y[index], chart.unit), swatch(line, n)),
+  return chart.lines.flatMap((line) =>
+    hidden.has(line.label) || (chart.across && line.y[index] == null) ? [] : reading(line.label, amount(line.y[index], chart.unit), swatch(line)),
   );
 }
 
