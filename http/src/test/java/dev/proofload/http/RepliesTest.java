@@ -238,6 +238,17 @@ class RepliesTest {
   }
 
   @Test
+  void requestsThatShareAFailedConnectionAreEachListed() {
+    Result result =
+        once(
+            "http://127.0.0.1:" + Programs.freePort(),
+            DEFAULTS.http2(true),
+            http -> http.all(http.get("/"), http.get("/"), http.get("/")));
+
+    assertThat(error(result).count()).isEqualTo(result.total().failed()).isEqualTo(3);
+  }
+
+  @Test
   void aServerThatNeverAnswersHasItsWorkCutAndItsConnectionsClosed() throws Exception {
     CountDownLatch closed = new CountDownLatch(2);
     try (Scripted server =

@@ -111,7 +111,9 @@ public final class Exchange {
   }
 
   void finish(@Nullable Failure failure, long now) {
-    this.failure = failure;
+    // Its own copy: a connection fails many exchanges, and the engine lists each failure once.
+    this.failure =
+        failure == null ? null : new Failure(failure.kind(), String.valueOf(failure.getMessage()));
     endedAt = now;
     connection = null;
     done = true;
