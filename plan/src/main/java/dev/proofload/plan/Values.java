@@ -56,7 +56,7 @@ public final class Values implements AutoCloseable {
 
   /** A saved value, or else a setting, as text. Fails when there is neither. */
   public String get(String name) {
-    return require(name).toString();
+    return Value.asText(require(name));
   }
 
   /** Saves text, a number, a boolean, or anything else as its JSON. */

@@ -48,6 +48,18 @@ class RequestsTest extends PlanFixture {
   }
 
   @Test
+  void aSmallSavedNumberGoesBackWithoutAnExponent() {
+    server.on("/wallet", "{\"fee\": 0.00000010}");
+    once("""
+            steps:
+              - {get: /wallet, save: {fee: $.fee}}
+              - get: /pay?fee=${fee}
+            """)
+        .assertPassed();
+    assertThat(server.targets().getLast()).isEqualTo("/pay?fee=0.00000010");
+  }
+
+  @Test
   void savedValuesKeepTheirTypesAndTryShowsThem() {
     write("rows.csv", "qty\n3\n");
     server.on(

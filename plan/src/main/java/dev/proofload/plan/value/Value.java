@@ -9,6 +9,7 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.node.DecimalNode;
 import tools.jackson.databind.node.NullNode;
 
 /**
@@ -26,7 +27,15 @@ public interface Value {
   Object of(Values values);
 
   default String text(Values values) {
-    return of(values).toString();
+    return asText(of(values));
+  }
+
+  /** A value as text. A decimal has no exponent, as it had none in the reply or the row. */
+  static String asText(Object value) {
+    Object inner = value instanceof DecimalNode node ? node.decimalValue() : value;
+    return inner instanceof BigDecimal exact && Math.abs(exact.scale()) < 100
+        ? exact.toPlainString()
+        : value.toString();
   }
 
   /** A value that is known when the plan is read. */
