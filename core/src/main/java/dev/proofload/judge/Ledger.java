@@ -26,6 +26,9 @@ public final class Ledger implements Consumer<Entry> {
   /** The target cannot tell the warm-up's requests from others. Above this share they matter. */
   private static final double SPILL = 0.05;
 
+  /** Seconds of silence from the target that a passing run must mention. */
+  private static final double HANG = 5;
+
   private final List<Result> earlier = new ArrayList<>();
   private final Totals run = new Totals();
   private Totals phase = new Totals();
@@ -171,6 +174,13 @@ public final class Ledger implements Consumer<Entry> {
       notes.add(
           "%s of the warm-up ran on into the measured time, and added to the target's own counts."
               .formatted(Numbers.count(totals.lateWarmup(), "iteration")));
+    }
+    boolean scheduled = window.lag().count() > 0;
+    if (judgement.verdict() == Verdict.PASS && !scheduled && totals.longestHang() >= HANG) {
+      notes.add(
+          ("For %.0f s no step succeeded, and steps timed out or were cut. Users who wait send"
+                  + " nothing, so errors and percentiles understate that. Use --rate, or a rule on max.")
+              .formatted(totals.longestHang()));
     }
     notes.addAll(totals.sentences(Event.Kind.NOTE));
     notes.removeIf(judgement.reason()::contains);

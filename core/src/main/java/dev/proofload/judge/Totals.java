@@ -5,6 +5,7 @@ import dev.proofload.Stage;
 import dev.proofload.TableResult;
 import dev.proofload.figures.Event;
 import dev.proofload.figures.Window;
+import java.util.Collection;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -26,6 +27,8 @@ public final class Totals {
   private final TableTotals tables = new TableTotals();
   final GaugeTotals probed = new GaugeTotals();
   private double busySeconds;
+  private double silence;
+  private double longestHang;
   private int users;
   private long lateWarmup;
 
@@ -45,6 +48,7 @@ public final class Totals {
     // Scenarios side by side have windows that overlap, so their seconds do not add up.
     measured.cover(Math.rint(seconds * 1e9) / 1e9);
     tables.add(interval);
+    listen(interval);
     Window warmup = interval.windows().get(Stage.WARMUP);
     if (warmup != null && warmup.seconds() == 0) {
       lateWarmup += warmup.started().count();
@@ -60,6 +64,26 @@ public final class Totals {
                   interval.gauges().getOrDefault(Interval.CPU, 0.0),
                   interval.gauges().getOrDefault(Interval.BUSY, 0.0));
     }
+  }
+
+  private void listen(Interval interval) {
+    Collection<Window> windows = interval.windows().values();
+    boolean succeeded =
+        windows.stream()
+            .flatMap(window -> window.steps().values().stream())
+            .anyMatch(step -> step.count() > step.failed());
+    silence += succeeded ? 0 : interval.measured();
+    if (windows.stream()
+        .flatMap(window -> window.errors().stream())
+        .anyMatch(error -> error.kind().equals("timeout") || error.kind().equals("cut"))) {
+      longestHang = Math.max(longestHang, silence);
+    }
+    silence = succeeded ? 0 : silence;
+  }
+
+  /** The most seconds in a row with no success, up to a timeout or a cut. */
+  double longestHang() {
+    return longestHang;
   }
 
   public void add(Event event) {

@@ -4,6 +4,7 @@ import dev.proofload.Interval;
 import dev.proofload.Lookout;
 import dev.proofload.Rule;
 import dev.proofload.figures.Event;
+import dev.proofload.figures.Window;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
@@ -33,11 +34,17 @@ public final class Tripwire implements Lookout {
     if (stretches.isEmpty() || covered(stretches.getLast()) >= seconds / SLICES) {
       stretches.add(new Totals());
     }
-    stretches.forEach(stretch -> stretch.add(interval));
+    stretches.forEach(each -> each.add(interval));
     if (covered(stretches.getFirst()) < seconds) {
       return Optional.empty();
     }
-    for (Reading reading : Reading.of(rule, stretches.removeFirst())) {
+    Totals stretch = stretches.removeFirst();
+    Window window = stretch.window(rule.stage());
+    // At first only the long iterations that fail have ended, so those under way count too.
+    for (long ended = window.started().count(); ended < interval.users(); ended++) {
+      window.cutWhileThinking();
+    }
+    for (Reading reading : Reading.of(rule, stretch)) {
       if (reading instanceof Reading.Value value
           && !rule.holdsFor(value.actual())
           && !rule.holdsFor(value.excused())) {

@@ -190,6 +190,28 @@ class VerdictTest {
   }
 
   @Test
+  void anAbortRuleCountsTheIterationsThatAreUnderWay() {
+    Scenario entity =
+        user -> {
+          user.step("create", () -> Integer.parseInt(user.id() == 50 ? "x" : "1"));
+          user.think(ofSeconds(20));
+        };
+    Plan plan = Plan.of(() -> entity, Load.iterations(200, 1)).abortUnless("errors < 20%");
+
+    sim.run(plan).assertPassed();
+  }
+
+  @Test
+  void aClosedLoadThatPassesAlthoughItsTargetWentSilentSaysSo() {
+    Scenario scenario =
+        user -> user.step("get", () -> sim.sleep(ofMillis(user.iteration() < 450 ? 10 : 99_000)));
+
+    Result result = sim.run(Plan.of(() -> scenario, Load.users(2, ofSeconds(20))));
+
+    assertThat(result.notes()).singleElement().asString().contains("For 15 s no step succeeded");
+  }
+
+  @Test
   void aMisspeltStepDoesNotPassAndTheStepsAreListed() {
     Result result = sim.run(plan(Load.iterations(1, 3), 1, "gte: p99 < 1s"));
 
