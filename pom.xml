@@ -31,6 +31,7 @@
     <module>soak</module>
     <module>report</module>
     <module>importers</module>
+    <module>console</module>
     <module>cli</module>
     <module>examples</module>
   </modules>

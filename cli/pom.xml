@@ -37,6 +37,11 @@
     </dependency>
     <dependency>
       <groupId>dev.proofload</groupId>
+      <artifactId>proofload-console</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.proofload</groupId>
       <artifactId>proofload-report</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -89,6 +94,11 @@
       <artifactId>proofload-agent</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

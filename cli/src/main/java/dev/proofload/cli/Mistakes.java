@@ -5,6 +5,7 @@ import dev.proofload.cli.terminal.Console;
 import dev.proofload.report.Table.Tone;
 import dev.proofload.text.Text;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import picocli.CommandLine;
 import picocli.CommandLine.IExecutionExceptionHandler;
@@ -16,7 +17,8 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Bad input gets one message. Only a fault of Proofload's own gets a stack trace. */
-record Mistakes(Console console) implements IParameterExceptionHandler, IExecutionExceptionHandler {
+record Mistakes(Console console, Consumer<String> copies)
+    implements IParameterExceptionHandler, IExecutionExceptionHandler {
   @Override
   public int handleParseException(ParameterException mistake, String[] args) {
     CommandSpec command = mistake.getCommandLine().getCommandSpec();
@@ -41,6 +43,7 @@ record Mistakes(Console console) implements IParameterExceptionHandler, IExecuti
       return refuse(String.valueOf(trouble.getMessage()));
     }
     trouble.printStackTrace(console.err());
+    copies.accept("Proofload itself failed. Its terminal has the details.");
     return Exit.INVALID;
   }
 
@@ -63,6 +66,7 @@ record Mistakes(Console console) implements IParameterExceptionHandler, IExecuti
   private int refuse(String message) {
     String lines = message.lines().map(Text::plain).collect(Collectors.joining("\n"));
     console.err().println(console.errScreen().paint(Tone.BAD, "proofload:") + " " + lines);
+    copies.accept(lines);
     return Exit.BAD_INPUT;
   }
 }

@@ -2,12 +2,16 @@ package dev.proofload.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proofload.BadInput;
 import dev.proofload.Think;
 import dev.proofload.cli.terminal.Console;
 import dev.proofload.store.RunInfo;
 import dev.proofload.text.Durations;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
@@ -30,6 +34,7 @@ import picocli.CommandLine.ScopeType;
       CompareCommand.class,
       ReferenceCommand.class,
       TrendCommand.class,
+      UiCommand.class,
       ReportCommand.class,
       AgentCommand.class,
       InitCommand.class,
@@ -49,6 +54,7 @@ import picocli.CommandLine.ScopeType;
 final class Proofload {
   final Console console;
   final Interrupts interrupts;
+  final Runner runner;
 
   @Option(
       names = {"-h", "--help"},
@@ -64,12 +70,29 @@ final class Proofload {
   boolean version;
 
   Proofload(Console console, Interrupts interrupts) {
-    this.console = console;
-    this.interrupts = interrupts;
+    this(new Runner(console, interrupts, Path.of(""), List.of()));
+  }
+
+  Proofload(Runner runner) {
+    this.console = runner.console();
+    this.interrupts = runner.interrupts();
+    this.runner = runner;
   }
 
   int execute(String... args) {
-    Mistakes mistakes = new Mistakes(console);
+    return execute(new Mistakes(console, message -> {}), args);
+  }
+
+  /** The same, for the browser's console, which shows a mistake's message too. */
+  void executeOrThrow(String... args) {
+    List<String> messages = new ArrayList<>();
+    execute(new Mistakes(console, messages::add), args);
+    if (!messages.isEmpty()) {
+      throw new BadInput(messages.getFirst());
+    }
+  }
+
+  private int execute(Mistakes mistakes, String... args) {
     CommandLine line =
         new CommandLine(this)
             .registerConverter(Duration.class, Durations::parse)

@@ -8,17 +8,19 @@ import dev.proofload.cli.options.OutputOptions;
 import dev.proofload.cli.terminal.Console;
 import dev.proofload.cli.terminal.LiveView;
 import dev.proofload.cli.terminal.Summary;
+import dev.proofload.console.Watcher;
 import dev.proofload.engine.Run;
 import dev.proofload.figures.Event;
 import dev.proofload.report.Exports;
 import dev.proofload.report.History;
 import dev.proofload.report.Reports;
 import dev.proofload.store.RunWriter;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
 /** Takes a plan through a run as a person sees it: live view, folder, summary and exit status. */
-record Runner(Console console, Interrupts interrupts) {
+record Runner(Console console, Interrupts interrupts, Path home, List<Watcher> watching) {
   int run(Plan plan, OutputOptions output) {
     return run(plan, output, Optional.empty());
   }
@@ -26,9 +28,20 @@ record Runner(Console console, Interrupts interrupts) {
   int run(Plan plan, OutputOptions output, Optional<Gate> gate) {
     Exports.check(output.markdown().stream().toList());
     Run run = new Run(plan);
+    try (Watchers watchers = new Watchers(console, watching)) {
+      watchers.open(output);
+      int status = run(plan, run, output, gate, watchers);
+      watchers.linger(interrupts);
+      return status;
+    }
+  }
+
+  private int run(
+      Plan plan, Run run, OutputOptions output, Optional<Gate> gate, Watchers watchers) {
     stopOnInterrupt(run);
-    RunWriter writer = output.claimFolder(plan);
+    RunWriter writer = output.claimFolder(plan, home);
     History history = new History();
+    watchers.each(watcher -> watcher.begin(plan, run, writer.folder(), history));
     Analysis analysis = Analysis.of(plan.kind());
     Answer answer;
     try (var view =
@@ -36,7 +49,9 @@ record Runner(Console console, Interrupts interrupts) {
       var checkpoints = Checkpoints.of(writer.folder(), history, analysis, view::print);
       answer =
           analysis.answer(
-              writer.keep(run, history.andThen(analysis).andThen(view).andThen(checkpoints)));
+              writer.keep(
+                  run,
+                  history.andThen(analysis).andThen(view).andThen(checkpoints).andThen(watchers)));
     }
     Summary summary = new Summary(console);
     try {
@@ -52,6 +67,7 @@ record Runner(Console console, Interrupts interrupts) {
       }
     }
     summary.report(Reports.page(writer.folder()));
+    watchers.each(watcher -> watcher.end(answer.result()));
     int status = status(answer.result());
     if (gate.isPresent()) {
       return gate.get().close(writer.folder(), answer, status, console, output);

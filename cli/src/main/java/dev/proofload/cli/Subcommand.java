@@ -20,7 +20,7 @@ abstract class Subcommand implements Callable<Integer> {
   }
 
   final Runner runner() {
-    return new Runner(console(), interrupts());
+    return root().runner;
   }
 
   /** Call it before any of the user's code can print. */

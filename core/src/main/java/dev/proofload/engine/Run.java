@@ -38,6 +38,7 @@ public final class Run {
   private final Machine machine;
   private final @Nullable Consumer<String> tracer;
   private final Map<String, Dealer> dealers = new LinkedHashMap<>();
+  private final Ledger ledger = new Ledger();
 
   /** What happened outside any phase. */
   private final List<Event> events = new CopyOnWriteArrayList<>();
@@ -86,14 +87,13 @@ public final class Run {
    * @param history gets each entry on the calling thread
    */
   public Result execute(Consumer<Entry> history) {
-    Ledger ledger = new Ledger();
     Consumer<Entry> all = ledger.andThen(history);
     Watches watches = new Watches(plan.probes(), machine);
     Optional<Plan> ready = Optional.empty();
     try {
       watches.open(() -> stopped != null);
       ready = setUp();
-      ready.ifPresent(whole -> direct(whole, watches, ledger, all));
+      ready.ifPresent(whole -> direct(whole, watches, all));
     } finally {
       watches.close();
       ready.ifPresent(this::tearDown);
@@ -129,6 +129,11 @@ public final class Run {
     steering.ask(scenario, level);
   }
 
+  /** The result if the run were killed now. Any thread may ask. */
+  public Result soFar() {
+    return ledger.result();
+  }
+
   /** The users of the current phase, or of the last. */
   public List<UserStatus> users() {
     return users.stream()
@@ -137,7 +142,7 @@ public final class Run {
         .toList();
   }
 
-  private void direct(Plan whole, Watches watches, Ledger ledger, Consumer<Entry> history) {
+  private void direct(Plan whole, Watches watches, Consumer<Entry> history) {
     while (stopped == null && !over) {
       Optional<Plan> next = plan.director().next(whole, ledger.phases());
       if (next.isEmpty() || (recorded && !rest(next.get().rest()))) {
@@ -226,10 +231,10 @@ public final class Run {
   private Optional<String> errand(Plan whole, String name, boolean skipIfStopped, Scenario work) {
     Plan.Part part = new Plan.Part(name, () -> work, ERRAND);
     Phase phase = open(whole.parts(List.of(part)).withoutRules(), Share.WHOLE, skipIfStopped);
-    Ledger ledger = new Ledger();
-    run(phase, new Watches(List.of(), machine), ledger);
-    ledger.accept(new Entry.End(phase.takeEvents()));
-    Result result = ledger.result();
+    Ledger own = new Ledger();
+    run(phase, new Watches(List.of(), machine), own);
+    own.accept(new Entry.End(phase.takeEvents()));
+    Result result = own.result();
     if (result.iterations().ok() > 0) {
       return Optional.empty();
     }

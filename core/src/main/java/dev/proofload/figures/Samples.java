@@ -129,6 +129,20 @@ public final class Samples {
     return times;
   }
 
+  /** For rising bounds, how many samples do not exceed each. */
+  public long[] countsUpTo(long... bounds) {
+    long[] counts = new long[bounds.length + 1];
+    forEach(
+        (nanos, times) -> {
+          int at = Arrays.binarySearch(bounds, Math.clamp(nanos, min(), max));
+          counts[at < 0 ? -at - 1 : at] += times;
+        });
+    for (int i = 1; i < bounds.length; i++) {
+      counts[i] += counts[i - 1];
+    }
+    return Arrays.copyOf(counts, bounds.length);
+  }
+
   private void put(long nanos, long times, boolean packed) {
     if (histogram != null || used >= 2 * MOST_LISTED) {
       spill(packed).recordValueWithCount(nanos, times);

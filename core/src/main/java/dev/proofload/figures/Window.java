@@ -130,6 +130,11 @@ public final class Window {
     return withMissed(steps.values());
   }
 
+  /** The steps that the total is made of. */
+  public Collection<Outcomes> leaves() {
+    return Collections.unmodifiableCollection(steps.values());
+  }
+
   /** Each step by name, whether it ran as a group, as a leaf, or sometimes as each. */
   public Map<String, Outcomes> steps() {
     Map<String, Outcomes> all = new LinkedHashMap<>(steps);

@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up a run's history, live or from disk, into its result. Not thread-safe. */
+/** Adds up a run's history, live or from disk, into its result. Any thread may ask for it. */
 public final class Ledger implements Consumer<Entry> {
   private static final String KILLED = "The run was killed before it ended.";
 
@@ -36,7 +36,7 @@ public final class Ledger implements Consumer<Entry> {
   private boolean ended;
 
   @Override
-  public void accept(Entry entry) {
+  public synchronized void accept(Entry entry) {
     if (entry instanceof Outline next) {
       if (outline != null) {
         earlier.add(phase(outline, true));
@@ -56,7 +56,7 @@ public final class Ledger implements Consumer<Entry> {
   }
 
   /** The phases so far, taking the latest as finished. */
-  public List<Result> phases() {
+  public synchronized List<Result> phases() {
     return phases(true);
   }
 
@@ -67,7 +67,7 @@ public final class Ledger implements Consumer<Entry> {
   }
 
   /** The whole run: the figures of all phases together, and the verdict of the worst. */
-  public Result result() {
+  public synchronized Result result() {
     List<Result> phases = phases(ended);
     if (phases.isEmpty()) {
       List<String> why =

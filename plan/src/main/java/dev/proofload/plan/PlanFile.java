@@ -6,6 +6,7 @@ import dev.proofload.Plan;
 import dev.proofload.plan.yaml.Yaml;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -48,7 +49,12 @@ public record PlanFile(
 
   /** Checks and compiles the plan, and sends nothing. A mistake throws {@code BadInput}. */
   public Plan read() {
-    return new PlanReader(this, Yaml.read(path)).plan();
+    return read(file -> {});
+  }
+
+  /** The same. {@code guard} sees each file that the plan names, and may throw {@code BadInput}. */
+  public Plan read(Consumer<Path> guard) {
+    return new PlanReader(this, Yaml.read(path), guard).plan();
   }
 
   /** The path alone, since settings and the environment hold secrets. */

@@ -23,6 +23,7 @@ import dev.proofload.soak.Soak;
 import dev.proofload.spi.Instruments;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -31,6 +32,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -42,12 +44,12 @@ final class PlanReader {
   private final Map<String, Feed> feeds = new LinkedHashMap<>();
   private final Map<String, Integer> usersByFeed = new HashMap<>();
 
-  PlanReader(PlanFile file, Node document) {
+  PlanReader(PlanFile file, Node document, Consumer<Path> guard) {
     this.file = file;
     Checker checker = new Checker();
     root = checker.check(document, PlanKeys.PLAN);
     Hidden hidden = new Hidden(root, checker.secrets());
-    fixed = new Constants(file.path(), root, file.settings(), file.environment(), hidden);
+    fixed = new Constants(file.path(), root, file.settings(), file.environment(), hidden, guard);
   }
 
   Plan plan() {

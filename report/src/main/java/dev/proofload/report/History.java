@@ -9,15 +9,15 @@ import dev.proofload.figures.Samples;
 import dev.proofload.figures.Window;
 import dev.proofload.report.Chart.Line;
 import dev.proofload.text.Numbers;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Turns a run's entries, live or from disk, into charts. Its size does not grow with the run. */
 public final class History implements Consumer<Entry> {
-  private final Map<String, Thinned> series = new HashMap<>();
+  private final Map<String, Thinned> series = new ConcurrentHashMap<>();
   private final Marks marks = new Marks();
   private final GaugeHistory probed = new GaugeHistory();
   private final StepHistory steps = new StepHistory();
@@ -29,7 +29,7 @@ public final class History implements Consumer<Entry> {
   private double slowestAt;
 
   @Override
-  public void accept(Entry entry) {
+  public synchronized void accept(Entry entry) {
     seconds.accept(entry);
     if (entry instanceof Outline outline) {
       marks.phase(end, outline);

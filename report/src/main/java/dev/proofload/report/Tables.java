@@ -5,6 +5,7 @@ import static dev.proofload.text.Numbers.millis;
 
 import dev.proofload.Result;
 import dev.proofload.Verdict;
+import dev.proofload.engine.UserStatus;
 import dev.proofload.figures.GaugeKey;
 import dev.proofload.report.Table.Row;
 import dev.proofload.report.Table.Tone;
@@ -114,6 +115,21 @@ public final class Tables {
         key.format(gauge.max()),
         key.format(gauge.last()),
         gauge.limit() == null ? NONE : key.format(gauge.limit()));
+  }
+
+  public static Table users(Stream<UserStatus> users) {
+    return Table.of(
+        ">User|Scenario|State|>Iterations|>Time|Last error",
+        users.map(
+            user ->
+                Row.of(
+                    user.lastError().isEmpty() ? Tone.PLAIN : Tone.BAD,
+                    Integer.toString(user.id()),
+                    user.scenario(),
+                    user.state(),
+                    Numbers.count(user.iterations()),
+                    Numbers.millis(user.seconds() * 1000),
+                    user.lastError())));
   }
 
   public static Table counters(Result result) {

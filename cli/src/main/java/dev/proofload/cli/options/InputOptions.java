@@ -4,6 +4,7 @@ import dev.proofload.BadInput;
 import dev.proofload.Feed;
 import dev.proofload.Plan;
 import dev.proofload.Threads;
+import dev.proofload.console.Folder;
 import dev.proofload.plan.PlanFile;
 import dev.proofload.probes.Probes;
 import java.nio.file.Files;
@@ -57,6 +58,10 @@ public final class InputOptions {
       description = "Watches " + Probes.KINDS + ". Repeats.")
   List<String> probes = new ArrayList<>();
 
+  /** The console's folder. A setting from its page could otherwise point a plan at any file. */
+  @Option(names = "--within", hidden = true)
+  @Nullable Path within;
+
   Plan applyTo(Plan plan) {
     Plan changed = marked(plan);
     for (var setting : settings.entrySet()) {
@@ -72,13 +77,19 @@ public final class InputOptions {
 
   /** A plan file needs its settings and feeds while it is read, to check each placeholder. */
   Plan read(PlanFile file) {
-    return read(file, PlanFile::read);
+    return read(file, complete -> complete.read(this::confine));
   }
 
   Plan read(PlanFile file, Function<PlanFile, Plan> reader) {
     Map<String, Function<Feed.Order, Feed>> given = new LinkedHashMap<>();
     feeds.forEach((name, text) -> given.put(name, order -> feed(text, order)));
     return marked(reader.apply(file.settings(settings).feeds(given)));
+  }
+
+  private void confine(Path file) {
+    if (within != null) {
+      new Folder(within).confine(file);
+    }
   }
 
   private Plan marked(Plan plan) {

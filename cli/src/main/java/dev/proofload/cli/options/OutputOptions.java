@@ -39,6 +39,27 @@ public final class OutputOptions {
       description = "Shows each user's state, iterations, time and last error.")
   boolean showUsers;
 
+  @Option(names = "--ui", description = "Serves a live console on 127.0.0.1, and prints its link.")
+  boolean ui;
+
+  @Option(names = "--ui-port", paramLabel = "N", description = "The same, on this port.")
+  @Nullable Integer uiPort;
+
+  @Option(
+      names = "--prometheus",
+      paramLabel = "[HOST:]PORT",
+      description = "Serves live figures at /metrics, on 127.0.0.1 unless a host is given.")
+  @Nullable String prometheus;
+
+  /** The console's port, if one is asked for; 0 for any. */
+  public Optional<Integer> uiPort() {
+    return ui && uiPort == null ? Optional.of(0) : Optional.ofNullable(uiPort);
+  }
+
+  public Optional<String> prometheus() {
+    return Optional.ofNullable(prometheus);
+  }
+
   public boolean json() {
     return json;
   }
@@ -61,6 +82,9 @@ public final class OutputOptions {
     OutputOptions inner = new OutputOptions();
     inner.out = folder;
     inner.showUsers = showUsers;
+    inner.ui = ui;
+    inner.uiPort = uiPort;
+    inner.prometheus = prometheus;
     return inner;
   }
 
@@ -68,18 +92,23 @@ public final class OutputOptions {
     return TIME.format(LocalDateTime.now(ZoneId.systemDefault()));
   }
 
-  public RunWriter claimFolder(Plan plan) {
-    return claim(out, path -> RunWriter.create(path, plan));
+  /** Without {@code --out}, the folder is made under {@code home}. */
+  public RunWriter claimFolder(Plan plan, Path home) {
+    return claim(out, home, path -> RunWriter.create(path, plan));
   }
 
   /** Claims the given folder, or else one named after the time. */
   public static RunWriter claim(@Nullable Path out, Function<Path, RunWriter> create) {
+    return claim(out, Path.of(""), create);
+  }
+
+  private static RunWriter claim(@Nullable Path out, Path home, Function<Path, RunWriter> create) {
     if (out != null) {
       return create.apply(out);
     }
     String name = now();
     for (int n = 1; ; n++) {
-      Path path = Path.of("proofload-runs", n == 1 ? name : name + "_" + n);
+      Path path = home.resolve("proofload-runs").resolve(n == 1 ? name : name + "_" + n);
       try {
         return create.apply(path);
       } catch (BadInput e) {

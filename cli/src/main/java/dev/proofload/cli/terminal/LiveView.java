@@ -4,7 +4,9 @@ import dev.proofload.Interval;
 import dev.proofload.engine.UserStatus;
 import dev.proofload.figures.Entry;
 import dev.proofload.figures.Outline;
+import dev.proofload.report.Progress;
 import dev.proofload.report.Table.Tone;
+import dev.proofload.report.Tables;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -87,7 +89,7 @@ public final class LiveView implements Consumer<Entry>, AutoCloseable {
               users.get().stream()
                   .sorted(Comparator.comparing(user -> user.lastError().isEmpty()))
                   .limit(MOST_USERS);
-          lines.addAll(TextTable.lines(Summary.userTable(shown), screen));
+          lines.addAll(TextTable.lines(Tables.users(shown), screen));
           console.pin(lines);
         });
   }

@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** The closing words of a run, piece by piece. */
 public final class Summary {
@@ -120,7 +119,7 @@ public final class Summary {
   }
 
   public void users(List<UserStatus> users) {
-    paragraph(TextTable.lines(userTable(users.stream()), screen));
+    paragraph(TextTable.lines(Tables.users(users.stream()), screen));
   }
 
   public void report(Path page) {
@@ -137,21 +136,6 @@ public final class Summary {
     List<String> lines = new ArrayList<>(TextTable.lines(new Table(table.columns(), rows), screen));
     lines.addAll(more(hidden));
     paragraph(lines);
-  }
-
-  static Table userTable(Stream<UserStatus> users) {
-    return Table.of(
-        ">User|Scenario|State|>Iterations|>Time|Last error",
-        users.map(
-            user ->
-                Row.of(
-                    user.lastError().isEmpty() ? Tone.PLAIN : Tone.BAD,
-                    Integer.toString(user.id()),
-                    user.scenario(),
-                    user.state(),
-                    Numbers.count(user.iterations()),
-                    Numbers.millis(user.seconds() * 1000),
-                    user.lastError())));
   }
 
   private List<String> more(int hidden) {

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Settings and the environment, and the values of a plan that are fixed once it is read. */
@@ -24,6 +25,7 @@ public final class Constants {
   private final Path file;
   private final Map<String, String> environment;
   private final Hidden hidden;
+  private final Consumer<Path> guard;
   private final Set<String> saved;
   private final Map<String, Object> settings = new LinkedHashMap<>();
   private boolean hasJava;
@@ -34,10 +36,12 @@ public final class Constants {
       Node plan,
       Map<String, String> given,
       Map<String, String> environment,
-      Hidden hidden) {
+      Hidden hidden,
+      Consumer<Path> guard) {
     this.file = file;
     this.environment = environment;
     this.hidden = hidden;
+    this.guard = guard;
     saved = Scope.savesIn(plan);
     plan.walk(node -> hasJava |= node.has("java"));
     settings.putAll(given);
@@ -211,7 +215,12 @@ public final class Constants {
                 + Text.plain(path.toString())
                 + ". Paths start at the plan's folder.");
       }
-      return path;
+      return node.place()
+          .blame(
+              () -> {
+                guard.accept(path);
+                return path;
+              });
     } catch (InvalidPathException e) {
       throw node.mistake("This is not a path: " + e.getReason() + ".");
     }

@@ -1,4 +1,4 @@
-package dev.proofload.cli.terminal;
+package dev.proofload.report;
 
 import dev.proofload.Interval;
 import dev.proofload.Stage;
@@ -10,7 +10,7 @@ import dev.proofload.text.Text;
 import java.util.Locale;
 
 /** How far a phase has come, in words. */
-final class Progress {
+public final class Progress {
   private final Outline outline;
   private Window recent = new Window();
   private double seconds;
@@ -19,12 +19,17 @@ final class Progress {
   private long errors;
   private String lastError = "";
 
-  Progress(Outline outline) {
+  public Progress(Outline outline) {
     this.outline = outline;
   }
 
-  void add(Interval interval) {
+  public void add(Interval interval) {
     recent.add(interval.all());
+    advance(interval);
+  }
+
+  /** The same, for a reader who never takes the figures. */
+  void advance(Interval interval) {
     seconds = interval.start() + interval.seconds();
     users = interval.users();
     interval
@@ -39,12 +44,12 @@ final class Progress {
             });
   }
 
-  long seconds() {
+  public long seconds() {
     return Math.round(seconds);
   }
 
   /** From 0 to 1, by time or by iterations, whichever is further. */
-  double done() {
+  public double done() {
     double planned = 0;
     for (Outline.Part part : outline.scenarios()) {
       planned += part.iterations() > 0 ? part.peak() * part.iterations() : Double.POSITIVE_INFINITY;
@@ -53,14 +58,14 @@ final class Progress {
   }
 
   /** As in {@code 40% 0:24 of 1:00 hold}. */
-  String position() {
+  public String position() {
     return String.format(Locale.ROOT, "%3d%%  %s", (int) (done() * 100), clock(seconds))
         + (Double.isFinite(outline.length()) ? " of " + clock(outline.length()) : "")
         + ("  " + stage()).stripTrailing();
   }
 
   /** The figures since this was last asked. */
-  String takeFigures() {
+  public String takeFigures() {
     Outcomes total = recent.total();
     String figures =
         Numbers.count(users, "user") + "  " + Numbers.rate(total.count() / recent.seconds());
@@ -77,11 +82,11 @@ final class Progress {
             Numbers.millis(at[2] / 1e6));
   }
 
-  boolean hasErrors() {
+  public boolean hasErrors() {
     return errors > 0;
   }
 
-  String errors() {
+  public String errors() {
     return errors == 0 ? "no errors" : Numbers.count(errors, "error") + ", last " + lastError;
   }
 

@@ -1,0 +1,57 @@
+package dev.proofload.cli;
+
+import dev.proofload.analysis.compare.Comparison;
+import dev.proofload.analysis.compare.Criteria;
+import dev.proofload.analysis.compare.Shelf;
+import dev.proofload.console.Commands;
+import dev.proofload.console.Watcher;
+import dev.proofload.console.Workbench;
+import dev.proofload.report.ComparisonPage;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "ui",
+    description = "Serves a console that starts, steers and compares runs in a browser.",
+    footer = {"  proofload ui", "  proofload ui load-tests --port 7070"})
+final class UiCommand extends Subcommand implements Commands {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "DIR",
+      description = "The folder with your plans and runs (default: this one).")
+  Path folder = Path.of("");
+
+  @Option(names = "--port", paramLabel = "N", description = "The port on 127.0.0.1 (default: any).")
+  int port;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    try (Workbench workbench = new Workbench(folder, port, this)) {
+      CountDownLatch stopped = new CountDownLatch(1);
+      interrupts().onFirst(stopped::countDown);
+      console().out().println("The console is at " + workbench.link() + " until Ctrl-C.");
+      stopped.await();
+      workbench.finish();
+    }
+    return Exit.INTERRUPTED;
+  }
+
+  @Override
+  public void run(List<String> arguments, Watcher watcher) {
+    Runner runner = new Runner(console(), new Interrupts(() -> {}), folder, List.of(watcher));
+    new Proofload(runner)
+        .executeOrThrow(Stream.concat(Stream.of("run"), arguments.stream()).toArray(String[]::new));
+  }
+
+  @Override
+  public String compare(Path reference, Path candidate) {
+    Comparison comparison =
+        Comparison.of(Shelf.release(reference), Shelf.release(candidate), Criteria.USUAL);
+    return new ComparisonPage(comparison).page().html();
+  }
+}

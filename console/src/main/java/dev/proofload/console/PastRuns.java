@@ -1,0 +1,115 @@
+package dev.proofload.console;
+
+import dev.proofload.BadInput;
+import dev.proofload.Result;
+import dev.proofload.report.Reports;
+import dev.proofload.report.Table.Tone;
+import dev.proofload.report.Tables;
+import dev.proofload.store.FileTrouble;
+import dev.proofload.store.Json;
+import dev.proofload.store.RunFolder;
+import dev.proofload.store.RunInfo;
+import dev.proofload.text.Numbers;
+import dev.proofload.text.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import tools.jackson.core.JacksonException;
+
+/** The runs under the console's folder. */
+final class PastRuns {
+  private static final long MOST_REPORT = 32 << 20;
+
+  /** A run's line in the list, in words. */
+  record Line(
+      String name,
+      String started,
+      String title,
+      String load,
+      String verdict,
+      Tone tone,
+      String rate,
+      String p99) {}
+
+  private record Known(long written, Line line) {}
+
+  private final Folder folder;
+  private final Map<String, Known> known = new ConcurrentHashMap<>();
+
+  PastRuns(Folder folder) {
+    this.folder = folder;
+  }
+
+  /** The newest first. A run is read again only once its folder has changed. */
+  List<Line> lines(List<String> names) {
+    known.keySet().retainAll(names.stream().collect(Collectors.toSet()));
+    return names.stream()
+        .map(this::line)
+        .sorted(Comparator.comparing(Line::started).thenComparing(Line::name).reversed())
+        .toList();
+  }
+
+  /** A run that was killed has no report yet, and gets one. */
+  String report(String name) {
+    RunFolder run = folder.run(name);
+    Path page = Reports.page(run);
+    if (!Files.isRegularFile(page)) {
+      Reports.rebuild(run);
+    }
+    try {
+      if (Files.size(page) > MOST_REPORT) {
+        throw new BadInput(page + " is over 32 MB. Open the file itself.");
+      }
+      return Files.readString(page);
+    } catch (IOException e) {
+      throw new BadInput("Cannot read %s: %s.".formatted(page, FileTrouble.of(e)), e);
+    }
+  }
+
+  private Line line(String name) {
+    try {
+      long written = folder.resolve(name).toFile().lastModified();
+      Known last = known.get(name);
+      if (last == null || last.written() != written) {
+        last = new Known(written, read(name));
+        known.put(name, last);
+      }
+      return last.line();
+    } catch (BadInput | JacksonException e) {
+      return new Line(name, "", name, "", "unreadable", Tone.DOUBTFUL, Tables.NONE, Tables.NONE);
+    }
+  }
+
+  private Line read(String name) {
+    RunFolder run = folder.run(name);
+    RunInfo info = run.info();
+    String started = Objects.toString(info.started(), "");
+    String title = Text.plain(Objects.toString(info.title(), ""));
+    String load = info.kind().name().equals("run") ? info.plan().describe() : info.kind().name();
+    Path summary = run.path().resolve("summary.json");
+    if (!Files.isRegularFile(summary)) {
+      return new Line(
+          name, started, title, load, "unfinished", Tone.DOUBTFUL, Tables.NONE, Tables.NONE);
+    }
+    Result result = Json.MAPPER.readValue(summary, Result.class);
+    if (result.total() == null || result.verdict() == null) {
+      throw new BadInput(summary + " is damaged.");
+    }
+    Result.Latency latency = result.total().latencyMs();
+    return new Line(
+        name,
+        started,
+        title,
+        load,
+        Tables.verdict(result),
+        Tables.tone(result),
+        Numbers.rate(result.total().rate()),
+        latency.max() == 0 ? Tables.NONE : Numbers.millis(latency.p99()));
+  }
+}
