@@ -5,7 +5,7 @@
   @template.block(new Section.Charts(timeline.charts(), ""))
   @if(!timeline.lanes().isEmpty())
     <figure class="lanes">
-      <figcaption>Modules <span class="muted caption">darker where several ran at once; red if a finding names it</span></figcaption>
+      <figcaption>Modules <span class="muted caption">darker where several ran at once; ✕ if a finding names it</span></figcaption>
       @for(Timeline.Lane lane : timeline.lanes())
         <div class="${lane.blamed() ? "lane BAD" : "lane"}">
           <span title="${lane.name()}">${lane.name()}</span>

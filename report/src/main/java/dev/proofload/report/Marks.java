@@ -6,10 +6,8 @@ import dev.proofload.figures.Outline;
 import dev.proofload.report.Chart.Mark;
 import dev.proofload.report.Table.Row;
 import dev.proofload.report.Table.Tone;
-import dev.proofload.text.Durations;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -73,8 +71,10 @@ final class Marks {
 
   /** As the charts' axes have it: {@code 1h 5m 20s}. */
   static String clock(double seconds) {
-    return Durations.format(Duration.ofSeconds((long) Math.ceil(seconds)))
-        .replaceAll("(?<=\\D)(?=\\d)", " ");
+    long whole = (long) Math.ceil(seconds);
+    return "%sh %sm %ss"
+        .formatted(whole / 3600, whole / 60 % 60, whole % 60)
+        .replaceAll("^(0[hm] )+| 0[ms]", "");
   }
 
   private Stream<Mark> stages(int index) {

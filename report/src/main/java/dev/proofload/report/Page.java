@@ -24,7 +24,7 @@ public record Page(
   private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
 
   private static final List<String> SCRIPTS =
-      List.of("format", "axes", "paint", "link", "readout", "chart", "table", "page");
+      List.of("format", "axes", "paint", "link", "readout", "chart", "lanes", "table", "page");
 
   /** A headline figure. */
   public record Figure(String label, String value) {}

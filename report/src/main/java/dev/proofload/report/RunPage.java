@@ -49,7 +49,7 @@ final class RunPage {
     sections.add(overTime(history, !own.tellsPhases()));
     sections.add(
         Section.of(
-            own.tellsPhases() ? "Steps, all phases together" : "Steps",
+            result.phases().size() > 1 ? "Steps, all phases together" : "Steps",
             new Sentences(List.of(Tables.iterations(result) + ".")),
             new Grid(StepDetails.of(result, history))));
     sections.add(Section.of("Errors", new Grid(Tables.errors(result))));

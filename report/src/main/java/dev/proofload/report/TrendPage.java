@@ -28,6 +28,10 @@ import org.jspecify.annotations.Nullable;
 public record TrendPage(String title, Trend trend) {
   private static final List<String> COLORS = List.of("blue", "violet", "teal", "amber", "red");
 
+  /** As in a run's report. */
+  private static final Map<String, String> USUAL_COLORS =
+      Map.of("p50", "teal", "p95", "blue", "p99", "violet");
+
   public Page page() {
     List<Point> points = trend.releases();
     Point last = points.getLast();
@@ -163,8 +167,8 @@ public record TrendPage(String title, Trend trend) {
             line -> {
               List<@Nullable Double> y = new ArrayList<>();
               values.forEach(release -> y.add(release.get(line.getKey())));
-              lines.add(
-                  new Chart.Line(Text.plain(line.getKey()), COLORS.get(lines.size()), false, y));
+              String color = USUAL_COLORS.getOrDefault(line.getKey(), COLORS.get(lines.size()));
+              lines.add(new Chart.Line(Text.plain(line.getKey()), color, false, y));
             });
     List<@Nullable Double> x = new ArrayList<>();
     IntStream.range(0, values.size()).forEach(place -> x.add((double) place));

@@ -229,6 +229,15 @@ class BrowserTest {
   }
 
   @Test
+  void aSoakWhoseLanesFollowTheZoom() {
+    open(Histories.soak(folder, HOSTILE));
+    assertThat(tab.locator(".lane span").allTextContents()).contains(HOSTILE);
+    press(tab.locator(".timeline .plot").first(), "End", "+");
+    assertThat(tab.getAttribute(".lane svg", "viewBox")).matches("499\\.\\d+ 0 500\\.\\d+ 1");
+    assertThat(tab.locator(".lanes .rule").isVisible()).isTrue();
+  }
+
+  @Test
   void aComparisonAndATrend() throws IOException {
     for (int rate : List.of(20, 40, 90)) {
       Plan plan = Histories.idle(Load.rate(rate, ofSeconds(4))).label("release", rate + HOSTILE);
@@ -238,6 +247,10 @@ class BrowserTest {
     Path file = folder.resolve("page.html");
     Comparison comparison = Comparison.of(releases.get(0), releases.get(2), Criteria.USUAL);
     open(Files.writeString(file, new ComparisonPage(comparison).page().html()));
+    assertThat(
+            tab.evaluate(
+                "['×12.8', '+15%', '-92%', '1m 5s', '636 µs'].map(Proofload.format.parse).map(Math.round)"))
+        .isEqualTo(List.of(1180, 15, -92, 65_000, 1));
 
     Trend trend = Trend.of(releases, Criteria.USUAL);
     open(Files.writeString(file, new TrendPage(HOSTILE, trend).page().html()));

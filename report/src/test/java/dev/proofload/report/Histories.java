@@ -3,10 +3,13 @@ package dev.proofload.report;
 import static java.time.Duration.ofSeconds;
 
 import dev.proofload.Interval;
+import dev.proofload.Kind;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Stage;
+import dev.proofload.analysis.soak.Fact;
+import dev.proofload.analysis.soak.SoakSetup;
 import dev.proofload.figures.Entry;
 import dev.proofload.figures.Event;
 import dev.proofload.figures.Outcomes;
@@ -20,6 +23,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +70,49 @@ final class Histories {
         phase.add(second(outline.scenarios().getFirst(), second, steps, random));
       }
       phase.forEach(ledger.andThen(entries::add));
+    }
+    entries.add(new Entry.End(List.of()));
+    return keep(folder, plan, entries);
+  }
+
+  /** Ten minutes of two modules in turn, of which the named one leaks. */
+  static RunFolder soak(Path folder, String leaky) {
+    Duration time = Duration.ofMinutes(10);
+    List<String> modules = List.of("browse", leaky);
+    SoakSetup setup =
+        new SoakSetup(
+            SoakSetup.Test.INTEGRATION,
+            time,
+            ofSeconds(20),
+            1,
+            time,
+            time,
+            Duration.ZERO,
+            "90%",
+            false,
+            Duration.ZERO,
+            modules.stream().map(m -> new SoakSetup.Listed(m, 1, Duration.ZERO, null)).toList(),
+            List.of("shop"),
+            Map.of("host", leaky));
+    Plan plan =
+        idle(Load.users(1, time)).kind(Kind.of(SoakSetup.KIND, setup)).describedAs(leaky, "");
+    List<Entry> entries = new ArrayList<>(List.of(Outline.of(plan)));
+    Random random = new Random(1);
+    double megabytes = 200;
+    for (int second = 0; second < time.toSeconds(); second++) {
+      String module = modules.get(second / 20 % 2);
+      megabytes += module.equals(leaky) ? 1 : 0;
+      Window window = new Window();
+      iterate(window, List.of(module), 10, 0, false, random);
+      window.cover(1);
+      List<Event> facts = new ArrayList<>();
+      if (second % 20 == 0) {
+        facts.add(new Fact.Began(module, 0, second).event());
+      } else if (second % 20 == 19) {
+        facts.add(new Fact.Ended(module, 0, second + 1, false, leaky).event());
+      }
+      var gauges = Map.of("shop memory_mb", megabytes + random.nextDouble(3));
+      entries.add(new Interval(second, 1, 1, 1, 0, Map.of("", window), gauges, facts));
     }
     entries.add(new Entry.End(List.of()));
     return keep(folder, plan, entries);

@@ -122,6 +122,13 @@ class ReportsTest {
   }
 
   @Test
+  void timesAreWrittenAsOnTheAxes() {
+    assertThat(List.of(0.0, 59.2, 3605.0, 135_008.0))
+        .map(Marks::clock)
+        .containsExactly("0s", "1m", "1h 5s", "37h 30m 8s");
+  }
+
+  @Test
   void manyNotesCannotCrowdOutAFault() throws Exception {
     List<Event> events = new ArrayList<>();
     for (int i = 0; i < 500; i++) {

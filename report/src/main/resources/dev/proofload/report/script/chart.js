@@ -87,7 +87,7 @@ class ChartView {
   }
 
   #dense() {
-    return this.#chart.x.length > 400;
+    return this.#chart.x.length > 400 && this.#chart.lines.length > 2;
   }
 
   #size() {
@@ -212,7 +212,7 @@ class ChartView {
           ...axis,
           // Over a timeline's lanes, every chart's axis must begin where theirs does.
           size: (plot, labels) => plot.root.closest(".timeline") ? 74 : Math.max(58, 12 + 6.5 * Math.max(0, ...(labels ?? []).map((label) => label.length))),
-          space: 34,
+          space: 28,
           grid: { stroke: () => color("line"), width: 1 },
           values: (_, ticks) => ticks.map(this.#y.text),
           ...this.#y.ticks,

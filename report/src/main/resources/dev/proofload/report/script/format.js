@@ -23,6 +23,8 @@ function clock(seconds) {
 /** The number that a cell starts with, times in milliseconds; NaN if there is none. */
 function parse(text) {
   const cell = text.replaceAll(",", "").replace("−", "-").trim();
+  // A large change is given as a factor, among others that are percents.
+  if (cell[0] === "×") return (parseFloat(cell.slice(1)) - 1) * 100;
   const time = cell.match(/^[+-]?(?:[\d.]+ ?(?:ns|µs|ms|min|s|m|h)\b ?)+/)?.[0];
   if (!time) return parseFloat(cell.match(/[+-]?\d[\d.]*/)?.[0]);
   const total = [...time.matchAll(/([\d.]+) ?([a-zµ]+)/g)].reduce((sum, [, n, unit]) => sum + n * MILLIS_IN[unit], 0);

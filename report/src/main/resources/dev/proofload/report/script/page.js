@@ -19,6 +19,10 @@ const drawAll = (root) =>
 function enhance(root) {
   root.querySelectorAll(".grid > table").forEach(sortable);
   root.querySelectorAll("button.opens").forEach((button) => openable(button, drawAll));
+  for (const lanes of root.querySelectorAll(".lanes")) {
+    const above = lanes.parentElement.querySelector("[data-chart]");
+    if (above) followTime(lanes, chartIn(above).x.at(-1));
+  }
   return drawAll(root);
 }
 
@@ -31,6 +35,6 @@ function listContents(nav) {
   });
 }
 
-window.Proofload = { draw, enhance, element, format: { figure, millis, amount, clock } };
+window.Proofload = { draw, enhance, element, format: { figure, millis, amount, clock, parse } };
 document.querySelectorAll("nav.contents").forEach(listContents);
 enhance(document);
