@@ -116,6 +116,9 @@ class RunTest {
     Outcome outcome = run(UserTwoFails.class, "--iterations 1 --markdown", folder);
     assertThat(outcome.status()).isEqualTo(2);
     assertThat(outcome.err()).contains("is a folder");
+    Outcome several = Outcome.of("demo dialer --out", folder, "--markdown", folder.resolve("a.md"));
+    assertThat(several.status()).isEqualTo(2);
+    assertThat(several.err()).contains("--markdown is for one run");
     assertThat(folder).isEmptyDirectory();
   }
 

@@ -74,6 +74,10 @@ public final class OutputOptions {
 
   /** For a command that makes several runs, each in a folder inside this one. */
   public Path folderOfRuns() {
+    if (markdown != null) {
+      throw new BadInput(
+          "--markdown is for one run, and this makes several. Give it to 'report' afterwards.");
+    }
     return out != null ? out : Path.of("proofload-runs", now());
   }
 
