@@ -21,6 +21,10 @@ public final class Redaction {
           + "|signature|csrf|xsrf|jwt|bearer|(?:api|access|private)[-_]?key"
           + "|(?<![a-z])(?:pass|pw|pin|otp|key|auth|sid|sig)(?![a-z])";
   private static final Pattern SECRET_NAME = Pattern.compile("(?i)" + WORDS);
+
+  /** An error's address is what its reader needs most, and a bare one holds no secret. */
+  private static final Pattern ORIGIN = Pattern.compile("https?://[\\w.:\\[\\]-]+/?");
+
   private static final Pattern CAMEL_HUMP = Pattern.compile("(?<=[a-z])(?=[A-Z])");
   private static final String NAME = "(?:" + WORDS + ")[\\w-]{0,40}";
 
@@ -62,7 +66,7 @@ public final class Redaction {
         (name, value) -> {
           if (isSecret(name)
               ? value.length() >= SHORTEST_SECRET
-              : all && value.length() >= SHORTEST) {
+              : all && value.length() >= SHORTEST && !ORIGIN.matcher(value).matches()) {
             mark(text, value, at -> at, hidden);
             mark(plain.text, value.replace('+', ' '), plain::origin, hidden);
             mark(plain.text, new Unescaped(value).text, plain::origin, hidden);

@@ -65,6 +65,14 @@ class TextTest {
   }
 
   @Test
+  void aSettingThatIsOnlyAnAddressIsShown() {
+    Map<String, String> known = Map.of("base", "http://shop:80", "hook", "http://chat/T0K3N");
+
+    assertThat(Redaction.ofAll("http://shop:80 and http://chat/T0K3N", known::forEach))
+        .isEqualTo("http://shop:80 and ***");
+  }
+
+  @Test
   void overlappingSecretsLeaveNothingBehind() {
     Map<String, String> known = Map.of("a", "abcdef", "b", "defghi", "apiKey", "xyz");
 
