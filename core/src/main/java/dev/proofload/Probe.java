@@ -29,11 +29,19 @@ public interface Probe {
   /** When a warm-up or stage begins, by {@link System#nanoTime}. */
   record Edge(String window, long nanoTime) {}
 
+  /** Has probes collect the target's garbage this often, so that its heap shows what is kept. */
+  record Collect(Duration every) implements Plan.Option {}
+
   /** As results show it, with no space and no secret: {@code pid:4711}. */
   String name();
 
   /** Called before the set-up. If it throws or hangs, the run is refused as bad input. */
   Sampler open() throws Exception;
+
+  /** The same, for a probe that follows the plan's options. */
+  default Sampler open(Plan plan) throws Exception {
+    return open();
+  }
 
   /** What no message about this probe may show. */
   default Secrets secrets() {

@@ -88,7 +88,7 @@ public final class Run {
    */
   public Result execute(Consumer<Entry> history) {
     Consumer<Entry> all = ledger.andThen(history);
-    Watches watches = new Watches(plan.probes(), machine);
+    Watches watches = new Watches(plan.probes(), plan, machine);
     Optional<Plan> ready = Optional.empty();
     try {
       watches.open(() -> stopped != null);
@@ -232,7 +232,7 @@ public final class Run {
     Plan.Part part = new Plan.Part(name, () -> work, ERRAND);
     Phase phase = open(whole.parts(List.of(part)).withoutRules(), Share.WHOLE, skipIfStopped);
     Ledger own = new Ledger();
-    run(phase, new Watches(List.of(), machine), own);
+    run(phase, new Watches(List.of(), plan, machine), own);
     own.accept(new Entry.End(phase.takeEvents()));
     Result result = own.result();
     if (result.iterations().ok() > 0) {

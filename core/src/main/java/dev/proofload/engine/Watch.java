@@ -3,6 +3,7 @@ package dev.proofload.engine;
 import static dev.proofload.spi.Instruments.NEVER;
 
 import dev.proofload.BadInput;
+import dev.proofload.Plan;
 import dev.proofload.Probe;
 import dev.proofload.Threads;
 import dev.proofload.figures.Event;
@@ -44,6 +45,7 @@ final class Watch {
   }
 
   final Probe probe;
+  private final Plan plan;
   private final Machine machine;
   private final Thread thread;
   private final Map<String, String> keys = new HashMap<>();
@@ -53,7 +55,8 @@ final class Watch {
   private volatile boolean closing;
   private volatile long busySince = NEVER;
 
-  Watch(Probe probe, Machine machine) {
+  Watch(Probe probe, Plan plan, Machine machine) {
+    this.plan = plan;
     this.probe = probe;
     this.machine = machine;
     thread = machine.newThread(Threads.PLATFORM, this::live);
@@ -103,7 +106,7 @@ final class Watch {
 
   private void live() {
     try {
-      Probe.Sampler sampler = probe.open();
+      Probe.Sampler sampler = probe.open(plan);
       open = true;
       while (!closing) {
         Shift current = shift;

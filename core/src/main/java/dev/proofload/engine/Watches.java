@@ -1,6 +1,7 @@
 package dev.proofload.engine;
 
 import dev.proofload.BadInput;
+import dev.proofload.Plan;
 import dev.proofload.Probe;
 import dev.proofload.figures.Event;
 import java.util.ArrayList;
@@ -22,9 +23,9 @@ final class Watches {
   private final List<Watch> watches;
   private final Map<Watch, Watch.Shift> shifts = new LinkedHashMap<>();
 
-  Watches(List<Probe> probes, Machine machine) {
+  Watches(List<Probe> probes, Plan plan, Machine machine) {
     this.machine = machine;
-    watches = probes.stream().map(probe -> new Watch(probe, machine)).toList();
+    watches = probes.stream().map(probe -> new Watch(probe, plan, machine)).toList();
   }
 
   /** Opens them all at once, and refuses the run if one is not there. */

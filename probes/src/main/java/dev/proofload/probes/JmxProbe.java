@@ -3,14 +3,18 @@ package dev.proofload.probes;
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
 import dev.proofload.BadInput;
+import dev.proofload.Plan;
 import dev.proofload.Probe;
+import dev.proofload.figures.Event;
 import dev.proofload.figures.Reading;
 import dev.proofload.spi.Secrets;
 import dev.proofload.text.Durations;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import javax.management.remote.JMXConnector;
@@ -21,10 +25,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A JVM: one with a JMX port, or one on this machine by its process id.
  *
- * @param collectEvery how often to ask for a full collection; zero for never
+ * @param collectEvery how often to ask for a full collection; zero for never, null to leave it to
+ *     the plan
  */
 @SuppressWarnings("BanJNDI") // JMX has no other way in, and the user names the JVM.
-record JmxProbe(String name, Secrets secrets, Duration collectEvery, Callable<Dialler> diallers)
+record JmxProbe(
+    String name, Secrets secrets, @Nullable Duration collectEvery, Callable<Dialler> diallers)
     implements Probe {
   /** Connects to the JVM that is the target now, if there is one. */
   interface Dialler {
@@ -45,8 +51,8 @@ record JmxProbe(String name, Secrets secrets, Duration collectEvery, Callable<Di
     return new JmxProbe(address.name(), address, every(address.options()), () -> remote(address));
   }
 
-  static Duration every(List<String> options) {
-    Duration every = Duration.ZERO;
+  static @Nullable Duration every(List<String> options) {
+    Duration every = null;
     for (String option : options) {
       if (!option.startsWith("gc=")) {
         throw new BadInput("A JMX probe has one option, as in #gc=5m.");
@@ -97,16 +103,30 @@ record JmxProbe(String name, Secrets secrets, Duration collectEvery, Callable<Di
 
   @Override
   public Sampler open() throws Exception {
+    return collecting(Duration.ZERO);
+  }
+
+  @Override
+  public Sampler open(Plan plan) throws Exception {
+    return collecting(plan.option(Collect.class).map(Collect::every).orElse(Duration.ZERO));
+  }
+
+  private Sampler collecting(Duration byDefault) throws Exception {
+    Duration every = Objects.requireNonNullElse(collectEvery, byDefault);
     Dialler dialler = diallers.call();
-    Jvm first = new Jvm(dialler.dial().orElseThrow(), collectEvery);
-    first.read(new Reading());
+    Jvm first = new Jvm(dialler.dial().orElseThrow(), every);
+    Reading trial = new Reading();
+    first.read(trial);
     return new Sampler() {
       private @Nullable Jvm jvm = first;
       private long started = first.started;
       private boolean endTold;
+      private final List<Event> untold = new ArrayList<>(trial.events());
 
       @Override
       public void sample(Reading into) throws IOException {
+        untold.forEach(into::event);
+        untold.clear();
         try {
           if (jvm == null) {
             redial(into);
@@ -123,7 +143,7 @@ record JmxProbe(String name, Secrets secrets, Duration collectEvery, Callable<Di
       private void redial(Reading into) throws IOException {
         Optional<JMXConnector> connector = dialler.dial();
         if (connector.isPresent()) {
-          jvm = new Jvm(connector.get(), collectEvery);
+          jvm = new Jvm(connector.get(), every);
           if (jvm.started != started && !endTold) {
             into.restart("The JVM that " + name + " watches was restarted.");
           }

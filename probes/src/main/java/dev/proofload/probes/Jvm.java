@@ -7,6 +7,7 @@ import com.sun.management.GarbageCollectorMXBean;
 import com.sun.management.GcInfo;
 import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.UnixOperatingSystemMXBean;
+import dev.proofload.figures.Event;
 import dev.proofload.figures.GaugeKey;
 import dev.proofload.figures.Reading;
 import java.io.Closeable;
@@ -41,6 +42,7 @@ final class Jvm {
   private final List<String> heapPools;
   private final CpuMeter cpu = new CpuMeter();
   private long collectAt = System.nanoTime();
+  private boolean refused;
 
   Jvm(JMXConnector connector, Duration collectEvery) throws IOException {
     this(connector.getMBeanServerConnection(), connector, collectEvery);
@@ -66,9 +68,16 @@ final class Jvm {
 
   void read(Reading into) {
     // A little early, or a sample that comes a moment too soon would skip a whole second.
-    if (collectEvery.isPositive() && System.nanoTime() - collectAt > -200_000_000) {
+    if (collectEvery.isPositive() && !refused && System.nanoTime() - collectAt > -200_000_000) {
       collectAt = System.nanoTime() + collectEvery.toNanos();
-      memory.gc();
+      try {
+        memory.gc();
+      } catch (SecurityException readOnly) {
+        refused = true;
+        into.event(
+            Event.note(
+                "A JMX login may not collect garbage, so a heap leak can be missed or imagined. Give it the readwrite role."));
+      }
     }
     MemoryUsage heap = memory.getHeapMemoryUsage();
     into.gauge(GaugeKey.HEAP, heap.getUsed() / 1e6);

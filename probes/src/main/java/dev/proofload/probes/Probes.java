@@ -2,7 +2,9 @@ package dev.proofload.probes;
 
 import dev.proofload.BadInput;
 import dev.proofload.Probe;
+import java.time.Duration;
 import java.util.Locale;
+import java.util.Objects;
 
 /**
  * The probes, as {@code --probe} spells them.
@@ -23,7 +25,9 @@ public final class Probes {
     String spec = text.strip();
     String lower = spec.toLowerCase(Locale.ROOT);
     return switch (lower.replaceFirst("(?s)(:).*|#.*", "$1")) {
-      case "self" -> new SelfProbe(JmxProbe.every(Address.options(spec)));
+      case "self" ->
+          new SelfProbe(
+              Objects.requireNonNullElse(JmxProbe.every(Address.options(spec)), Duration.ZERO));
       case "host" -> new HostProbe();
       case "pid:" -> new ProcessProbe(Address.pid(spec));
       case "jmx:" -> JmxProbe.of(spec);

@@ -60,6 +60,33 @@ class ProbesTest {
   }
 
   @Test
+  void aPlanCanAskForCollectionsUnlessTheProbeOrItsLoginSaysNo() throws Exception {
+    int jmx = Programs.freePort();
+    List<String> flags = new ArrayList<>(jmxFlags(jmx));
+    Path log = dir.resolve("gc.log");
+    flags.add("-Xlog:gc:" + log);
+    Plan plan = ONCE.using(new Probe.Collect(Duration.ofHours(1)));
+    try (Subject subject = new Subject(Programs.freePort(), flags)) {
+      String local = "jmx:" + subject.process.pid();
+
+      Probe.Sampler readOnly = Probes.of("jmx://ann:" + PASSWORD + "@127.0.0.1:" + jmx).open(plan);
+      assertThat(read(readOnly).events()).singleElement().asString().contains("readwrite");
+      readOnly.close();
+
+      long before = forcedCollections(log);
+      plan.probe(Probes.of(local + "#gc=0")).run();
+      assertThat(forcedCollections(log)).isEqualTo(before);
+
+      plan.probe(Probes.of(local)).run();
+      assertThat(forcedCollections(log)).isEqualTo(before + 1);
+    }
+  }
+
+  private static long forcedCollections(Path log) throws IOException {
+    return Files.readAllLines(log).stream().filter(line -> line.contains("System.gc()")).count();
+  }
+
+  @Test
   void eachProbeSeesWhatARealJvmTakesAndItsRestart() throws Exception {
     int web = Programs.freePort();
     int jmx = Programs.freePort();

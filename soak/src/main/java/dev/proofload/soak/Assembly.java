@@ -81,7 +81,7 @@ final class Assembly {
             listed,
             plan.probes().stream().filter(p -> !(p instanceof Warden)).map(Probe::name).toList(),
             ThisMachine.details());
-    return plan.probe(warden).kind(Kind.of(SoakSetup.KIND, setup));
+    return plan.using(collect(duration)).probe(warden).kind(Kind.of(SoakSetup.KIND, setup));
   }
 
   private Plan watched(Plan base) {
@@ -118,9 +118,17 @@ final class Assembly {
         runnable.stream().anyMatch(m -> m.body() instanceof SoakModule.Code c && c.usersCode());
     boolean given =
         base.probes().stream().anyMatch(p -> p.name().equals(SELF) && !(p instanceof Own));
-    long seconds =
-        Math.max(1, Math.min(soak.moduleTime.toSeconds() / 4, duration.toSeconds() / 100));
+    long seconds = collect(duration).every().toSeconds();
     return hasJava && !given ? plan.probe(new Own(Probes.of(SELF + "#gc=" + seconds + "s"))) : plan;
+  }
+
+  /** Often enough to see a heap grow, and to tell modules apart; no more, since each is a pause. */
+  private Probe.Collect collect(Duration duration) {
+    long seconds =
+        soak.modules.isEmpty()
+            ? duration.toSeconds() / 50
+            : Math.min(soak.moduleTime.toSeconds() / 4, duration.toSeconds() / 100);
+    return new Probe.Collect(Duration.ofSeconds(Math.max(1, seconds)));
   }
 
   private Director director(Duration duration) {
