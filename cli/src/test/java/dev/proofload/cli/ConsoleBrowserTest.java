@@ -96,6 +96,7 @@ class ConsoleBrowserTest {
     page.fill("#dials input", "40");
     page.keyboard().press("Enter");
     awaitText("#census", "40 users");
+    awaitText("#figures dd", "40");
     page.setViewportSize(390, 800);
     page.reload();
     awaitText("#notes", "changed to 40 users");

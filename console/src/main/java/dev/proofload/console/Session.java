@@ -43,7 +43,7 @@ final class Session {
   private final Plan plan;
   private final Run run;
   private final RunFolder folder;
-  private final Live live = new Live();
+  private final Live live;
   private final Rationed<Live.Charts> charts;
   private final Rationed<Live.SoFar> soFar;
   private final Rationed<Roster> roster;
@@ -54,7 +54,8 @@ final class Session {
     this.plan = plan;
     this.run = run;
     this.folder = folder;
-    this.charts = rationed(() -> Live.charts(history));
+    this.live = new Live(history);
+    this.charts = rationed(live::charts);
     this.soFar = rationed(() -> Live.soFar(run.soFar()));
     this.roster = rationed(() -> new Roster(run.users()));
   }

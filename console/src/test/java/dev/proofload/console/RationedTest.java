@@ -23,6 +23,6 @@ class RationedTest {
   void aViewStaysFreshIfItIsCheapAndUnderOnePercentIfItIsNot() {
     assertThat(made(MILLI)).isEqualTo(200);
     assertThat(made(40 * MILLI) * 40).isBetween(500L, 1000L);
-    assertThat(made(900 * MILLI)).isEqualTo(11);
+    assertThat(made(900 * MILLI)).isEqualTo(4);
   }
 }

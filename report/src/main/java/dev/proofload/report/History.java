@@ -11,12 +11,17 @@ import dev.proofload.report.Chart.Line;
 import dev.proofload.text.Numbers;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a run's entries, live or from disk, into charts. Its size does not grow with the run. */
 public final class History implements Consumer<Entry> {
+  /** The last whole second, with times in milliseconds; NaN for a time without samples. */
+  record Latest(int users, double rate, double failing, double p50, double p95, double p99) {}
+
   private final Map<String, Thinned> series = new ConcurrentHashMap<>();
   private final Marks marks = new Marks();
   private final GaugeHistory probed = new GaugeHistory();
@@ -27,6 +32,7 @@ public final class History implements Consumer<Entry> {
   private double end;
   private long slowest;
   private double slowestAt;
+  private volatile @Nullable Latest latest;
 
   @Override
   public synchronized void accept(Entry entry) {
@@ -61,11 +67,11 @@ public final class History implements Consumer<Entry> {
       slowestAt = end;
     }
     if (end > before) {
-      addPoints(interval, all, latency);
+      addPoints(interval, all, total);
     }
   }
 
-  private void addPoints(Interval interval, Window all, Samples latency) {
+  private void addPoints(Interval interval, Window all, Outcomes total) {
     // The sliver that ends a phase is too short to tell a rate or a level from.
     boolean sliver = interval.start() > 0 && interval.seconds() < 0.5;
     double per = sliver ? Double.NaN : 1 / interval.seconds();
@@ -78,12 +84,23 @@ public final class History implements Consumer<Entry> {
 
     steps.add(all.steps(), per);
 
+    Samples latency = total.latency();
     long[] at = latency.percentiles(50, 95, 99);
     double toMillis = latency.count() == 0 ? Double.NaN : 1e-6;
     series("p50").add(at[0] * toMillis);
     series("p95").add(at[1] * toMillis);
     series("p99").add(at[2] * toMillis);
     series("max").add(latency.max() * toMillis);
+    if (!sliver) {
+      latest =
+          new Latest(
+              interval.users(),
+              total.count() * per,
+              total.failed() * per,
+              at[0] * toMillis,
+              at[1] * toMillis,
+              at[2] * toMillis);
+    }
 
     Map<String, Double> gauges = interval.gauges();
     probed.add(gauges);
@@ -93,6 +110,10 @@ public final class History implements Consumer<Entry> {
     series("paused").add(gauges.getOrDefault(Interval.PAUSED, 0.0) * 1000);
     series("stalled by users").add(gauges.getOrDefault(Interval.STALLED, 0.0) * 1000);
     series("worst start lag").add(all.lag().max() / 1e6);
+  }
+
+  Optional<Latest> latest() {
+    return Optional.ofNullable(latest);
   }
 
   /** The load and the latency over time. */

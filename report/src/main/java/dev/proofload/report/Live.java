@@ -3,7 +3,6 @@ package dev.proofload.report;
 import dev.proofload.Interval;
 import dev.proofload.Result;
 import dev.proofload.figures.Entry;
-import dev.proofload.figures.Outcomes;
 import dev.proofload.figures.Outline;
 import dev.proofload.report.Page.Figure;
 import dev.proofload.text.Numbers;
@@ -32,15 +31,18 @@ public final class Live implements Consumer<Entry> {
   /** The measured time up to now. */
   public record SoFar(String iterations, List<String> notes, Table steps, Table errors) {}
 
+  private final History history;
   private @Nullable Progress progress;
-  private @Nullable Interval latest;
-  private @Nullable Now now;
   private String load = "";
   private int phases;
 
+  /** Reads the history that the report will use, so that no interval is worked on twice. */
+  public Live(History history) {
+    this.history = history;
+  }
+
   @Override
   public synchronized void accept(Entry entry) {
-    now = null;
     if (entry instanceof Outline outline) {
       progress = new Progress(outline);
       phases++;
@@ -49,7 +51,6 @@ public final class Live implements Consumer<Entry> {
       describe(steered.outline());
     } else if (entry instanceof Interval interval && progress != null) {
       progress.advance(interval);
-      latest = interval.seconds() < 1 && latest != null ? latest : interval;
     }
   }
 
@@ -58,17 +59,14 @@ public final class Live implements Consumer<Entry> {
   }
 
   public synchronized Now now() {
-    if (now == null) {
-      now =
-          progress == null
-              ? new Now("", 0, "Starting the users", "", List.of())
-              : new Now(load, progress.done(), progress.position(), progress.errors(), figures());
+    if (progress == null) {
+      return new Now("", 0, "Starting the users", "", List.of());
     }
-    return now;
+    List<Figure> figures = history.latest().map(Live::figures).orElse(List.of());
+    return new Now(load, progress.done(), progress.position(), progress.errors(), figures);
   }
 
-  /** From the history that the report will use, so that no interval is worked on twice. */
-  public static Charts charts(History history) {
+  public Charts charts() {
     synchronized (history) {
       return new Charts(history.load(), history.target(), history.caption());
     }
@@ -82,20 +80,18 @@ public final class Live implements Consumer<Entry> {
         shortened(Tables.errors(result)));
   }
 
-  private List<Figure> figures() {
-    if (latest == null || latest.seconds() <= 0) {
-      return List.of();
-    }
-    Outcomes total = new Outcomes();
-    latest.windows().values().forEach(window -> total.add(window.total()));
-    Result.Latency latency = Result.Latency.of(total.latency());
+  private static List<Figure> figures(History.Latest latest) {
     return List.of(
         new Figure("Users", Numbers.count(latest.users())),
-        new Figure("Step rate", Numbers.rate(total.count() / latest.seconds())),
-        new Figure("Failing", Numbers.rate(total.failed() / latest.seconds())),
-        new Figure("p50", Tables.time(latency, latency.p50())),
-        new Figure("p95", Tables.time(latency, latency.p95())),
-        new Figure("p99", Tables.time(latency, latency.p99())));
+        new Figure("Step rate", Numbers.rate(latest.rate())),
+        new Figure("Failing", Numbers.rate(latest.failing())),
+        new Figure("p50", time(latest.p50())),
+        new Figure("p95", time(latest.p95())),
+        new Figure("p99", time(latest.p99())));
+  }
+
+  private static String time(double millis) {
+    return Double.isNaN(millis) ? Tables.NONE : Numbers.millis(millis);
   }
 
   /** The first rows, and the total. */
