@@ -52,7 +52,7 @@ final class Curve {
     return new Scalability(
         doubt != null
             ? Wording.doubted(shape, scatter, limited)
-            : peaks ? Wording.peak(shape, law) : Wording.noPeak(shape, law, suggested),
+            : peaks ? Wording.peak(shape, law) : Wording.noPeak(shape, fit, suggested),
         law.contention(),
         law.coherency(),
         law.singleRate(),

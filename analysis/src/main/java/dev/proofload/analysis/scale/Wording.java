@@ -25,11 +25,15 @@ final class Wording {
             : ", and costs more than contention.");
   }
 
-  static String noPeak(Shape shape, Law law, boolean suggested) {
+  static String noPeak(Shape shape, Fit fit, boolean suggested) {
+    Law law = fit.law();
     double last = shape.last().users();
     if (law.slowdown(last) / law.slowdown(shape.first().users()) < 1.1 && shape.growing()) {
       return "Throughput grows in step with users, up to %s at %s. No limit is in sight: add higher levels."
           .formatted(rate(shape.last().throughput()), users(last));
+    } else if (law.contentionShare(last) <= 0.5 && law.coherency() <= fit.margin(0, 0, 1)) {
+      return measured(shape)
+          + " These levels cannot tell whether contention or coherency is why: add more, or repeat them.";
     }
     String why =
         law.contentionShare(last) > 0.5

@@ -135,6 +135,18 @@ class ScalabilityTest {
   }
 
   @Test
+  void coherencyIsNotBlamedWhileItsIntervalHoldsZero() {
+    // Measured on work that only waits for a lock.
+    Scalability scale = fit(n -> n == 8 ? 76 : n == 4 ? 81 : 27 * n, 1, 2, 4, 8);
+
+    assertThat(scale.intervals())
+        .extractingByKey("coherency")
+        .extracting(Range::low)
+        .isEqualTo(0.0);
+    assertThat(scale.sentence()).contains("stops growing at about 4 users", "cannot tell whether");
+  }
+
+  @Test
   void twoLevelsAreTooFewHoweverOftenTheyAreRepeated() {
     Scalability scale = fit(n -> n == 15 ? 1.9 : 2.1, 15, 30, 15, 30, 15);
 
