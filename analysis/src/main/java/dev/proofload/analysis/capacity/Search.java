@@ -24,6 +24,9 @@ final class Search {
   /** The ratio to go on to, while there are trials to spare. */
   private static final double FINE = 1.05;
 
+  /** The step up from a rate that both failed and passed, and so is likely to be at the limit. */
+  private static final double NUDGE = 1.08;
+
   private static final int USUAL_TRIALS = 12;
   private static final int FEWEST_ITERATIONS = 5;
 
@@ -76,7 +79,10 @@ final class Search {
     }
     double low = passed().orElseThrow().rate();
     Optional<Double> confirmation = confirmed() ? Optional.empty() : Optional.of(low);
-    if (ceiling().isEmpty()) {
+    boolean open = ceiling().filter(high -> high.rate() / low <= NARROW).isEmpty();
+    if (open && low < maxRate && failedWhenRested(low)) {
+      return Optional.of(Math.min(maxRate, round(low * NUDGE)));
+    } else if (ceiling().isEmpty()) {
       double factor = trials.size() == 1 ? 2 : 4;
       return low < maxRate ? Optional.of(Math.min(maxRate, round(low * factor))) : confirmation;
     }
@@ -117,6 +123,13 @@ final class Search {
         .filter(rate -> rate > low * 1.02 && rate < high / 1.02)
         .filter(rate -> trials.stream().noneMatch(trial -> trial.rate() == rate))
         .findFirst();
+  }
+
+  private boolean failedWhenRested(double rate) {
+    return IntStream.range(1, trials.size())
+        .filter(i -> trials.get(i - 1).passed())
+        .mapToObj(trials::get)
+        .anyMatch(trial -> trial.rate() == rate && trial.verdict() == Verdict.FAIL);
   }
 
   private boolean triedOnce(Trial trial) {

@@ -159,6 +159,23 @@ class CapacityTest {
   }
 
   @Test
+  void aRateThatFailedAndThenPassedIsNotQuadrupled() {
+    Scenario queue = queue(time, 102);
+    Scenario hiccup =
+        user -> {
+          time.sleep(ofMillis(time.elapsed().toSeconds() == 21 ? 400 : 0));
+          queue.run(user);
+        };
+
+    CapacityAnswer answer = search(50, plan(hiccup, TRIAL, "p99 < 100ms"));
+
+    assertThat(answer.trials().stream().filter(t -> t.rate() == 100).map(Trial::verdict))
+        .startsWith(Verdict.FAIL, Verdict.PASS);
+    assertThat(answer.trials()).extracting(Trial::rate).allMatch(rate -> rate < 110);
+    assertFinds(answer, 102);
+  }
+
+  @Test
   void theServerWorksOffItsBacklogBeforeTheNextTrial() {
     CapacityAnswer answer = search(300, plan(queue(time, 50), TRIAL, "p99 < 100ms"));
 
