@@ -11,6 +11,7 @@ import dev.proofload.cli.options.OutputOptions;
 import dev.proofload.cli.terminal.Console;
 import dev.proofload.cli.terminal.Summary;
 import dev.proofload.report.Exports;
+import dev.proofload.report.Reports;
 import dev.proofload.store.Json;
 import dev.proofload.store.RunFolder;
 import java.nio.file.Path;
@@ -40,6 +41,7 @@ record Gate(Release reference, Criteria criteria) {
           answer.summary().asObject().set("comparison", Json.MAPPER.valueToTree(comparison)));
     }
     new Summary(console).report(dossier.keep(run.path()));
+    Reports.writeJunit(run, answer);
     output.markdown().ifPresent(file -> Exports.markdown(run, answer, file, dossier.brief()));
     return status == Exit.PASS ? Exit.of(comparison.verdict()) : status;
   }

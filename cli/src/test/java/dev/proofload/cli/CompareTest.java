@@ -110,6 +110,11 @@ public class CompareTest {
     assertThat(json.at("/comparison/reference/name").asString()).isEqualTo("1.0");
     assertThat(json.at("/comparison/verdict").asString()).isEqualTo("slower");
     assertThat(shelf.resolve("new/comparison.html")).exists();
+    Path junit = shelf.resolve("new/junit.xml");
+    String[] failure = {"failures=\"1\"", "name=\"comparison\"", "<failure", "slower: "};
+    assertThat(junit).content().containsSubsequence(failure);
+    Outcome.of("report", shelf.resolve("new"));
+    assertThat(junit).content().containsSubsequence(failure);
   }
 
   @Test
