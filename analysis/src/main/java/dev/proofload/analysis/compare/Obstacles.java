@@ -9,6 +9,9 @@ import java.util.Optional;
 
 /** Why runs cannot be held against one another. */
 public final class Obstacles {
+  private static final String ONE_LOAD =
+      " Each side must have one load throughout, so a sweep or a capacity search cannot be compared.";
+
   private record Level(double from, double to, long thousandthsOfTime) {}
 
   private record Shape(
@@ -33,7 +36,7 @@ public final class Obstacles {
     }
     Run first = release.runs().getFirst();
     return release.runs().stream()
-        .flatMap(run -> flaw(run).or(() -> loads(first, run)).stream())
+        .flatMap(run -> flaw(run).or(() -> loads(first, run).map(why -> why + ONE_LOAD)).stream())
         .findFirst();
   }
 

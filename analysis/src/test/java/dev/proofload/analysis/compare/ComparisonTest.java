@@ -165,6 +165,16 @@ class ComparisonTest {
         .isEqualTo(Shift.SAME);
   }
 
+  @Test
+  void aSideWithSeveralLoadsIsToldWhatItNeeds() {
+    Release sweep = Runs.release(2, i -> pay(20).load(Load.rate(100 + 100 * i, ofSeconds(10))));
+
+    Comparison found = Comparison.of(sweep, sweep, Criteria.USUAL);
+
+    assertThat(found.verdict()).isEqualTo(Shift.INCONCLUSIVE);
+    assertThat(found.reason()).contains("The loads differ", "Each side must have one load");
+  }
+
   @Property(tries = 60, seed = "7")
   void whatIsSlowerOneWayIsNeverSlowerTheOtherWay(
       @ForAll @DoubleRange(min = 0.01, max = 1e6) double one,
