@@ -1,5 +1,8 @@
 package dev.proofload.analysis.compare;
 
+
+
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +20,9 @@ final class Referee {
   /** Doubt about something so rare, beside things that are not, holds nothing up. */
   private static final int RARE = 30;
 
-  private record Quantile(double freedom, double tail) {}
+  private static final int GROSS = 3;
+
+private record Quantile(double freedom, double tail) {}
 
   private final double tolerance;
   private final boolean comparable;
@@ -50,7 +55,7 @@ final class Referee {
     String note = "";
     if (!comparable) {
       verdict = Shift.INCONCLUSIVE;
-    } else if (large && (test ? Math.abs(series.shift()) > margin : !few && beatsLuck(measure))) {
+    } else if (large && (test ? Math.abs(series.shift()) > margin : few ? gross(series) : beatsLuck(measure))) {
       verdict = worse ? Shift.SLOWER : Shift.FASTER;
     } else if (large && worse) {
       verdict = Shift.INCONCLUSIVE;
@@ -75,6 +80,13 @@ final class Referee {
         note,
         difference == 0 ? 0 : measure.worse() * difference / Math.abs(before),
         verdict != Shift.INCONCLUSIVE || holdsUp(measure));
+  }
+
+  /** Where nothing has enough samples, as in a short log, a severalfold change still counts. */
+  private boolean gross(Series series) {
+    double least = Math.min(series.before(), series.after());
+    double most = Math.max(series.before(), series.after());
+    return mostSamples < FEWEST_SAMPLES && least > 0 && most >= GROSS * least;
   }
 
   /** Whether doubt about a figure leaves the whole comparison in doubt. */

@@ -1,5 +1,6 @@
 package dev.proofload.analysis.compare;
 
+
 import static dev.proofload.analysis.compare.Runs.compare;
 import static dev.proofload.analysis.compare.Runs.times;
 import static java.time.Duration.ofSeconds;
@@ -77,6 +78,12 @@ class ComparisonTest {
         .anyMatch(note -> note.contains("too few samples") && note.contains("refund"));
     assertThat(compare(new Runs(3).step("pay", 20), new Runs(3).step("pay", 30)).verdict())
         .isEqualTo(Shift.INCONCLUSIVE);
+  }
+
+  @Test
+  void aSeveralfoldChangeCountsEvenWhenEverythingHasOnlyAHandful() {
+    assertThat(compare(new Runs(3).step("pay", 20), new Runs(3).step("pay", 700)).verdict())
+        .isEqualTo(Shift.SLOWER);
   }
 
   @Test
