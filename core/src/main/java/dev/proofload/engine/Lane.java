@@ -19,6 +19,8 @@ final class Lane {
   private final Machine machine;
   private volatile @Nullable Loop loop;
   private Map<String, Window> windows = new LinkedHashMap<>();
+  private @Nullable String latestName;
+  private Window latest = new Window();
 
   Lane(Machine machine) {
     this.machine = machine;
@@ -55,15 +57,20 @@ final class Lane {
   }
 
   /** The caller holds this lane's monitor. */
+  @SuppressWarnings("ReferenceEquality") // A timeline always gives the same string for a window.
   Window window(String name) {
-    Window window = windows.get(name);
-    return window != null ? window : windows.computeIfAbsent(name, key -> new Window());
+    if (name != latestName) {
+      latest = windows.computeIfAbsent(name, key -> new Window());
+      latestName = name;
+    }
+    return latest;
   }
 
   /** Hands over what has been recorded since the last call. */
   synchronized Map<String, Window> swap() {
     Map<String, Window> full = windows;
     windows = new LinkedHashMap<>();
+    latestName = null;
     return full;
   }
 

@@ -31,7 +31,7 @@ final class PaceSchedule implements Schedule {
 
   @Override
   public void skip(long count) {
-    measuredLeft -= due < timeline.warmup() ? 0 : count;
+    measuredLeft -= timeline.measured(due) * count;
     moveTo(due + count * pace);
   }
 

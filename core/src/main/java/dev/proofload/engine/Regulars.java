@@ -63,7 +63,7 @@ final class Regulars extends Crew {
     for (long now = phase.term.now(); left > 0 && now < loadEnd(); now = phase.term.now()) {
       if (duty.holds(now) && !worker.giveWay(now)) {
         worker.iterate(now);
-        left -= now < timeline.warmup() ? 0 : 1;
+        left -= timeline.measured(now);
         if (left > 0) {
           worker.rest(load.think());
         }

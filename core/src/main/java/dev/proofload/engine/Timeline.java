@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A load as a pure function of time, in nanoseconds since its phase began. */
 final class Timeline {
@@ -20,11 +21,15 @@ final class Timeline {
   static final double SLACK = 1e-6;
 
   private final List<Stage> stages;
+  private final String[] windows;
   private final long[] starts;
   private final double[] arrivalsBefore;
 
   Timeline(Load load) {
     stages = load.stages();
+    windows =
+        Stream.concat(Stream.of(Stage.WARMUP), stages.stream().map(Stage::name))
+            .toArray(String[]::new);
     starts = new long[stages.size() + 1];
     arrivalsBefore = new double[starts.length];
     starts[0] = load.warmup().toNanos();
@@ -45,7 +50,24 @@ final class Timeline {
 
   /** The window that holds a time. The last stage also holds the grace period. */
   String window(long time) {
-    return time < warmup() ? Stage.WARMUP : stages.get(stageAt(time)).name();
+    int at = 0;
+    for (int left = windows.length; left > 1; left -= left / 2) {
+      at += reached(time, starts[at + left / 2 - 1]) * (left / 2);
+    }
+    return windows[at];
+  }
+
+  /** 1 for a time after the warm-up, and otherwise 0. */
+  int measured(long time) {
+    return reached(time, warmup());
+  }
+
+  /**
+   * Arithmetic and not a branch. The JIT leaves out a branch that the warm-up never took, and would
+   * throw away its compiled code just as measuring begins.
+   */
+  private static int reached(long time, long edge) {
+    return (int) ((edge - 1 - time) >>> 63);
   }
 
   /** When the warm-up or stage that holds a time ends. */

@@ -66,6 +66,20 @@ class ScheduleTest {
     assertThat(atWork).isEqualTo(from + (to - from) * (time / 1e9) > place);
   }
 
+  @Property(seed = "7", tries = 200)
+  void aTimeBelongsToTheWindowThatHoldsIt(
+      @ForAll @IntRange(min = 1, max = 9) int count, @ForAll @IntRange(max = 11) int second) {
+    Stage[] stages =
+        IntStream.rangeClosed(1, count)
+            .mapToObj(i -> Stage.hold(1, ofSeconds(1)).named("" + i))
+            .toArray(Stage[]::new);
+    Timeline timeline = new Timeline(Load.rate(stages).warmup(ofSeconds(1)));
+    String expected = second == 0 ? Stage.WARMUP : "" + Math.min(second, count);
+
+    assertThat(timeline.window(second * 1_000_000_000L)).isEqualTo(expected);
+    assertThat(timeline.window(second * 1_000_000_000L + 999_999_999)).isEqualTo(expected);
+  }
+
   @Test
   void roundingAddsNoArrival() {
     Timeline timeline = new Timeline(Load.rate(0.1, ofSeconds(30)));

@@ -1,8 +1,5 @@
 package dev.proofload.analysis.compare;
 
-
-
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +19,7 @@ final class Referee {
 
   private static final int GROSS = 3;
 
-private record Quantile(double freedom, double tail) {}
+  private record Quantile(double freedom, double tail) {}
 
   private final double tolerance;
   private final boolean comparable;
@@ -55,7 +52,8 @@ private record Quantile(double freedom, double tail) {}
     String note = "";
     if (!comparable) {
       verdict = Shift.INCONCLUSIVE;
-    } else if (large && (test ? Math.abs(series.shift()) > margin : few ? gross(series) : beatsLuck(measure))) {
+    } else if (large
+        && (test ? Math.abs(series.shift()) > margin : few ? gross(series) : beatsLuck(measure))) {
       verdict = worse ? Shift.SLOWER : Shift.FASTER;
     } else if (large && worse) {
       verdict = Shift.INCONCLUSIVE;

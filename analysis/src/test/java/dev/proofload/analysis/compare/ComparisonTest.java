@@ -1,6 +1,5 @@
 package dev.proofload.analysis.compare;
 
-
 import static dev.proofload.analysis.compare.Runs.compare;
 import static dev.proofload.analysis.compare.Runs.times;
 import static java.time.Duration.ofSeconds;
