@@ -88,6 +88,8 @@ public record Comparison(
     boolean tested = Series.allowsTest(reference.runs().size() + candidate.runs().size());
     if (obstacle.isEmpty()
         && !tested
+        && found.verdict() != Shift.SLOWER
+        && found.verdict() != Shift.FASTER
         && all.stream().allMatch(m -> m.series().samples() < Referee.FEWEST_SAMPLES)) {
       obstacle =
           Optional.of(
