@@ -20,7 +20,8 @@ final class Whereabouts {
           "org.junit.",
           "org.assertj.",
           "org.hamcrest.");
-  private static final List<String> OURS = List.of("dev.proofload.", "io.netty.");
+  private static final List<String> OURS =
+      List.of("dev.proofload.", "io.netty.", "tools.jackson.", "org.jsoup.", "com.jayway.");
 
   private final Set<String> scenarios = ConcurrentHashMap.newKeySet();
 
