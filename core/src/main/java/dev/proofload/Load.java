@@ -63,6 +63,23 @@ public sealed interface Load {
     return stages().stream().map(Stage::duration).reduce(Duration.ZERO, Duration::plus);
   }
 
+  /** The same shape over another measured time: each stage is stretched alike. */
+  default Load lasting(Duration time) {
+    Duration whole = duration();
+    if (time.equals(whole)) {
+      return this;
+    }
+    return stages(
+        stages().stream()
+            .map(
+                stage -> {
+                  double share = (double) stage.duration().toNanos() / whole.toNanos();
+                  Duration part = Duration.ofNanos(Math.round(share * time.toNanos()));
+                  return new Stage(stage.name(), stage.from(), stage.to(), part);
+                })
+            .toList());
+  }
+
   /** The highest level of any stage. */
   default double peak() {
     return stages().stream().mapToDouble(Stage::peak).max().orElse(0);

@@ -7,7 +7,6 @@ import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Probe;
 import dev.proofload.Result;
-import dev.proofload.Stage;
 import dev.proofload.Threads;
 import dev.proofload.analysis.soak.SoakSetup;
 import dev.proofload.probes.Probes;
@@ -89,22 +88,10 @@ final class Assembly {
       throw new BadInput(
           "Only modules can be frozen. Put the work under 'modules', or drop 'freeze'.");
     }
-    Plan plan = soak.duration().map(time -> base.load(load -> stretched(load, time))).orElse(base);
+    Plan plan = soak.duration().map(time -> base.load(load -> load.lasting(time))).orElse(base);
     return plan.parts(
         plan.parts().stream()
             .map(p -> new Plan.Part(p.name(), () -> new Watched(p, warden), p.load()))
-            .toList());
-  }
-
-  private static Load stretched(Load load, Duration time) {
-    double factor = (double) time.toNanos() / load.duration().toNanos();
-    return load.stages(
-        load.stages().stream()
-            .map(
-                stage -> {
-                  Duration part = Duration.ofNanos(Math.round(stage.duration().toNanos() * factor));
-                  return new Stage(stage.name(), stage.from(), stage.to(), part);
-                })
             .toList());
   }
 

@@ -160,16 +160,7 @@ public final class LoadOptions {
     if (level != null) {
       String name = stages.size() == 1 ? stages.getFirst().name() : "";
       return List.of(Stage.hold(level, time).named(name));
-    } else if (time.equals(planned.duration())) {
-      return stages;
     }
-    return stages.stream()
-        .map(
-            stage -> {
-              double share = (double) stage.duration().toNanos() / planned.duration().toNanos();
-              Duration part = Duration.ofNanos(Math.round(share * time.toNanos()));
-              return new Stage(stage.name(), stage.from(), stage.to(), part);
-            })
-        .toList();
+    return planned.lasting(time).stages();
   }
 }
