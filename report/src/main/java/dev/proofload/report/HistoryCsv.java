@@ -1,13 +1,10 @@
 package dev.proofload.report;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
 import dev.proofload.analysis.soak.SoakAnswer;
 import dev.proofload.text.Text;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,17 +21,13 @@ final class HistoryCsv {
     // Each heading begins with a word of ours, so that none can be read as a formula.
     series.gauges().forEach((name, values) -> columns.put("gauge " + name, values));
     series.modules().forEach((name, values) -> columns.put("running " + name, values));
-    StringWriter text = new StringWriter();
-    try (CsvWriter csv = CsvWriter.builder().build(text)) {
-      csv.writeRecord(columns.keySet().stream().map(h -> Text.plain(h).replace(';', ',')).toList());
-      for (int i = 0; i < series.time().size(); i++) {
-        int row = i;
-        csv.writeRecord(columns.values().stream().map(values -> cell(values.get(row))).toList());
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(columns.keySet().stream().map(h -> Text.plain(h).replace(';', ',')).toList());
+    for (int i = 0; i < series.time().size(); i++) {
+      int row = i;
+      rows.add(columns.values().stream().map(values -> cell(values.get(row))).toList());
     }
-    return text.toString();
+    return Csv.of(rows.stream().map(cells -> new Table.Row(Table.Tone.PLAIN, cells)).toList());
   }
 
   private static String cell(double value) {
