@@ -28,6 +28,8 @@ record PrometheusProbe(Address address) implements Probe {
   /** Start times are worked out from the uptime, so they wobble. */
   private static final double WOBBLE_SECONDS = 2;
 
+  private static final double SHORTEST_LIFE_SECONDS = 0.1;
+
   @Override
   public String name() {
     return address.name();
@@ -93,6 +95,8 @@ record PrometheusProbe(Address address) implements Probe {
     private long since;
     private double started = Double.NaN;
     private double cpuSeconds = Double.NaN;
+    private long firstSeen = System.nanoTime();
+    private long lastSeen = firstSeen;
 
     void read(Exposition page, Reading into) {
       into.gauge(GaugeKey.MEMORY, page.sum("process_resident_memory_bytes") / 1e6);
@@ -127,8 +131,13 @@ record PrometheusProbe(Address address) implements Probe {
       double used = page.sum("process_cpu_seconds_total");
       used = Double.isNaN(used) ? page.sum("process_cpu_time_ns_total") / 1e9 : used;
       double start = page.sum("process_start_time_seconds");
-      if (used < cpuSeconds || Math.abs(start - started) > WOBBLE_SECONDS) {
+      // A successor starts later by at least the time for which this one was watched.
+      double watched = (lastSeen - firstSeen) / 1e9;
+      double slack = Math.clamp(watched / 2, SHORTEST_LIFE_SECONDS, WOBBLE_SECONDS);
+      lastSeen = System.nanoTime();
+      if (used < cpuSeconds || Math.abs(start - started) > slack) {
         into.restart("The process behind " + name() + " was restarted.");
+        firstSeen = lastSeen;
       }
       started = start;
       cpuSeconds = used;
