@@ -92,14 +92,18 @@ final class Proofload {
     }
   }
 
+  CommandLine parser() {
+    return new CommandLine(this)
+        .registerConverter(Duration.class, Durations::parse)
+        .registerConverter(Think.class, Think::parse)
+        .setExpandAtFiles(false) // As for curl, @file is a body.
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setOverwrittenOptionsAllowed(true);
+  }
+
   private int execute(Mistakes mistakes, String... args) {
     CommandLine line =
-        new CommandLine(this)
-            .registerConverter(Duration.class, Durations::parse)
-            .registerConverter(Think.class, Think::parse)
-            .setExpandAtFiles(false) // As for curl, @file is a body.
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setOverwrittenOptionsAllowed(true)
+        parser()
             .setUsageHelpWidth(Math.clamp(console.outScreen().columns().getAsInt(), 60, 100))
             .setUsageHelpLongOptionsMaxWidth(28)
             .setOut(new PrintWriter(console.out(), true, UTF_8))
