@@ -2,7 +2,7 @@ package dev.proofload.cli;
 
 import dev.proofload.cli.options.OutputOptions;
 import dev.proofload.cli.terminal.Console;
-import dev.proofload.console.Lookout;
+import dev.proofload.console.RunConsole;
 import dev.proofload.console.Watcher;
 import dev.proofload.console.prometheus.Exporter;
 import dev.proofload.figures.Entry;
@@ -29,7 +29,7 @@ final class Watchers implements Consumer<Entry>, AutoCloseable {
   /** Takes the ports that the flags ask for. */
   void open(OutputOptions output) {
     output.prometheus().map(Exporter::new).ifPresent(it -> add(it, "The metrics are", it.url()));
-    output.uiPort().map(Lookout::new).ifPresent(it -> add(it, "The console is", it.link()));
+    output.uiPort().map(RunConsole::new).ifPresent(it -> add(it, "The console is", it.link()));
   }
 
   private void add(Watcher watcher, String what, String where) {

@@ -10,14 +10,14 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** {@code --ui}: the console of one run. It starts nothing, and reads no file. */
-public final class Lookout implements Watcher {
+public final class RunConsole implements Watcher {
   /** A page that has not asked for this long is closed, or out of sight. */
   private static final Duration GONE = Duration.ofSeconds(5);
 
   private final Desk desk = new Desk();
   private final Site site;
 
-  public Lookout(int port) {
+  public RunConsole(int port) {
     site = new Site(port, "--ui-port", desk);
     site.serve(request -> Site.NOT_FOUND, false, session -> Optional.empty());
   }
