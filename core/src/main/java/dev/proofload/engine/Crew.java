@@ -3,6 +3,7 @@ package dev.proofload.engine;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Scenario;
+import dev.proofload.Think;
 import dev.proofload.text.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 abstract sealed class Crew permits Regulars, Pool {
   final Phase phase;
   final Plan.Part part;
+
+  /** The mean think time between iterations, in nanoseconds. */
+  final long meanRest;
+
   private final int index;
 
   /** Swapped whole by steering, for one that differs only in the future. */
@@ -23,6 +28,8 @@ abstract sealed class Crew permits Regulars, Pool {
     this.index = index;
     this.part = phase.plan.parts().get(index);
     this.timeline = phase.timelines.get(index);
+    Think rest = part.load().think();
+    this.meanRest = (rest.least().toNanos() + rest.most().toNanos()) / 2;
     this.name = Text.plain(part.name());
   }
 

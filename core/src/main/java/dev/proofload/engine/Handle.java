@@ -20,41 +20,34 @@ import dev.proofload.text.Text;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A user as its scenario and its protocols see it. */
-final class Handle implements User, Instruments, Recorder, Secrets, Supervision {
+final class Handle implements User, Instruments, Recorder, Secrets, Supervision.Subject {
   /** Spreads consecutive ids over the generator's seeds. */
   private static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
-  /** A source of secrets, with the key of the resource that added it while opening. */
-  private record Concealed(Secrets source, @Nullable Object resource) {}
-
   final Parking parking;
   final Steps steps;
+  final Resources resources = new Resources();
+  final UserSecrets secrets = new UserSecrets();
   private final int id;
   private final Phase phase;
   private final Lane lane;
   private final Stopwatch stopwatch;
   private final Rows rows;
-  private final Resources resources = new Resources();
   private final RandomGenerator random;
-  private final AtomicInteger deadlines = new AtomicInteger();
-  private volatile List<Concealed> secrets = List.of();
-  private volatile @Nullable Object opening;
-  private volatile Plan plan;
+
+  /** The phase's, or a deputy's view of it. */
+  volatile Plan plan;
+
   private long iteration;
 
   Handle(int id, Phase phase, Lane lane, Stopwatch stopwatch, Thread thread) {
@@ -76,11 +69,6 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision 
     if (!phase.dealers.isEmpty()) {
       rows.beginIteration();
     }
-  }
-
-  /** Drops the secrets of an earlier start that failed. */
-  void beginStart() {
-    secrets = List.of();
   }
 
   void closeResources() {
@@ -160,7 +148,7 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision 
   private boolean staysThinking() {
     return phase.term.closing()
         && parking.isOwner()
-        && deadlines.get() == 0
+        && !parking.underDeadline()
         && stopwatch.thinkingUntil() != Long.MIN_VALUE;
   }
 
@@ -188,40 +176,12 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision 
       String key, Function<T, Duration> lifetime, Call<T, E> make) throws E {
     SharedValues.Slot slot = phase.shared.slot(key);
     Object fresh = slot.fresh(now());
-    return (T) (fresh != null ? fresh : outside(Long.MIN_VALUE, () -> renew(slot, lifetime, make)));
+    return (T) (fresh != null ? fresh : untimed(() -> slot.renew(this, lifetime, make)));
   }
 
   @Override
   public <E extends Exception> void within(Duration limit, Action<E> action) throws E {
-    Failure timeout = Failure.timeout("not finished within " + Durations.format(limit));
-    Thread thread = Thread.currentThread();
-    long mark = resources.mark();
-    Deadlines.Deadline deadline =
-        phase.deadlines.set(
-            now() + Durations.check("deadline", limit).toNanos(),
-            () -> {
-              List<AutoCloseable> opened = resources.takeSince(mark);
-              parking.expire(timeout, thread);
-              if (!opened.isEmpty()) {
-                phase.machine.start("proofload-closer", () -> close(opened));
-              }
-            });
-    boolean inTime;
-    deadlines.incrementAndGet();
-    try {
-      action.run();
-    } catch (Exception e) {
-      if (phase.deadlines.meet(deadline)) {
-        throw e;
-      }
-    } finally {
-      deadlines.decrementAndGet();
-      inTime = phase.deadlines.meet(deadline);
-      parking.recover(timeout);
-    }
-    if (!inTime) {
-      throw timeout;
-    }
+    Within.run(this, phase.deadlines, limit, action);
   }
 
   @Override
@@ -230,13 +190,11 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision 
       throws E {
     AutoCloseable resource = resources.get(key);
     if (resource == null) {
-      forgetSecretsOf(key);
-      Object outer = opening;
-      opening = key;
+      Runnable opened = secrets.opening(key);
       try {
-        resource = outside(Long.MIN_VALUE, open);
+        resource = untimed(open);
       } finally {
-        opening = outer;
+        opened.run();
       }
       resources.add(key, resource);
     }
@@ -294,13 +252,8 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision 
   }
 
   @Override
-  public synchronized void conceal(Secrets source) {
-    secrets = Stream.concat(secrets.stream(), Stream.of(new Concealed(source, opening))).toList();
-  }
-
-  /** They outlast their resource, whose failure is described after it has closed. */
-  private synchronized void forgetSecretsOf(Object key) {
-    secrets = secrets.stream().filter(each -> !key.equals(each.resource())).toList();
+  public void conceal(Secrets source) {
+    secrets.add(source);
   }
 
   @Override
@@ -308,81 +261,12 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision 
     settings().forEach(nameAndValue);
     rows.forEachValue(nameAndValue);
     phase.shared.forEachText(nameAndValue);
-    secrets.forEach(each -> each.source().forEach(nameAndValue));
+    secrets.forEach(nameAndValue);
   }
 
   @Override
-  public Deputy delegate(String name, UnaryOperator<Plan> view, Runnable work) {
-    long mark = resources.mark();
-    List<Concealed> before = secrets;
-    plan = view.apply(phase.plan);
-    Runnable restore =
-        () -> {
-          plan = phase.plan;
-          secrets = before;
-          List<AutoCloseable> opened = resources.takeSince(mark);
-          if (!opened.isEmpty()) {
-            // Closing may block on whatever the deputy is stuck on.
-            phase.machine.start("proofload-closer", () -> close(opened));
-          }
-        };
-    Runnable whole =
-        () -> {
-          work.run();
-          if (parking.isOwner()) {
-            close(resources.takeSince(mark));
-          }
-        };
-    return new Delegation(phase.machine, parking, stopwatch, whole, restore).start(name);
-  }
-
-  @Override
-  public void beginPass(long number) {
-    parking.check();
-    beginIteration(number);
-  }
-
-  @Override
-  public long began() {
-    return phase.term.machineTime(0);
-  }
-
-  @Override
-  public long loadEnd() {
-    return phase.term.machineTime(phase.term.loadEnd());
-  }
-
-  @Override
-  public long cutAt() {
-    return phase.term.machineTime(phase.term.cutAt());
-  }
-
-  @Override
-  public long paused() {
-    return phase.pauses.total(now());
-  }
-
-  @Override
-  public long stepAge() {
-    return stopwatch.stepAge(now());
-  }
-
-  @Override
-  public Map<String, Double> gauges() {
-    return phase.gauges;
-  }
-
-  @Override
-  public void tell(Event event) {
-    phase.record(event);
-  }
-
-  @Override
-  public String masked(String text) {
-    return Redaction.ofSecrets(text, this)
-        .lines()
-        .map(Text::plain)
-        .collect(Collectors.joining("\n"));
+  public Supervision supervision() {
+    return new Supervisor(this, phase, stopwatch);
   }
 
   @Override
@@ -419,28 +303,14 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision 
     }
   }
 
-  private <T, E extends Exception> Object renew(
-      SharedValues.Slot slot, Function<T, Duration> lifetime, Call<T, E> make) throws E {
-    try {
-      slot.making.lockInterruptibly();
-    } catch (InterruptedException e) {
-      throw parking.interruption();
-    }
-    try {
-      long asked = now();
-      Object fresh = slot.fresh(asked);
-      if (fresh != null) {
-        return fresh;
-      }
-      T value = Objects.requireNonNull(make.call(), "A shared value cannot be null");
-      slot.keep(value, asked + Durations.check("lifetime", lifetime.apply(value)).toNanos());
-      return value;
-    } finally {
-      slot.making.unlock();
+  /** Closing may block on whatever the user is stuck on, so this gives it a thread of its own. */
+  void closeElsewhere(List<AutoCloseable> open) {
+    if (!open.isEmpty()) {
+      phase.machine.start("proofload-closer", () -> close(open));
     }
   }
 
-  private void close(List<AutoCloseable> open) {
+  void close(List<AutoCloseable> open) {
     Resources.close(
         open,
         failure ->

@@ -19,6 +19,7 @@ final class Parking {
   private volatile @Nullable Failure overdue;
   private volatile @Nullable Thread deputy;
   private volatile List<Thread> abandoned = List.of();
+  private int deadlines;
   private boolean parked;
 
   Parking(Phase phase, Lane lane, Thread owner) {
@@ -110,8 +111,17 @@ final class Parking {
     return Optional.ofNullable(overdue);
   }
 
+  synchronized void enterDeadline() {
+    deadlines++;
+  }
+
+  synchronized boolean underDeadline() {
+    return deadlines > 0;
+  }
+
   /** Ends the unwinding for this timeout, but not for that of a {@code within} further out. */
-  void recover(Failure timeout) {
+  synchronized void leaveDeadline(Failure timeout) {
+    deadlines--;
     if (timeout.equals(overdue)) {
       overdue = null;
       Thread.interrupted();

@@ -154,10 +154,6 @@ final class Phase {
     events.add(event);
   }
 
-  void record(Event event) {
-    events.add(event);
-  }
-
   void fault(String sentence) {
     tell(sentence, () -> Event.fault(Text.plain(sentence)));
   }

@@ -1,9 +1,14 @@
 package dev.proofload.engine;
 
+import dev.proofload.User;
+import dev.proofload.text.Durations;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Values that one user makes for all. */
@@ -12,7 +17,7 @@ final class SharedValues {
   static final class Slot {
     private record Made(Object value, long expires) {}
 
-    final ReentrantLock making = new ReentrantLock();
+    private final ReentrantLock making = new ReentrantLock();
     private volatile @Nullable Made made;
 
     @Nullable Object fresh(long now) {
@@ -20,8 +25,27 @@ final class SharedValues {
       return last != null && now < last.expires() ? last.value() : null;
     }
 
-    void keep(Object value, long expires) {
-      made = new Made(value, expires);
+    /** Makes the value, unless another user has done so meanwhile. */
+    <T, E extends Exception> Object renew(
+        Handle user, Function<T, Duration> lifetime, User.Call<T, E> make) throws E {
+      try {
+        making.lockInterruptibly();
+      } catch (InterruptedException e) {
+        throw user.parking.interruption();
+      }
+      try {
+        long asked = user.now();
+        Object fresh = fresh(asked);
+        if (fresh != null) {
+          return fresh;
+        }
+        T value = Objects.requireNonNull(make.call(), "A shared value cannot be null");
+        made =
+            new Made(value, asked + Durations.check("lifetime", lifetime.apply(value)).toNanos());
+        return value;
+      } finally {
+        making.unlock();
+      }
     }
   }
 

@@ -3,7 +3,6 @@ package dev.proofload.engine;
 import dev.proofload.BadInput;
 import dev.proofload.Result.ErrorCount;
 import dev.proofload.User;
-import dev.proofload.engine.Stopwatch.Frame;
 import dev.proofload.figures.Outcomes.End;
 import dev.proofload.spi.Recorder;
 import dev.proofload.spi.Span;
@@ -164,7 +163,7 @@ final class Steps {
 
   private void fail(Frame frame, Throwable failure, long at) {
     if (!(failure instanceof Cut)) {
-      ErrorCount error = errorOf(frame.name, failure, Stopwatch.counts(frame));
+      ErrorCount error = errorOf(frame.name, failure, frame.counts());
       stopwatch.end(frame, endOf(failure), error, at);
     }
   }

@@ -45,7 +45,7 @@ final class Timeline {
   }
 
   long end() {
-    return starts[stages.size()];
+    return starts[starts.length - 1];
   }
 
   /** The window that holds a time. The last stage also holds the grace period. */

@@ -205,7 +205,7 @@ final class Watch {
     for (Event event : reading.events()) {
       Map<String, String> facts = new HashMap<>(event.facts());
       facts.putIfAbsent(Event.PROBE, probe.name());
-      phase.record(new Event(event.kind(), safe(event.sentence()), facts));
+      phase.tell(new Event(event.kind(), safe(event.sentence()), facts));
     }
   }
 

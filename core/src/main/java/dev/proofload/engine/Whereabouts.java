@@ -21,7 +21,13 @@ final class Whereabouts {
           "org.assertj.",
           "org.hamcrest.");
   private static final List<String> OURS =
-      List.of("dev.proofload.", "io.netty.", "tools.jackson.", "org.jsoup.", "com.jayway.");
+      List.of(
+          "dev.proofload.",
+          "io.netty.",
+          "tools.jackson.",
+          "org.jsoup.",
+          "com.jayway.",
+          "org.HdrHistogram.");
 
   private final Set<String> scenarios = ConcurrentHashMap.newKeySet();
 

@@ -66,7 +66,7 @@ final class Worker {
   /** Makes the scenario and starts it. Returns what went wrong, if anything did. */
   Optional<Throwable> start() {
     state = State.STARTING;
-    handle.beginStart();
+    handle.secrets.clear(); // Those of an earlier start that failed.
     long began = phase.machine.now();
     try {
       Scenario made = crew.newScenario();

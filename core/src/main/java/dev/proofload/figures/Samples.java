@@ -3,11 +3,9 @@ package dev.proofload.figures;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.stream.LongStream;
 import org.HdrHistogram.Histogram;
+import org.HdrHistogram.HistogramIterationValue;
 import org.HdrHistogram.PackedHistogram;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +30,12 @@ public final class Samples {
    */
   @SuppressWarnings("ArrayRecordComponent")
   record Stored(long min, long max, double sum, double squares, long[] buckets) {}
+
+  /** Takes a time and how often it occurred. */
+  @FunctionalInterface
+  public interface Bucket {
+    void accept(long nanos, long times);
+  }
 
   private long count;
   private long min = Long.MAX_VALUE;
@@ -119,11 +123,12 @@ public final class Samples {
     long[] times = new long[percents.length];
     int found = 0;
     long below = 0;
-    for (var bucket : buckets().entrySet()) {
-      below += bucket.getValue();
+    long[] buckets = buckets();
+    for (int i = 0; i < buckets.length; i += 2) {
+      below += buckets[i + 1];
       // In thousandths of a percent, so that 99.9% of 1,000 is exactly 999.
       while (found < times.length && below * 1e5 >= Math.rint(percents[found] * 1e3) * count) {
-        times[found++] = Math.clamp(bucket.getKey(), min(), max);
+        times[found++] = Math.clamp(buckets[i], min(), max);
       }
     }
     return times;
@@ -168,35 +173,57 @@ public final class Samples {
     return histogram;
   }
 
-  /** Counts by the top of their bucket, in rising order. */
-  public Map<Long, Long> buckets() {
-    Map<Long, Long> counts = new TreeMap<>();
-    forEach(
-        (nanos, times) -> counts.merge(BUCKETS.highestEquivalentValue(nanos), times, Long::sum));
-    return counts;
+  /** Gives the counts by the top of their bucket, in rising order. */
+  public void forEachBucket(Bucket bucket) {
+    long[] buckets = buckets();
+    for (int i = 0; i < buckets.length; i += 2) {
+      bucket.accept(buckets[i], buckets[i + 1]);
+    }
   }
 
-  private void forEach(BiConsumer<Long, Long> nanosAndTimes) {
+  /** Pairs of a bucket's top and its count, in rising order. */
+  private long[] buckets() {
     if (histogram != null) {
-      histogram
-          .recordedValues()
-          .forEach(
-              at -> nanosAndTimes.accept(at.getValueIteratedTo(), at.getCountAtValueIteratedTo()));
+      LongStream.Builder pairs = LongStream.builder();
+      forEach((nanos, times) -> pairs.add(nanos).add(times));
+      return pairs.build().toArray();
+    }
+    long[] tops = new long[used / 2];
+    Arrays.setAll(tops, i -> BUCKETS.highestEquivalentValue(listed[2 * i]));
+    Arrays.sort(tops);
+    int distinct = 0;
+    long[] pairs = new long[used];
+    for (long top : tops) {
+      if (distinct == 0 || top != tops[distinct - 1]) {
+        pairs[2 * distinct] = top;
+        tops[distinct++] = top;
+      }
     }
     for (int i = 0; i < used; i += 2) {
-      nanosAndTimes.accept(listed[i], listed[i + 1]);
+      long top = BUCKETS.highestEquivalentValue(listed[i]);
+      pairs[2 * Arrays.binarySearch(tops, 0, distinct, top) + 1] += listed[i + 1];
+    }
+    return Arrays.copyOf(pairs, 2 * distinct);
+  }
+
+  private void forEach(Bucket bucket) {
+    if (histogram != null) {
+      for (HistogramIterationValue at : histogram.recordedValues()) {
+        bucket.accept(at.getValueIteratedTo(), at.getCountAtValueIteratedTo());
+      }
+    }
+    for (int i = 0; i < used; i += 2) {
+      bucket.accept(listed[i], listed[i + 1]);
     }
   }
 
   @JsonValue
   Stored stored() {
-    LongStream.Builder buckets = LongStream.builder();
-    long previous = 0;
-    for (var bucket : buckets().entrySet()) {
-      buckets.add(bucket.getKey() - previous).add(bucket.getValue());
-      previous = bucket.getKey();
+    long[] buckets = buckets();
+    for (int i = buckets.length - 2; i > 0; i -= 2) {
+      buckets[i] -= buckets[i - 2];
     }
-    return new Stored(min(), max, sum, squares, buckets.build().toArray());
+    return new Stored(min(), max, sum, squares, buckets);
   }
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /**
  * Everything recorded for a warm-up or stage, over an interval or over a whole run. Mergeable; not
@@ -59,21 +60,21 @@ public final class Window {
   }
 
   public Outcomes step(String name, boolean group) {
-    return (group ? groups : steps).computeIfAbsent(name, key -> new Outcomes());
+    return entry(group ? groups : steps, name, Outcomes::new);
   }
 
   public Samples timer(String name) {
-    return timers.computeIfAbsent(name, key -> new Samples());
+    return entry(timers, name, Samples::new);
   }
 
   /** How long a scheduled scenario's iterations kept their users: service and think time. */
   public Samples held(String scenario) {
-    return held.computeIfAbsent(scenario, key -> new Samples());
+    return entry(held, scenario, Samples::new);
   }
 
   /** A state table's figures, by its id. */
   public TableFigures table(String id) {
-    return tables.computeIfAbsent(id, key -> new TableFigures());
+    return entry(tables, id, TableFigures::new);
   }
 
   public Map<String, TableFigures> tables() {
@@ -95,7 +96,7 @@ public final class Window {
   }
 
   public void count(String counter, long amount) {
-    counters.computeIfAbsent(counter, key -> new long[1])[0] += amount;
+    entry(counters, counter, () -> new long[1])[0] += amount;
   }
 
   public void error(ErrorCount error) {
@@ -171,6 +172,12 @@ public final class Window {
   @JsonProperty
   void setErrors(List<ErrorCount> stored) {
     stored.forEach(this::error);
+  }
+
+  /** The JIT inlines a plain look-up, and not {@code computeIfAbsent}. */
+  private static <V> V entry(Map<String, V> map, String name, Supplier<V> first) {
+    V known = map.get(name);
+    return known != null ? known : map.computeIfAbsent(name, key -> first.get());
   }
 
   private Outcomes withMissed(Collection<Outcomes> parts) {

@@ -24,8 +24,13 @@ public interface Supervision {
     void close();
   }
 
+  /** The engine's users are of this type. */
+  interface Subject {
+    Supervision supervision();
+  }
+
   static Supervision of(User user) {
-    return (Supervision) user;
+    return ((Subject) user).supervision();
   }
 
   /**

@@ -44,7 +44,7 @@ final class HeatMap {
     }
     Column column = columns.getLast();
     column.end = end;
-    latency.buckets().forEach((nanos, count) -> column.counts[band(nanos)] += count);
+    latency.forEachBucket((nanos, count) -> column.counts[band(nanos)] += count);
   }
 
   /** No chart, if there is no sample. */

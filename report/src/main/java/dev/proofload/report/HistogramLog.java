@@ -47,7 +47,7 @@ final class HistogramLog {
   private void add(Second second, @Nullable String tag, Samples latency) {
     if (latency.count() > 0) {
       histogram.reset();
-      latency.buckets().forEach(histogram::recordValueWithCount);
+      latency.forEachBucket(histogram::recordValueWithCount);
       histogram.setTag(tag);
       log.outputIntervalHistogram(second.from(), second.to(), histogram);
     }
