@@ -34,6 +34,7 @@
     <module>console</module>
     <module>cli</module>
     <module>examples</module>
+    <module>bench</module>
   </modules>
 
   <properties>

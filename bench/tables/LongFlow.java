@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Wafers in a flow of 1,000 steps with no server, so that the table is all of the cost. With
- * {@code --set rows=1000}, 992 of the steps get a row of their own above the usual eight.
+ * Wafers in a flow of 1,000 steps with no server, so that the table is all of the cost. With {@code
+ * --set rows=1000}, 992 of the steps get a row of their own above the usual eight.
  */
 public class LongFlow implements Scenario {
   private static final int STEPS = 1000;
@@ -28,16 +28,27 @@ public class LongFlow implements Scenario {
     for (int step = 1; step <= Integer.parseInt(user.setting("rows")) - 8; step++) {
       rows.when("*Step" + step, "Dispatched").then("track in", to("InProcess"));
     }
-    table = rows
-        .when("*Step200", "InProcess").chance(0.03).then("abort", to("Dispatched"))
-        .when("*Step400", "Queued").chance(0.9).then("skip", LongFlow::next)
-        .when("*Step900", "InProcess").chance(0.007).then("rework", (u, w) -> new Wafer(500, "Queued"))
-        .when("*Step1000", "Processed").end("terminate", to("Terminated"))
-        .when("*", "Queued").then("dispatch", to("Dispatched"))
-        .when("*", "Dispatched").then("track in", to("InProcess"))
-        .when("*", "InProcess").then("track out", to("Processed"))
-        .when("*", "Processed").then("move next", LongFlow::next)
-        .build();
+    table =
+        rows.when("*Step200", "InProcess")
+            .chance(0.03)
+            .then("abort", to("Dispatched"))
+            .when("*Step400", "Queued")
+            .chance(0.9)
+            .then("skip", LongFlow::next)
+            .when("*Step900", "InProcess")
+            .chance(0.007)
+            .then("rework", (u, w) -> new Wafer(500, "Queued"))
+            .when("*Step1000", "Processed")
+            .end("terminate", to("Terminated"))
+            .when("*", "Queued")
+            .then("dispatch", to("Dispatched"))
+            .when("*", "Dispatched")
+            .then("track in", to("InProcess"))
+            .when("*", "InProcess")
+            .then("track out", to("Processed"))
+            .when("*", "Processed")
+            .then("move next", LongFlow::next)
+            .build();
   }
 
   @Override

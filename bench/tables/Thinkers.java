@@ -7,10 +7,13 @@ import java.time.Duration;
 public class Thinkers implements Scenario {
   record Ticket(int step) {}
 
-  private static final StateTable<Ticket> TABLE = StateTable.of(Ticket::step)
-      .when("5").end("closed")
-      .when("*").then("work", Thinkers::work)
-      .build();
+  private static final StateTable<Ticket> TABLE =
+      StateTable.of(Ticket::step)
+          .when("5")
+          .end("closed")
+          .when("*")
+          .then("work", Thinkers::work)
+          .build();
 
   @Override
   public void run(User user) throws Exception {

@@ -84,7 +84,7 @@ public final class Nginx implements AutoCloseable {
   private String config(String listen, String directives) {
     return """
       daemon off; master_process off; pid nginx.pid; error_log error.log;
-      events { worker_connections 4096; }
+      events { worker_connections 12000; }
       http {
         access_log off;
         client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp;

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.opentest4j.TestAbortedException;
 
@@ -22,6 +23,11 @@ public final class Programs {
    * is skipped, or fails under {@code CI=true}.
    */
   public static Path require(String name, Path... folders) {
+    return find(name, folders).orElseThrow(() -> missing(name));
+  }
+
+  /** Looks where {@link #require} does. */
+  public static Optional<Path> find(String name, Path... folders) {
     String path = Objects.requireNonNullElse(System.getenv("PATH"), "");
     return Stream.concat(
             Stream.of((path + File.pathSeparator + "/usr/sbin").split(File.pathSeparator, -1))
@@ -29,8 +35,7 @@ public final class Programs {
             Stream.of(folders))
         .map(folder -> folder.resolve(name))
         .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
-        .findFirst()
-        .orElseThrow(() -> missing(name));
+        .findFirst();
   }
 
   /** Throw this to skip a test for lack of a program. It fails the test under {@code CI=true}. */

@@ -1,0 +1,81 @@
+package dev.proofload.bench;
+
+import dev.proofload.store.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Proofload, through its launcher.
+ *
+ * @param file a scenario in bench/proofload, or empty for the server's URL
+ */
+record Proofload(String file, List<String> flags) implements Tool {
+  static final String LAUNCHER = Path.of("proofload").toAbsolutePath().toString();
+
+  static Proofload url(String... flags) {
+    return of("", flags);
+  }
+
+  static Proofload of(String file, String... flags) {
+    return new Proofload(file, List.of(flags));
+  }
+
+  @Override
+  public String name() {
+    return file.isEmpty() ? "url" : file.substring(file.indexOf('.') + 1);
+  }
+
+  @Override
+  public boolean prepare() {
+    return true;
+  }
+
+  @Override
+  public int warmup(Settings settings) {
+    return settings.warmup;
+  }
+
+  @Override
+  public List<String> command(Job job) {
+    return command(job.url(), "--users=" + job.users(), "--duration=" + job.seconds() + "s");
+  }
+
+  List<String> command(String url, String... load) {
+    String target =
+        file.isEmpty() ? url + "/" : Path.of("bench/proofload", file).toAbsolutePath().toString();
+    List<String> words = new ArrayList<>(List.of(LAUNCHER, "run", target, "--out=run"));
+    if (!file.isEmpty() && !url.isEmpty()) {
+      words.add("--set=" + (url.startsWith("jdbc:") ? "db=" : "base=") + url);
+    }
+    words.addAll(List.of(load));
+    words.addAll(flags);
+    return words;
+  }
+
+  @Override
+  public boolean clean(Child child, String output) {
+    JsonNode summary = summary(child);
+    return Stream.of("/total/failed", "/iterations/failed", "/iterations/missed")
+        .allMatch(count -> summary.requiredAt(count).asLong() == 0);
+  }
+
+  /** Runs to the end, for the figures that only Proofload itself can know. */
+  JsonNode summary(String processors, String url, int warmup, int window)
+      throws IOException, InterruptedException {
+    var command = command(url, "--warmup=" + warmup + "s", "--duration=" + window + "s");
+    try (Child child = new Child(name(), processors, command)) {
+      if (!clean(child, child.finish(warmup + window))) {
+        throw child.failure("had errors");
+      }
+      return summary(child);
+    }
+  }
+
+  private static JsonNode summary(Child child) {
+    return Json.MAPPER.readTree(child.folder().resolve("run/summary.json"));
+  }
+}

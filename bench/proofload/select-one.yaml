@@ -1,0 +1,2 @@
+jdbc: {url: "${db}"}
+steps: [{sql: select 1}]
