@@ -10,8 +10,8 @@
   <description>Benchmarks. This module lints and tests them; ./dev bench runs them.</description>
 
   <properties>
-    <!-- A scenario's start method sets its fields. -->
-    <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:KnownInitializers=dev.proofload.Scenario.start</errorprone>
+    <!-- A scenario is one file with no package, and its start method sets its fields. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:DefaultPackage:OFF -XepOpt:NullAway:KnownInitializers=dev.proofload.Scenario.start</errorprone>
   </properties>
 
   <dependencies>
