@@ -10,6 +10,12 @@
   <description>The proofload command.</description>
 
   <dependencies>
+    <!-- First, so that the launcher finds the JVM's options without opening other jars. -->
+    <dependency>
+      <groupId>dev.proofload</groupId>
+      <artifactId>proofload-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.proofload</groupId>
       <artifactId>proofload-importers</artifactId>
@@ -77,6 +83,11 @@
       <version>4.6.0</version>
     </dependency>
     <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna-jpms</artifactId>
+      <version>5.19.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.20</version>
@@ -119,11 +130,18 @@
         </property>
       </activation>
       <build>
+        <finalName>proofload</finalName>
         <plugins>
           <plugin>
             <artifactId>maven-jar-plugin</artifactId>
             <configuration>
               <outputDirectory>${launcher.lib}</outputDirectory>
+              <archive>
+                <manifest>
+                  <addClasspath>true</addClasspath>
+                  <useUniqueVersions>false</useUniqueVersions>
+                </manifest>
+              </archive>
             </configuration>
           </plugin>
           <plugin>

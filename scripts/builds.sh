@@ -28,19 +28,15 @@ make_build() {
   fi
   # One rename publishes it. Should another launcher have been first, its build is as good.
   mv "$work/lib" "$build/" 2>/dev/null || [ -d "$build/lib" ]
-  archive_classes Serial &
-  archive_classes Z &
-  wait
+  cp -R "$work/sources/cli/src/main/launcher/bin" "$build/"
+  ln -sfn "$JAVA_HOME" "$build/runtime"
+  cache_classes "$build" "$work"
   : >"$build/ready"
 }
 
-# Keeps the classes that a short run loads in a form that maps straight in. All works without it too.
-archive_classes() {
-  jvm_options "$1" -Xms
-  "$JAVA_HOME/bin/java" "${jvm[@]}" -Xms64m -XX:TieredStopAtLevel=1 "-XX:ArchiveClassesAtExit=$work/$1.jsa" \
-    -cp "$build/lib/*" dev.proofload.cli.Main run "$work/sources/cli/src/main/launcher/Rehearsal.java" \
-    --users 10 --iterations 4 --warmup 0 --out "$work/$1" >/dev/null 2>&1 || true
-  mv "$work/$1.jsa" "$build/" 2>/dev/null
+# Keeps the classes of a short run in a form that maps straight in. Takes an installation and a scratch folder.
+cache_classes() {
+  "$1/runtime/bin/java" -cp "$1/lib/proofload.jar" dev.proofload.cli.Rehearsal "$2" >"$2/rehearsal.log" 2>&1 || true
 }
 
 # Removes the builds that no live process uses.
@@ -55,10 +51,10 @@ remove_old_builds() {
   done
 }
 
-# Sets $build to a folder whose lib/ holds the jars of today's sources.
+# Sets $build to a folder that is laid out as an archive is, with the jars of today's sources in lib/.
 find_build() {
   local sum
-  sum=$({ each_source -exec cksum {} + | LC_ALL=C sort && cat "$JAVA_HOME/release" "$root/scripts/jvm.sh"; } | cksum)
+  sum=$({ each_source -exec cksum {} + | LC_ALL=C sort && cat "$JAVA_HOME/release" && echo "$JAVA_HOME"; } | cksum)
   build=$builds/build.${sum// /-}
   # The launcher's process id becomes Java's. A finished build works in a read-only folder too.
   { mkdir -p "$build" && : >"$build/pid.$$"; } 2>/dev/null || true

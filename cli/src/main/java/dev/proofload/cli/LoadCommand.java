@@ -1,9 +1,11 @@
 package dev.proofload.cli;
 
 import dev.proofload.Plan;
+import dev.proofload.cli.launch.Relaunch;
 import dev.proofload.cli.options.JudgingOptions;
 import dev.proofload.cli.options.OutputOptions;
 import dev.proofload.cli.options.Target;
+import dev.proofload.jvm.Tuning;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -27,7 +29,9 @@ abstract class LoadCommand extends Subcommand {
 
   final int run(Supplier<Plan> plan, UnaryOperator<Plan> load) {
     reserveForJson(output.json());
-    return runner().run(load.apply(judging.applyTo(plan.get())), output, gate());
+    Plan whole = load.apply(judging.applyTo(plan.get()));
+    Relaunch.ifNeededFor(Tuning.of(whole));
+    return runner().run(whole, output, gate());
   }
 
   /** What the run is held against, besides its rules. */

@@ -1,5 +1,6 @@
 package dev.proofload.cli;
 
+import dev.proofload.cli.launch.Relaunch;
 import dev.proofload.cli.terminal.Console;
 import java.time.Duration;
 import java.util.List;
@@ -12,6 +13,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    Relaunch.remember(args);
     Interrupts interrupts = new Interrupts(() -> Runtime.getRuntime().halt(Exit.INTERRUPTED));
     for (String signal : List.of("INT", "TERM", "HUP")) {
       Signals.register(signal, interrupts::signal);

@@ -18,13 +18,17 @@ import org.junit.jupiter.api.io.TempDir;
 @EnabledOnOs(OS.LINUX)
 class LauncherTest {
   @TempDir Path home;
-  private String javaOptions = "";
 
   @BeforeEach
   void checkOut() throws IOException {
     for (String file :
-        List.of("proofload", "dev", "scripts/jdk.sh", "scripts/jvm.sh", "scripts/builds.sh")) {
-      Files.createDirectories(home.resolve("my clone/scripts"));
+        List.of(
+            "proofload",
+            "dev",
+            "scripts/jdk.sh",
+            "scripts/builds.sh",
+            "cli/src/main/launcher/bin/proofload")) {
+      Files.createDirectories(home.resolve("my clone").resolve(file).getParent());
       Files.copy(Path.of("..", file), home.resolve("my clone").resolve(file), COPY_ATTRIBUTES);
     }
     for (String file : List.of("pom.xml", ".mvn/jvm.config", "cli/pom.xml", "cli/src/main/code")) {
@@ -38,6 +42,7 @@ class LauncherTest {
         """
         #!/bin/bash
         for word; do [ "$last" != -cp ] || lib=${word%/*}; last=$word; done
+        [[ $* != *.Launch* ]] || exec printf '%s\\n' "$0" -cp "$lib/proofload.jar" Main
         [ "$last" != wait ] || { echo waiting; read -r; }
         echo "$(cat "$lib/code") $*"
         """);
@@ -67,7 +72,6 @@ class LauncherTest {
     builder.environment().clear();
     builder.environment().put("PATH", home.resolve("bin") + ":" + System.getenv("PATH"));
     builder.environment().put("PROOFLOAD_JAVA_HOME", home.resolve("jdk").toString());
-    builder.environment().put("PROOFLOAD_JAVA_OPTS", javaOptions);
     return builder.start();
   }
 
@@ -106,19 +110,5 @@ class LauncherTest {
     assertThat(output(process)).isEmpty();
     assertThat(process.errorReader().lines()).contains("broken");
     assertThat(process.waitFor()).isEqualTo(2);
-  }
-
-  @Test
-  void whatMayHaveAScheduleGetsShortPausesUnlessTheUserChooses() throws IOException {
-    assertThat(output(launch("run", "http://a/"))).contains("UseSerialGC");
-    assertThat(output(launch("run", "http://a/", "--rate=5"))).contains("UseZGC");
-    write("plan.yaml", "load: {users: 5}");
-    assertThat(output(launch("run", "plan.yaml"))).contains("UseSerialGC");
-    write("plan.yaml", "load: {rate: 5}");
-    assertThat(output(launch("run", "plan.yaml", "--set", "base=http://a/"))).contains("UseZGC");
-    javaOptions = "-XX:+UseG1GC -Xmx100m";
-    assertThat(output(launch("run", "plan.yaml")))
-        .contains(javaOptions)
-        .doesNotContain("UseZGC", "-Xms");
   }
 }

@@ -3,8 +3,11 @@ package dev.proofload.cli.options;
 import dev.proofload.BadInput;
 import dev.proofload.Load;
 import dev.proofload.Plan;
+import dev.proofload.Scenario;
 import dev.proofload.Threads;
+import dev.proofload.cli.launch.Relaunch;
 import dev.proofload.junit.JUnitTests;
+import dev.proofload.jvm.Tuning;
 import dev.proofload.plan.OemStress;
 import dev.proofload.plan.PlanFile;
 import dev.proofload.source.ClassPath;
@@ -107,6 +110,10 @@ public final class Target {
   }
 
   private static Plan planOf(UserClass code, String title) {
+    if (!Scenario.class.isAssignableFrom(code.type())) {
+      // Only the user's code knows the load, and it must not run twice.
+      Relaunch.ifNeededFor(Tuning.SHORT_PAUSES);
+    }
     Plan plan = code.plan(LoadOptions.DEFAULT);
     if (plan.threads() == Threads.LOOP
         && (code.uses("dev.proofload.jdbc") || code.uses("java.sql"))) {

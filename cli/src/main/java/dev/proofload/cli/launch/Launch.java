@@ -1,0 +1,53 @@
+package dev.proofload.cli.launch;
+
+import dev.proofload.jvm.JvmCommand;
+import dev.proofload.jvm.Tuning;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Tells a launcher how to start the command: it prints the words that go before the user's
+ * arguments, one on each line.
+ */
+public final class Launch {
+  private static final Set<String> SENDS_NO_LOAD =
+      Set.of(
+          "try",
+          "fit",
+          "compare",
+          "reference",
+          "trend",
+          "report",
+          "init",
+          "import",
+          "schema",
+          "completion");
+
+  /** These spare a relaunch. JUnit's discovery also runs the user's code, which must run once. */
+  private static final Set<String> SHORT_PAUSES = Set.of("--rate", "--pace", "--think", "--junit");
+
+  private Launch() {}
+
+  public static void main(String[] args) {
+    // The Unix launcher hides these from this JVM, or an agent among them would run twice.
+    String inherited = System.getProperty("proofload.inherited", "");
+    System.out.println(String.join("\n", words(List.of(args), inherited, Relaunch.POSSIBLE)));
+  }
+
+  static List<String> words(List<String> args, String inherited, boolean canRelaunch) {
+    String command = args.isEmpty() ? "-" : args.getFirst();
+    boolean noLoad = command.startsWith("-") || SENDS_NO_LOAD.contains(command);
+    boolean upToThePlan = canRelaunch && (command.equals("run") || command.equals("sweep"));
+    for (String arg : args) {
+      upToThePlan &= !SHORT_PAUSES.contains(arg.split("=", 2)[0]);
+    }
+    Tuning tuning = noLoad || upToThePlan ? Tuning.THROUGHPUT : Tuning.SHORT_PAUSES;
+    List<String> words = new ArrayList<>(JvmCommand.of(tuning, inherited).words());
+    if (upToThePlan) {
+      words.add("-D" + Relaunch.ALLOWED + "=true");
+    }
+    words.add(Relaunch.MAIN);
+    return words;
+  }
+}

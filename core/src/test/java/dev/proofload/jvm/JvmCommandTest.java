@@ -1,0 +1,39 @@
+package dev.proofload.jvm;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proofload.Load;
+import dev.proofload.Plan;
+import org.junit.jupiter.api.Test;
+
+class JvmCommandTest {
+  private static Tuning tuning(Load... loads) {
+    Plan plan = Plan.of(() -> user -> {}, loads[0]);
+    return Tuning.of(loads.length == 1 ? plan : plan.and("other", () -> user -> {}, loads[1]));
+  }
+
+  @Test
+  void anyScheduleInAPlanGetsShortPauses() {
+    Load.Users flatOut = Load.users(64, ofSeconds(1));
+    assertThat(tuning(flatOut)).isEqualTo(Tuning.THROUGHPUT);
+    assertThat(tuning(flatOut.pace(ofSeconds(1)))).isEqualTo(Tuning.SHORT_PAUSES);
+    assertThat(tuning(flatOut, Load.rate(1, ofSeconds(1)))).isEqualTo(Tuning.SHORT_PAUSES);
+  }
+
+  @Test
+  void theUsersCollectorOrHeapReplacesOurs() {
+    Tuning tuning = Tuning.SHORT_PAUSES;
+    assertThat(new JvmCommand(tuning, "", "").words())
+        .containsAll(tuning.collector())
+        .containsAll(tuning.heap());
+    assertThat(new JvmCommand(tuning, " -Xmx100m  -Da=b ", "").words())
+        .containsAll(tuning.collector())
+        .containsSequence("-Xmx100m", "-Da=b", "-cp")
+        .doesNotContainAnyElementsOf(tuning.heap());
+    assertThat(new JvmCommand(tuning, "", "-XX:+UseG1GC").words())
+        .doesNotContain("-XX:+UseG1GC")
+        .doesNotContainAnyElementsOf(tuning.collector())
+        .doesNotContainAnyElementsOf(tuning.heap());
+  }
+}
