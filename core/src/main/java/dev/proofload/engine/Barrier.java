@@ -5,7 +5,7 @@ import dev.proofload.text.Durations;
 import dev.proofload.text.Numbers;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Holds back the load until every user has started, and calls it off if one cannot. */
 final class Barrier {
@@ -24,15 +24,13 @@ final class Barrier {
   }
 
   /** A user's life: it starts, waits for the others, and then does its work. */
-  Consumer<Worker> before(Consumer<Worker> work) {
+  Function<Worker, Routine> before(Function<Worker, Routine> work) {
     pending.incrementAndGet();
     return worker -> {
       worker.start().ifPresent(failure -> callOff(worker.couldNotStart(failure)));
       pending.decrementAndGet();
       worker.idleUntil(() -> phase.term.begun() || phase.term.calledOff());
-      if (phase.term.begun()) {
-        work.accept(worker);
-      }
+      return phase.term.begun() ? work.apply(worker) : Routine.NONE;
     };
   }
 

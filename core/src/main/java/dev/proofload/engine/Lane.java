@@ -15,15 +15,32 @@ import org.jspecify.annotations.Nullable;
  * One processor's part of a phase: an event loop, and the figures of the users on it. Its monitor
  * guards those figures and its users' stopwatches, and is rarely contended.
  */
-final class Lane {
+sealed class Lane {
+  /**
+   * Keeps the next lane's monitor off this one's cache line, or two processors would do no more
+   * than one.
+   */
+  @SuppressWarnings({"unused", "MultiVariableDeclaration"})
+  private static final class Padded extends Lane {
+    private long p0, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, p12, p13, p14, p15;
+
+    Padded(Machine machine) {
+      super(machine);
+    }
+  }
+
   private final Machine machine;
   private volatile @Nullable Loop loop;
   private Map<String, Window> windows = new LinkedHashMap<>();
   private @Nullable String latestName;
   private Window latest = new Window();
 
-  Lane(Machine machine) {
+  private Lane(Machine machine) {
     this.machine = machine;
+  }
+
+  static Lane on(Machine machine) {
+    return new Padded(machine);
   }
 
   /** Opened on first use. */

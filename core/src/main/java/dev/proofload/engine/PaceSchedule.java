@@ -32,7 +32,10 @@ final class PaceSchedule implements Schedule {
   @Override
   public void skip(long count) {
     measuredLeft -= timeline.measured(due) * count;
-    moveTo(due + count * pace);
+    due += count * pace;
+    if (due >= shiftEnd || measuredLeft <= 0) {
+      moveTo(due);
+    }
   }
 
   @Override

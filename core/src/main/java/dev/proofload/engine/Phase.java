@@ -78,7 +78,7 @@ final class Phase {
     timelines =
         new CopyOnWriteArrayList<>(
             plan.parts().stream().map(part -> new Timeline(part.load())).toList());
-    lanes = Stream.generate(() -> new Lane(machine)).limit(machine.processors()).toList();
+    lanes = Stream.generate(() -> Lane.on(machine)).limit(machine.processors()).toList();
     long end = timelines.stream().mapToLong(Timeline::end).max().orElseThrow();
     term = new Term(machine, end, plan.grace().toNanos());
   }

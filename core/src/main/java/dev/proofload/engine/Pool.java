@@ -16,14 +16,28 @@ import java.util.concurrent.locks.LockSupport;
  * user who finishes takes from the backlog itself. The backlog's monitor guards all that changes.
  */
 final class Pool extends Crew {
-
   /** Where a user waits to be called. */
-  private static final class Seat {
+  private final class Seat implements Routine {
     final Worker worker;
     volatile boolean called;
+    boolean fresh = true;
 
     Seat(Worker worker) {
       this.worker = worker;
+    }
+
+    @Override
+    public boolean turn() {
+      if (!claim(this) && !await(this)) {
+        return false;
+      }
+      fresh = false;
+      worker.onDuty(true);
+      worker.iterate(phase.term.now());
+      worker.rest(load.think());
+      worker.onDuty(false);
+      worker.giveWay(phase.term.now());
+      return true;
     }
   }
 
@@ -96,6 +110,7 @@ final class Pool extends Crew {
     }
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // Virtual threads are not preempted.
   private void dispatch() {
     try {
       while (!phase.term.begun() && !phase.term.calledOff()) {
@@ -104,7 +119,9 @@ final class Pool extends Crew {
       while (phase.term.begun() && backlog.open(phase.term.now())) {
         long now = phase.term.now();
         long next = Math.min(handOut(now), now < loadEnd() ? loadEnd() : phase.term.startBy());
-        if (backlog.open(now)) {
+        if (next <= now) {
+          Thread.yield();
+        } else if (backlog.open(now)) {
           lane.parkUntil(phase.plan.threads(), phase.term.machineTime(next));
         }
       }
@@ -132,7 +149,11 @@ final class Pool extends Crew {
       }
       for (; size < cap && unprovided.due() <= Math.min(now, loadEnd() - 1); unprovided.skip(1)) {
         if (unprovided.index() - schedule.index() >= starting) {
+          // One at a time, and then those who can run go first. While it is the generator that is
+          // behind, as when it is cold, thousands of new users would only hold it back further.
           grow();
+          unprovided.skip(1);
+          return now;
         }
       }
       dormant = true;
@@ -151,7 +172,7 @@ final class Pool extends Crew {
   }
 
   /** A user who cannot start fails one arrival, and tries again when the pool next has to grow. */
-  private void startLate(Worker worker) {
+  private Routine startLate(Worker worker) {
     Seat seat = new Seat(worker);
     for (long began = phase.term.now(); ; began = phase.term.now()) {
       synchronized (backlog) {
@@ -163,8 +184,7 @@ final class Pool extends Crew {
         underWay.remove(worker);
       }
       if (failure.isEmpty()) {
-        join(worker, 0);
-        return;
+        return join(worker, 0);
       }
       boolean charged;
       synchronized (backlog) {
@@ -177,33 +197,26 @@ final class Pool extends Crew {
       }
       worker.failedToStart(failure.get(), charged, began);
       if (!await(seat)) {
-        return;
+        return Routine.NONE;
       }
     }
   }
 
-  private void join(Worker worker, long startNanos) {
+  private Routine join(Worker worker, long startNanos) {
     synchronized (backlog) {
       starting--;
       usualStart = Math.max(usualStart, startNanos);
     }
-    Seat seat = new Seat(worker);
-    for (boolean fresh = true; claim(seat, fresh) || await(seat); fresh = false) {
-      worker.onDuty(true);
-      worker.iterate(phase.term.now());
-      worker.rest(load.think());
-      worker.onDuty(false);
-      worker.giveWay(phase.term.now());
-    }
+    return new Seat(worker);
   }
 
   /** Takes from the backlog, or else sits down among the idle. */
-  private boolean claim(Seat seat, boolean fresh) {
+  private boolean claim(Seat seat) {
     synchronized (backlog) {
       long now = phase.term.now();
       // Below the cap, an arrival waits only because the generator is still starting a user.
       // But when a start takes longer than it did without load, the rest is down to the target.
-      boolean full = size == cap && starting == 0 && !fresh;
+      boolean full = size == cap && starting == 0 && !seat.fresh;
       noteOverrun(now);
       long free = full ? now : Math.min(now - overrun, schedule.due()) + overrun;
       if (backlog.take(seat.worker, now, free)) {

@@ -2,9 +2,10 @@ package dev.proofload.engine;
 
 import dev.proofload.Load;
 import dev.proofload.figures.Event;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** The closed loop: each user repeats its scenario, flat out or at a pace. */
 final class Regulars extends Crew {
@@ -40,66 +41,89 @@ final class Regulars extends Crew {
     backlogs.forEach(backlog -> backlog.writeOff(now));
   }
 
-  private void startLate(Worker worker, int place) {
-    worker
-        .start()
-        .ifPresentOrElse(
-            failure -> phase.tell("start", () -> Event.fault(worker.couldNotStart(failure))),
-            () -> work(place, phase.term.now()).accept(worker));
+  private Routine startLate(Worker worker, int place) {
+    Optional<Throwable> failure = worker.start();
+    if (failure.isPresent()) {
+      phase.tell("start", () -> Event.fault(worker.couldNotStart(failure.get())));
+      return Routine.NONE;
+    }
+    return work(place, phase.term.now()).apply(worker);
   }
 
-  private Consumer<Worker> work(int place, long from) {
+  private Function<Worker, Routine> work(int place, long from) {
     if (load.pace().isZero()) {
-      return worker -> repeat(worker, place);
+      return worker -> new Repeating(worker, place);
     }
     Backlog backlog = new Backlog(this, new PaceSchedule(timeline, load, place, from));
     backlogs.add(backlog);
-    return worker -> pace(worker, place, backlog);
+    return worker -> new Paced(worker, place, backlog);
   }
 
-  private void repeat(Worker worker, int place) {
-    Duty duty = new Duty(worker, place);
-    long left = endsByIterations() ? load.iterations() : Long.MAX_VALUE;
-    for (long now = phase.term.now(); left > 0 && now < loadEnd(); now = phase.term.now()) {
-      if (duty.holds(now) && !worker.giveWay(now)) {
+  private final class Repeating extends Duty {
+    private long left = endsByIterations() ? load.iterations() : Long.MAX_VALUE;
+
+    Repeating(Worker worker, int place) {
+      super(worker, place);
+    }
+
+    @Override
+    public boolean turn() {
+      long now = phase.term.now();
+      if (now >= loadEnd()) {
+        return false;
+      }
+      if (holds(now) && !worker.giveWay(now)) {
         worker.iterate(now);
         left -= timeline.measured(now);
         if (left > 0) {
           worker.rest(load.think());
         }
       }
+      return left > 0;
     }
   }
 
-  private void pace(Worker worker, int place, Backlog backlog) {
-    Duty duty = new Duty(worker, place);
-    long free = Long.MIN_VALUE;
-    for (long now = phase.term.now(); backlog.open(now); now = phase.term.now()) {
+  private final class Paced extends Duty {
+    private final Backlog backlog;
+    private long free = Long.MIN_VALUE;
+
+    Paced(Worker worker, int place, Backlog backlog) {
+      super(worker, place);
+      this.backlog = backlog;
+    }
+
+    @Override
+    public boolean turn() {
+      long now = phase.term.now();
+      if (!backlog.open(now)) {
+        return false;
+      }
       if (backlog.take(worker, now, free)) {
         worker.onDuty(true);
         worker.iterate(now);
         free = phase.term.now();
         worker.giveWay(free);
-      } else if (duty.holds(now)) {
+      } else if (holds(now)) {
         long due = backlog.due();
-        worker.idleUntil(Math.min(due, duty.until), () -> backlog.due() != due);
+        worker.idleUntil(Math.min(due, until), () -> backlog.due() != due);
       }
+      return true;
     }
   }
 
-  /** Whether the load has room for one user. */
-  private final class Duty {
-    private final Worker worker;
+  /** A routine for one user, who works only while the load has room for it. */
+  private abstract class Duty implements Routine {
+    final Worker worker;
     private final int place;
     private Timeline known = timeline;
-    private long until = Long.MIN_VALUE;
+    long until = Long.MIN_VALUE;
 
     Duty(Worker worker, int place) {
       this.worker = worker;
       this.place = place;
     }
 
-    /** If it may not, this waits until that could have changed. */
+    /** Whether there is room. If not, this waits until that could have changed. */
     boolean holds(long now) {
       if (now < until && !steered()) {
         return true;

@@ -4,13 +4,17 @@ import static dev.proofload.spi.Instruments.NEVER;
 
 import dev.proofload.Load;
 import dev.proofload.Stage;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
-/** A load as a pure function of time, in nanoseconds since its phase began. */
+/**
+ * A load as a pure function of time, in nanoseconds since its phase began.
+ *
+ * <p>What runs for each iteration uses arithmetic, and no branch, to tell the warm-up and stages
+ * apart. The JIT leaves out a branch that was never taken, and would throw away its compiled code
+ * just as measuring begins.
+ */
 final class Timeline {
   /** A stretch in which a user is at work. */
   record Shift(long from, long until) {
@@ -20,41 +24,68 @@ final class Timeline {
   /** Absorbs rounding, so that 0.1/s for 30 s is 3 arrivals and not a hair more. */
   static final double SLACK = 1e-6;
 
-  private final List<Stage> stages;
-  private final String[] windows;
-  private final long[] starts;
-  private final double[] arrivalsBefore;
+  /** The warm-up or a stage: its levels, its times, and the arrivals asked for before it. */
+  private record Leg(String name, double from, double to, long start, long end, double before) {
+    double slope() {
+      return (to - from) / (Math.max(1, end - start) / 1e9);
+    }
 
-  Timeline(Load load) {
-    stages = load.stages();
-    windows =
-        Stream.concat(Stream.of(Stage.WARMUP), stages.stream().map(Stage::name))
-            .toArray(String[]::new);
-    starts = new long[stages.size() + 1];
-    arrivalsBefore = new double[starts.length];
-    starts[0] = load.warmup().toNanos();
-    for (int i = 0; i < stages.size(); i++) {
-      long length = stages.get(i).duration().toNanos();
-      starts[i + 1] = starts[i] + length;
-      arrivalsBefore[i + 1] = arrivalsBefore[i] + area(stages.get(i), length);
+    double position(long time) {
+      double seconds = (Math.min(time, end) - start) / 1e9;
+      return before + (from + slope() * seconds / 2) * seconds;
+    }
+
+    long due(double position) {
+      double left = Math.max(0, position - before);
+      double rate = Math.sqrt(Math.max(0, from * from + 2 * slope() * left));
+      // At the foot of a ramp from zero this is 0/0, which rounds to 0.
+      return Math.min(start + Math.round(2 * left / (from + rate) * 1e9), end - 1);
+    }
+
+    long crossing(int level) {
+      double share = (level - from) / (to - from);
+      return start + Math.round(share * (end - start));
     }
   }
 
+  /** The warm-up, which may be empty, and then the stages. */
+  private final Leg[] legs;
+
+  private final long warmup;
+  private final long end;
+  private final double arrivals;
+
+  Timeline(Load load) {
+    List<Stage> stages = load.stages();
+    Stage first = stages.getFirst();
+    warmup = load.warmup().toNanos();
+    legs = new Leg[stages.size() + 1];
+    legs[0] =
+        new Leg(Stage.WARMUP, first.from(), first.from(), 0, warmup, -first.from() * warmup / 1e9);
+    long start = warmup;
+    double before = 0;
+    for (int i = 1; i < legs.length; i++) {
+      Stage stage = stages.get(i - 1);
+      long until = start + stage.duration().toNanos();
+      legs[i] = new Leg(stage.name(), stage.from(), stage.to(), start, until, before);
+      before = legs[i].position(until);
+      start = until;
+    }
+    end = start;
+    arrivals = before;
+  }
+
   long warmup() {
-    return starts[0];
+    return warmup;
   }
 
   long end() {
-    return starts[starts.length - 1];
+    return end;
   }
 
   /** The window that holds a time. The last stage also holds the grace period. */
   String window(long time) {
-    int at = 0;
-    for (int left = windows.length; left > 1; left -= left / 2) {
-      at += reached(time, starts[at + left / 2 - 1]) * (left / 2);
-    }
-    return windows[at];
+    return legs[legAt(time)].name();
   }
 
   /** 1 for a time after the warm-up, and otherwise 0. */
@@ -62,17 +93,9 @@ final class Timeline {
     return reached(time, warmup());
   }
 
-  /**
-   * Arithmetic and not a branch. The JIT leaves out a branch that the warm-up never took, and would
-   * throw away its compiled code just as measuring begins.
-   */
-  private static int reached(long time, long edge) {
-    return (int) ((edge - 1 - time) >>> 63);
-  }
-
   /** When the warm-up or stage that holds a time ends. */
   long windowEnd(long time) {
-    return time < warmup() ? warmup() : starts[stageAt(time) + 1];
+    return legs[legAt(time)].end();
   }
 
   /** The seconds of each window that lie between two times. */
@@ -89,69 +112,66 @@ final class Timeline {
    * stage's starting rate, and has the negative positions.
    */
   double position(long time) {
-    if (time < warmup()) {
-      return stages.getFirst().from() * (time - warmup()) / 1e9;
-    }
-    int i = stageAt(time);
-    return arrivalsBefore[i] + area(stages.get(i), Math.min(time, end()) - starts[i]);
+    return legs[legAt(time)].position(time);
   }
 
   /** The inverse of {@link #position}: when an arrival is due, if it lies within the load. */
   long due(double position) {
-    if (position < 0) {
-      long early = (long) Math.ceil(-position / stages.getFirst().from() * 1e9);
-      return Math.max(0, warmup() - early);
-    }
-    int i = slot(Arrays.binarySearch(arrivalsBefore, position + SLACK));
-    if (i >= stages.size()) {
+    // The slack must not carry the last arrival of the warm-up over into the figures.
+    double padded = position + SLACK * (1 - negative(position));
+    if (padded >= arrivals) {
       return NEVER;
     }
-    Stage stage = stages.get(i);
-    double left = position - arrivalsBefore[i];
-    double rate = Math.sqrt(Math.max(0, stage.from() * stage.from() + 2 * slope(stage) * left));
-    double seconds = left <= 0 ? 0 : 2 * left / (stage.from() + rate);
-    return Math.min(starts[i] + Math.round(seconds * 1e9), starts[i + 1] - 1);
+    int at = 0;
+    for (int left = legs.length; left > 1; left -= left / 2) {
+      at += (1 - negative(padded - legs[at + left / 2].before())) * (left / 2);
+    }
+    return legs[at].due(position);
   }
 
   /** A closed load's user is at work while the level is above its place. Its next such stretch. */
   Shift shift(int place, long time) {
-    double first = stages.getFirst().from();
-    if (time < warmup() && place < first) {
-      return new Shift(Math.max(time, (long) (warmup() * (place / first))), warmup());
-    }
-    for (int i = stageAt(time); i < stages.size(); i++) {
-      Stage stage = stages.get(i);
-      if (stage.peak() > place) {
-        long from = stage.from() > place ? starts[i] : crossing(i, place);
-        long until = stage.to() > place ? starts[i + 1] : crossing(i, place);
-        if (until > time) {
-          return new Shift(Math.max(from, time), until);
-        }
+    Shift found = Shift.NONE;
+    for (int i = legAt(time); i < legs.length; i++) {
+      Shift next = shiftIn(i, place);
+      if (found.from() == NEVER) {
+        found = next.until() > time ? new Shift(Math.max(next.from(), time), next.until()) : found;
+      } else if (next.from() == found.until()) {
+        found = new Shift(found.from(), next.until());
+      } else {
+        break;
       }
     }
-    return Shift.NONE;
+    return found;
   }
 
-  private long crossing(int i, int level) {
-    Stage stage = stages.get(i);
-    double share = (level - stage.from()) / (stage.to() - stage.from());
-    return starts[i] + Math.round(share * (starts[i + 1] - starts[i]));
+  /** Users begin evenly across the warm-up. */
+  private Shift shiftIn(int i, int place) {
+    Leg leg = legs[i];
+    if (Math.max(leg.from(), leg.to()) <= place) {
+      return Shift.NONE;
+    } else if (i == 0) {
+      return new Shift((long) (warmup * (place / leg.from())), warmup);
+    }
+    return new Shift(
+        leg.from() > place ? leg.start() : leg.crossing(place),
+        leg.to() > place ? leg.end() : leg.crossing(place));
   }
 
-  private int stageAt(long time) {
-    return Math.clamp(slot(Arrays.binarySearch(starts, time)), 0, stages.size() - 1);
+  private int legAt(long time) {
+    int at = 0;
+    for (int left = legs.length; left > 1; left -= left / 2) {
+      at += reached(time, legs[at + left / 2].start()) * (left / 2);
+    }
+    return at;
   }
 
-  private static int slot(int found) {
-    return found >= 0 ? found : -found - 2;
+  private static int reached(long time, long edge) {
+    return (int) ((edge - 1 - time) >>> 63);
   }
 
-  private static double slope(Stage stage) {
-    return (stage.to() - stage.from()) / (stage.duration().toNanos() / 1e9);
-  }
-
-  private static double area(Stage stage, long nanos) {
-    double seconds = nanos / 1e9;
-    return (stage.from() + slope(stage) * seconds / 2) * seconds;
+  /** 1 for a number below zero. Adding zero turns a negative zero into a plain one. */
+  private static int negative(double number) {
+    return (int) (Double.doubleToRawLongBits(number + 0.0) >>> 63);
   }
 }

@@ -78,7 +78,7 @@ final class Timesheet {
     Window window = lane.window(frame.window);
     record(window.started(), frame, end, now);
     if (end == End.OK && begunUnderLoad(frame)) {
-      begunIn(frame, window).started().begin();
+      (scheduled(frame) ? begunIn(frame) : window).started().begin();
     }
     if (!frame.group) {
       endStep(frame, end, null, now);
@@ -89,7 +89,6 @@ final class Timesheet {
     recordHeld(frame, now);
   }
 
-  @SuppressWarnings("ReferenceEquality") // It only saves a look-up.
   void endStep(Frame frame, End end, @Nullable ErrorCount error, long at) {
     Window window = lane.window(frame.window);
     Outcomes step = window.step(frame.name, frame.group);
@@ -98,8 +97,7 @@ final class Timesheet {
       frame.observer.ended(window, end, latency);
     }
     if (begunUnderLoad(frame)) {
-      Window begunIn = begunIn(frame, window);
-      (begunIn == window ? step : begunIn.step(frame.name, frame.group)).begin();
+      (scheduled(frame) ? begunIn(frame).step(frame.name, frame.group) : step).begin();
     }
     if (error != null) {
       window.error(error);
@@ -157,11 +155,13 @@ final class Timesheet {
     return phase.term.since(frame.start) < crew.loadEnd();
   }
 
+  private boolean scheduled(Frame frame) {
+    return frame.first && due != NEVER;
+  }
+
   /** A rate counts what actually started in a window, so a backlog cannot flatter it. */
-  private Window begunIn(Frame frame, Window dueIn) {
-    return frame.first && lag > 0
-        ? lane.window(crew.timeline.window(phase.term.since(frame.start)))
-        : dueIn;
+  private Window begunIn(Frame frame) {
+    return lane.window(crew.timeline.window(phase.term.since(frame.start)));
   }
 
   private void recordHeld(Frame frame, long until) {

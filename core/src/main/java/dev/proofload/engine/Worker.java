@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One user's thread and its life: start, iterations, stop. */
@@ -46,19 +46,19 @@ final class Worker {
   private long finished;
   private long busyNanos;
 
-  private Worker(Crew crew, int id, Consumer<Worker> work) {
+  private Worker(Crew crew, int id, Function<Worker, Routine> prepare) {
     this.id = id;
     this.crew = crew;
     phase = crew.phase;
     Lane lane = phase.lanes.get(id / phase.share.count() % phase.lanes.size());
     stopwatch = new Stopwatch(crew, lane);
-    thread = lane.newThread(phase.plan.threads(), () -> live(work));
+    thread = lane.newThread(phase.plan.threads(), () -> root(prepare));
     thread.setName("user-" + id);
     handle = new Handle(id, phase, lane, stopwatch, thread);
   }
 
-  static void launch(Crew crew, int id, Consumer<Worker> work) {
-    Worker worker = new Worker(crew, id, work);
+  static void launch(Crew crew, int id, Function<Worker, Routine> prepare) {
+    Worker worker = new Worker(crew, id, prepare);
     crew.phase.workers.add(worker);
     crew.phase.launch(worker.thread);
   }
@@ -250,9 +250,22 @@ final class Worker {
     stopwatch.endIteration(handle.steps.endOf(failure), error, now);
   }
 
-  private void live(Consumer<Worker> work) {
+  /**
+   * A parked virtual thread keeps its frames in arrays, and a frame that is never returned to holds
+   * on to the whole array in which it was first parked. So the lowest frames are parked at once, in
+   * a small one. They stay there only if one is interpreted, so the launcher keeps this method from
+   * the JIT. That saves 5 KB for each user.
+   */
+  private void root(Function<Worker, Routine> prepare) {
+    live(prepare);
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck")
+  private void live(Function<Worker, Routine> prepare) {
     try {
-      work.accept(this);
+      Thread.yield();
+      Routine routine = prepare.apply(this);
+      while (routine.turn()) {}
     } catch (Cut e) {
       stopwatch.forget();
     } catch (RuntimeException | Error e) {

@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  * thread-safe.
  *
  * <p>A histogram of that precision takes over 100 KB, and most steps have few samples in a second.
- * So samples are listed until there are many, and only then moved to a histogram. Totals, of which
- * there can be thousands, first take a packed one, which is a twentieth of the size and slower.
+ * So samples are listed until there are many, and only then moved to a histogram. Totals that grow
+ * by a trickle, of which there can be thousands, first take a packed one. That is a twentieth of
+ * the size, and so slow that a busy step's total would take a processor from the load.
  */
 public final class Samples {
   private static final int DIGITS = 3;
   private static final int MOST_LISTED = 1024;
   private static final int MOST_PACKED = 200_000;
+  private static final int TRICKLE = 128;
   private static final Histogram BUCKETS = new Histogram(DIGITS);
 
   /**
@@ -84,11 +86,14 @@ public final class Samples {
     max = Math.max(max, other.max);
     sum += other.sum;
     squares += other.squares;
+    boolean packed =
+        count < MOST_PACKED
+            && (other.count <= TRICKLE || other.histogram instanceof PackedHistogram);
     if (other.histogram != null) {
-      spill(count < MOST_PACKED).add(other.histogram);
+      spill(packed).add(other.histogram);
     }
     for (int i = 0; i < other.used; i += 2) {
-      put(other.listed[i], other.listed[i + 1], count < MOST_PACKED);
+      put(other.listed[i], other.listed[i + 1], packed);
     }
   }
 

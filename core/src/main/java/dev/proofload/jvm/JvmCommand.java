@@ -18,6 +18,16 @@ public final class JvmCommand {
   /** Packages of the JDK whose insides we or a library use. */
   private static final List<String> OPENED = List.of("java.base/java.lang");
 
+  /**
+   * A parked user's stack stays small only if its lowest frame is interpreted; see {@code Worker}.
+   * And code that is inlined into a user's loop would have to be replaced in every user's stack.
+   */
+  static final List<String> JIT =
+      List.of(
+          "-XX:CompileCommand=quiet",
+          "-XX:CompileCommand=exclude,dev.proofload.engine.Worker::root",
+          "-XX:CompileCommand=dontinline,dev.proofload.engine.*::turn");
+
   private final Tuning tuning;
   private final String own;
   private final String inherited;
@@ -67,6 +77,7 @@ public final class JvmCommand {
     words.add("--enable-native-access=ALL-UNNAMED");
     // Standard output is the command's.
     words.addAll(List.of("-Xlog:disable", "-XX:+DisplayVMOutputToStderr"));
+    words.addAll(JIT);
     if (JAVA >= 23) {
       words.add("--sun-misc-unsafe-memory-access=allow");
     }

@@ -29,7 +29,8 @@ public enum Tuning {
 
   List<String> collector() {
     if (this == THROUGHPUT) {
-      return List.of("-XX:+UseSerialGC");
+      // Otherwise all processors keep writing to the same lines of the card table.
+      return List.of("-XX:+UseSerialGC", "-XX:+UseCondCardMark");
     }
     // Touching new memory is slow, so it is done before the run.
     return Runtime.version().feature() > 22

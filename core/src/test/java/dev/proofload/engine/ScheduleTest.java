@@ -81,6 +81,23 @@ class ScheduleTest {
   }
 
   @Test
+  void aShiftRunsOnAcrossTheWarmupAndStagesUntilTheLevelFalls() {
+    Timeline timeline =
+        new Timeline(
+            Load.users(
+                    Stage.hold(4, ofSeconds(1)),
+                    Stage.ramp(4, 0, ofSeconds(4)),
+                    Stage.hold(4, ofSeconds(1)))
+                .warmup(ofSeconds(4)));
+    long second = 1_000_000_000;
+
+    assertThat(timeline.shift(1, 0)).isEqualTo(new Timeline.Shift(second, 8 * second));
+    assertThat(timeline.shift(1, 8 * second))
+        .isEqualTo(new Timeline.Shift(9 * second, 10 * second));
+    assertThat(timeline.shift(4, 0)).isEqualTo(Timeline.Shift.NONE);
+  }
+
+  @Test
   void roundingAddsNoArrival() {
     Timeline timeline = new Timeline(Load.rate(0.1, ofSeconds(30)));
 

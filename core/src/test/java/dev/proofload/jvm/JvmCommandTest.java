@@ -22,6 +22,13 @@ class JvmCommandTest {
   }
 
   @Test
+  void theMethodsThatTheJitIsToldOfExist() throws ClassNotFoundException {
+    assertThat(String.join(" ", JvmCommand.JIT)).contains("engine.Worker::root", "engine.*::turn");
+    assertThat(Class.forName("dev.proofload.engine.Worker")).hasDeclaredMethods("root");
+    assertThat(Class.forName("dev.proofload.engine.Routine")).hasDeclaredMethods("turn");
+  }
+
+  @Test
   void theUsersCollectorOrHeapReplacesOurs() {
     Tuning tuning = Tuning.SHORT_PAUSES;
     assertThat(new JvmCommand(tuning, "", "").words())
