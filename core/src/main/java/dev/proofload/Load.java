@@ -15,6 +15,11 @@ public sealed interface Load {
   int MOST_PER_SECOND = 10_000_000;
   int MOST_STAGES = 1000;
 
+  /** The load of a target that brings none: 10 users for 10 s. */
+  static Users byDefault() {
+    return users(10, Duration.ofSeconds(10));
+  }
+
   /** Users who each start an iteration when their last one has ended. */
   static Users users(int users, Duration duration) {
     return users(Stage.hold(users, duration));

@@ -47,7 +47,7 @@ public final class Folder {
     try {
       this.real = given.toRealPath();
     } catch (IOException e) {
-      throw new BadInput("Cannot read %s: %s.".formatted(given, FileTrouble.of(e)), e);
+      throw FileTrouble.unreadable(given, e);
     }
   }
 

@@ -68,7 +68,7 @@ final class PastRuns {
       }
       return Files.readString(page);
     } catch (IOException e) {
-      throw new BadInput("Cannot read %s: %s.".formatted(page, FileTrouble.of(e)), e);
+      throw FileTrouble.unreadable(page, e);
     }
   }
 

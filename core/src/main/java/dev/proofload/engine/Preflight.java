@@ -12,12 +12,13 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Finds the mistakes in a plan that only show when its parts are put together. */
-final class Preflight {
+public final class Preflight {
   private static final int MOST_PROBES = 20;
 
   private Preflight() {}
 
-  static void check(Plan plan) {
+  /** Refuses a rule for a stage that none of the plan's loads has. */
+  public static void checkStage(Rule rule, Plan plan) {
     List<String> stages =
         plan.parts().stream()
             .flatMap(part -> part.load().stages().stream())
@@ -25,14 +26,21 @@ final class Preflight {
             .filter(name -> !name.isEmpty())
             .distinct()
             .toList();
-    for (Rule rule : Stream.concat(plan.rules().stream(), plan.abortRules().stream()).toList()) {
-      if (!rule.stage().isEmpty() && !stages.contains(rule.stage())) {
-        throw new BadInput(
-            Text.plain(
-                "The rule '%s' names the stage '%s', which the load does not have (its named stages: %s). Name a stage so, or drop 'during'."
-                    .formatted(rule, rule.stage(), Text.list(stages))));
-      }
+    if (!rule.stage().isEmpty() && !stages.contains(rule.stage())) {
+      throw new BadInput(
+          Text.plain(
+              "The load has no stage '%s' for the rule '%s'.%s Its named stages: %s. Name a stage so, or drop 'during'."
+                  .formatted(
+                      rule.stage(),
+                      rule,
+                      Text.suggestion(rule.stage(), stages),
+                      Text.list(stages))));
     }
+  }
+
+  static void check(Plan plan) {
+    Stream.concat(plan.rules().stream(), plan.abortRules().stream())
+        .forEach(rule -> checkStage(rule, plan));
     if (plan.probes().size() > MOST_PROBES) {
       throw new BadInput(
           "The plan has %s probes. Keep to %s.".formatted(plan.probes().size(), MOST_PROBES));

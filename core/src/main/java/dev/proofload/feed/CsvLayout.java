@@ -2,6 +2,7 @@ package dev.proofload.feed;
 
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.proofload.BadInput;
+import dev.proofload.store.FileTrouble;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -43,7 +44,7 @@ record CsvLayout(char separator, long line, boolean padded, int fitting) {
       if (sample(file, other.separator(), SAMPLE).stream().allMatch(CsvTable::onlyNumbers)) {
         return other;
       }
-      throw Mistakes.at(
+      throw FileTrouble.at(
           file,
           layouts.get(0).line(),
           "both %s and %s could be the separator. Name it in a first line, as in sep=;"

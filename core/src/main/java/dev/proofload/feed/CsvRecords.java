@@ -7,6 +7,7 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldModifier;
 import dev.proofload.BadInput;
+import dev.proofload.store.FileTrouble;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A CSV file's records that are not empty, split at a given separator. */
 public final class CsvRecords implements AutoCloseable {
-  private static final int MOST_CHARACTERS = 16 << 20;
+  static final int MOST_CHARACTERS = 4_000_000;
   private static final int WIDEST_TITLE = 3;
 
   private final Path file;
@@ -47,6 +48,7 @@ public final class CsvRecords implements AutoCloseable {
       records =
           CsvReader.builder()
               .detectBomHeader(true)
+              .maxBufferSize(MOST_CHARACTERS + (1 << 16))
               .fieldSeparator(separator)
               .trimWhitespacesAroundQuotes(padded)
               .allowExtraFields(true)
@@ -54,7 +56,7 @@ public final class CsvRecords implements AutoCloseable {
               .build(handler, file)
               .iterator();
     } catch (IOException e) {
-      throw Mistakes.unreadable(file, e);
+      throw FileTrouble.unreadable(file, e);
     }
   }
 
@@ -78,16 +80,16 @@ public final class CsvRecords implements AutoCloseable {
       }
       // The parser lets a quote that is never closed swallow the rest of the file.
       if (quoted && !endsWithQuote()) {
-        throw Mistakes.at(
+        throw FileTrouble.at(
             file, begun, "a quote is never closed. Close it, or double it (\"\") inside quotes.");
       }
       return null;
     } catch (CsvParseException e) {
       throw malformed(e);
     } catch (UncheckedIOException e) {
-      throw Mistakes.unreadable(file, e.getCause() == null ? new IOException(e) : e.getCause());
+      throw FileTrouble.unreadable(file, e.getCause() == null ? new IOException(e) : e.getCause());
     } catch (IOException e) {
-      throw Mistakes.unreadable(file, e);
+      throw FileTrouble.unreadable(file, e);
     }
   }
 
@@ -113,7 +115,7 @@ public final class CsvRecords implements AutoCloseable {
     for (int i = 0; i < record.getFieldCount(); i++) {
       String value = record.getField(i);
       if (value.indexOf('\ufffd') >= 0 || value.indexOf(0) >= 0 || value.startsWith("PK\3\4")) {
-        throw Mistakes.at(
+        throw FileTrouble.at(
             file,
             record.getStartingLineNumber(),
             "this is not UTF-8 text. Save the file as UTF-8 (in Excel, as \"CSV UTF-8\").");
@@ -123,12 +125,12 @@ public final class CsvRecords implements AutoCloseable {
 
   private BadInput malformed(CsvParseException e) {
     String digits = String.valueOf(e.getMessage()).replaceAll("\\D", "");
-    return Mistakes.at(
+    return FileTrouble.at(
         file,
         digits.isEmpty() ? 1 : Long.parseLong(digits),
         String.valueOf(e.getCause()).contains("closing quote")
             ? "text follows a closing quote. Inside quotes, write a quote as \"\" (not as \\\")."
-            : "the row has over 16 million characters or 10,000 values. Is a quote left open?");
+            : "the row has over 4 million characters or 10,000 values. Is a quote left open?");
   }
 
   private boolean endsWithQuote() throws IOException {
@@ -146,7 +148,7 @@ public final class CsvRecords implements AutoCloseable {
     try {
       records.close();
     } catch (IOException e) {
-      throw Mistakes.unreadable(file, e);
+      throw FileTrouble.unreadable(file, e);
     }
   }
 }

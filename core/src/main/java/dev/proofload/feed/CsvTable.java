@@ -2,6 +2,7 @@ package dev.proofload.feed;
 
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.proofload.BadInput;
+import dev.proofload.store.FileTrouble;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
 import java.nio.file.Files;
@@ -47,7 +48,8 @@ public final class CsvTable implements AutoCloseable {
       top = records.next();
     }
     if (top == null) {
-      throw Mistakes.at(file, 1, "the file is empty. It needs a line of column names, then rows.");
+      throw FileTrouble.at(
+          file, 1, "the file is empty. It needs a line of column names, then rows.");
     }
     records.checkText(top);
     unread = figures && onlyNumbers(top) ? top : null;
@@ -134,7 +136,7 @@ public final class CsvTable implements AutoCloseable {
 
   /** A mistake in a row's values, worded like the table's own. */
   public BadInput mistake(Row row, String causeAndFix) {
-    return Mistakes.at(file, row.line(), causeAndFix);
+    return FileTrouble.at(file, row.line(), causeAndFix);
   }
 
   static boolean onlyNumbers(CsvRecord record) {
@@ -168,13 +170,14 @@ public final class CsvTable implements AutoCloseable {
     if (columns.isEmpty()
         || NUMBER.matcher(columns.getFirst()).matches()
         || columns.stream().anyMatch(name -> EMAIL.matcher(name).matches())) {
-      throw Mistakes.at(file, line, "this looks like a row. Put a line of column names above it.");
+      throw FileTrouble.at(
+          file, line, "this looks like a row. Put a line of column names above it.");
     }
     Map<String, Integer> seen = new HashMap<>();
     for (int i = 0; i < named.length; i++) {
       Integer earlier = seen.put(columns.get(i), named[i] + 1);
       if (earlier != null) {
-        throw Mistakes.at(
+        throw FileTrouble.at(
             file,
             line,
             "columns %d and %d have the same name. Rename one.".formatted(earlier, named[i] + 1));
@@ -186,7 +189,7 @@ public final class CsvTable implements AutoCloseable {
     int wanted = named[named.length - 1] + 1;
     boolean few = record.getFieldCount() < wanted;
     if (few || CsvRecords.width(record) > wanted) {
-      throw Mistakes.at(
+      throw FileTrouble.at(
           file,
           record.getStartingLineNumber(),
           "the row has %s, but the header on line %d has %d. %s"

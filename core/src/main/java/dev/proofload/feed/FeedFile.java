@@ -34,7 +34,7 @@ public final class FeedFile {
   }
 
   public static FeedFile read(Path file) {
-    return read(file, MOST_BYTES_IN_MEMORY);
+    return FileTrouble.withinHeap(file, () -> read(file, MOST_BYTES_IN_MEMORY));
   }
 
   static FeedFile read(Path file, long mostBytes) {
@@ -120,7 +120,8 @@ public final class FeedFile {
           }
         });
     if (columns.size() > Columns.MOST) {
-      throw Mistakes.at(file, line, "the rows have over 10,000 keys. Give each row the same keys.");
+      throw FileTrouble.at(
+          file, line, "the rows have over 10,000 keys. Give each row the same keys.");
     }
     add(values);
   }
@@ -129,8 +130,10 @@ public final class FeedFile {
     gaps.computeIfAbsent(
         column,
         key ->
-            Mistakes.where(file, line)
-                + "the row has no '%s'. Give every row one.".formatted(Text.plain(key)));
+            String.valueOf(
+                FileTrouble.at(
+                        file, line, "the row has no '%s'. Give every row one.".formatted(key))
+                    .getMessage()));
   }
 
   private void add(List<? extends @Nullable String> values) {

@@ -1,6 +1,7 @@
 package dev.proofload.feed;
 
 import dev.proofload.BadInput;
+import dev.proofload.store.FileTrouble;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
@@ -28,7 +29,7 @@ final class JsonRows {
               .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_JAVA_COMMENTS)
               .streamReadConstraints(
                   StreamReadConstraints.builder()
-                      .maxStringLength(16 << 20)
+                      .maxStringLength(CsvRecords.MOST_CHARACTERS)
                       .maxNestingDepth(500)
                       .build())
               .build());
@@ -48,26 +49,29 @@ final class JsonRows {
         } else if (token == (listed ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
           listed = !listed;
         } else {
-          throw Mistakes.at(file, line, "a row must be an object, as in {\"name\": \"ann\"}.");
+          throw FileTrouble.at(file, line, "a row must be an object, as in {\"name\": \"ann\"}.");
         }
       }
     } catch (JacksonException e) {
       throw malformed(file, line, e);
     } catch (IOException e) {
-      throw Mistakes.unreadable(file, e);
+      throw FileTrouble.unreadable(file, e);
     }
   }
 
   private static Map<String, String> row(Path file, JsonParser json) {
     Map<String, String> row = new LinkedHashMap<>();
+    long characters = 0;
     for (String key = json.nextName(); key != null; key = json.nextName()) {
       JsonToken token = json.nextToken();
       String value =
           token.isStructStart()
               ? nested(json)
               : token == JsonToken.VALUE_NULL ? "" : json.getString();
+      characters += key.length() + value.length();
+      checkSize(characters, row.size());
       if (row.put(key, value) != null) {
-        throw Mistakes.at(
+        throw FileTrouble.at(
             file, json.currentLocation().getLineNr(), "a row has the same key twice. Remove one.");
       }
     }
@@ -77,20 +81,35 @@ final class JsonRows {
   private static String nested(JsonParser json) {
     StringWriter text = new StringWriter();
     try (JsonGenerator out = JSON.createGenerator(text)) {
-      out.copyCurrentStructureExact(json);
+      int depth = 0;
+      do {
+        out.copyCurrentEventExact(json);
+        depth +=
+            json.currentToken().isStructStart() ? 1 : json.currentToken().isStructEnd() ? -1 : 0;
+        checkSize(text.getBuffer().length(), 0);
+      } while (depth > 0 && json.nextToken() != null);
     }
     return text.toString();
   }
 
+  /** The parser limits each text, but not how many a row has. */
+  private static void checkSize(long characters, int keys) {
+    if (characters > CsvRecords.MOST_CHARACTERS || keys > Columns.MOST) {
+      throw new StreamConstraintsException("The row is too large");
+    }
+  }
+
   private static BadInput malformed(Path file, long rowLine, JacksonException e) {
     if (e instanceof StreamConstraintsException) {
-      return Mistakes.at(
-          file, rowLine, "a value has over 16 million characters or 500 levels. Make it smaller.");
-    } else if (e instanceof JacksonIOException && e.getCause() instanceof IOException cause) {
-      return Mistakes.unreadable(file, cause);
+      return FileTrouble.at(
+          file,
+          rowLine,
+          "the row has over 4 million characters, 10,000 keys or 500 levels. Make it smaller.");
+    } else if (e instanceof JacksonIOException cause) {
+      return FileTrouble.unreadable(file, cause);
     }
     long line = e.getLocation() == null ? rowLine : e.getLocation().getLineNr();
-    return Mistakes.at(
+    return FileTrouble.at(
         file,
         line,
         String.valueOf(e.getOriginalMessage()).contains("UTF-8")

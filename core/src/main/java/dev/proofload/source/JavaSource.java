@@ -65,7 +65,7 @@ final class JavaSource {
       }
       return types;
     } catch (IOException e) {
-      throw new BadInput("Cannot read %s: %s.".formatted(file, FileTrouble.of(e)), e);
+      throw FileTrouble.unreadable(file, e);
     } catch (ClassNotFoundException | LinkageError e) {
       throw new BadInput("Cannot load the class in %s: %s.".formatted(file, e), e);
     }

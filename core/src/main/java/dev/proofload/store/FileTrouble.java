@@ -1,16 +1,53 @@
 package dev.proofload.store;
 
+import dev.proofload.BadInput;
+import dev.proofload.text.Numbers;
+import dev.proofload.text.Text;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import java.util.function.Supplier;
+import tools.jackson.core.exc.JacksonIOException;
 
-/** Says in words why a file could not be used, since the JDK's message is often only its path. */
+/** How every reader words a file that it cannot use. */
 public final class FileTrouble {
   private FileTrouble() {}
 
+  /** A mistake on one line of a file. */
+  public static BadInput at(Object file, long line, String causeAndFix) {
+    return new BadInput(Text.plain("%s:%s: %s".formatted(file, line, causeAndFix)));
+  }
+
+  /** It keeps no cause, since a parser's may quote a secret. */
+  public static BadInput unreadable(Object file, IOException trouble) {
+    return new BadInput(Text.plain("Cannot read %s: %s.".formatted(file, of(trouble))));
+  }
+
+  public static BadInput unreadable(Object file, JacksonIOException trouble) {
+    return unreadable(file, Objects.requireNonNull(trouble.getCause()));
+  }
+
+  /**
+   * Runs a reader. A file within the limits can still be too much for a small heap, which is free
+   * again once the reader has given up.
+   */
+  public static <T> T withinHeap(Object file, Supplier<T> reader) {
+    try {
+      return reader.get();
+    } catch (OutOfMemoryError e) {
+      throw new BadInput(
+          Text.plain(
+              "%s needs more memory than the heap's %s MB. Make it smaller, or give Java more, as with PROOFLOAD_JAVA_OPTS=-Xmx4g."
+                  .formatted(file, Numbers.count(Runtime.getRuntime().maxMemory() >> 20))),
+          e);
+    }
+  }
+
+  /** The cause in words, since the JDK's message is often only the path. */
   public static String of(IOException trouble) {
     return switch (trouble) {
       case NoSuchFileException e -> "there is no such file";

@@ -1,5 +1,6 @@
 package dev.proofload.store;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.BadInput;
@@ -7,14 +8,19 @@ import dev.proofload.Result;
 import dev.proofload.figures.Entry;
 import dev.proofload.judge.Ledger;
 import dev.proofload.text.Text;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.InputStream;
+import java.io.LineNumberReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Optional;
 import java.util.function.Consumer;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
 
@@ -22,6 +28,10 @@ import tools.jackson.databind.ObjectReader;
 public record RunFolder(Path path, RunInfo info) {
   static final String INFO = "run.json";
   static final String HISTORY = "intervals.jsonl";
+  private static final ObjectReader ENTRIES =
+      Json.MAPPER.readerFor(Entry.class).without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+  private static final int LARGEST_INFO = 32 << 20;
 
   public static RunFolder open(Path path) {
     Path file = path.resolve(INFO);
@@ -31,7 +41,10 @@ public record RunFolder(Path path, RunInfo info) {
               .formatted(path, INFO));
     }
     try {
-      JsonNode json = Json.MAPPER.readTree(file);
+      if (file.toFile().length() > LARGEST_INFO) {
+        throw damaged(file.toString(), "it is over 32 MiB");
+      }
+      JsonNode json = FileTrouble.withinHeap(file, () -> Json.MAPPER.readTree(file));
       int format = json.required("format").asInt();
       if (format > Result.FORMAT) {
         throw new BadInput(
@@ -49,25 +62,50 @@ public record RunFolder(Path path, RunInfo info) {
   /** Streams the history. A last line that was cut short, as by a kill, is left out. */
   public void read(Consumer<? super Entry> reader) {
     Path file = path.resolve(HISTORY);
-    ObjectReader entries = Json.MAPPER.readerFor(Entry.class);
-    try (var lines = new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
-      int number = 1;
-      for (String line = lines.readLine(); line != null; line = lines.readLine(), number++) {
-        Entry entry;
-        try {
-          entry = line.isBlank() ? null : entries.readValue(line);
-        } catch (JacksonException e) {
-          if (lines.readLine() == null) {
-            return;
-          }
-          throw damaged(file + ":" + number, e.getOriginalMessage());
-        }
-        if (entry != null) {
-          reader.accept(entry);
-        }
+    try (InputStream in = Files.newInputStream(file);
+        JsonParser json = ENTRIES.createParser(in)) {
+      for (Optional<Entry> entry = next(json, file); entry.isPresent(); entry = next(json, file)) {
+        reader.accept(entry.get());
       }
     } catch (IOException e) {
-      throw new BadInput("Cannot read %s: %s.".formatted(file, FileTrouble.of(e)), e);
+      throw FileTrouble.unreadable(file, e);
+    } catch (JacksonIOException e) {
+      throw FileTrouble.unreadable(file, e);
+    }
+  }
+
+  private static Optional<Entry> next(JsonParser json, Path file) throws IOException {
+    int line = 0;
+    try {
+      if (json.nextToken() == null) {
+        return Optional.empty();
+      }
+      line = json.currentTokenLocation().getLineNr();
+      Entry entry = FileTrouble.withinHeap(file, () -> ENTRIES.readValue(json));
+      if (entry == null) {
+        throw damaged(file + ":" + line, "the line is null");
+      }
+      return Optional.of(entry);
+    } catch (JacksonIOException e) {
+      throw e;
+    } catch (JacksonException e) {
+      line = line == 0 ? json.currentLocation().getLineNr() : line;
+      if (e instanceof StreamConstraintsException || goesOnAfter(file, line)) {
+        throw damaged(file + ":" + line, e.getOriginalMessage());
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** Whether there is text below a line. No line is held, since one may be endless. */
+  private static boolean goesOnAfter(Path file, int line) throws IOException {
+    try (var lines = new LineNumberReader(Files.newBufferedReader(file, ISO_8859_1))) {
+      for (int c = lines.read(); c >= 0; c = lines.read()) {
+        if (c > ' ' && lines.getLineNumber() >= line) {
+          return true;
+        }
+      }
+      return false;
     }
   }
 

@@ -112,4 +112,15 @@ class RunFolderTest {
     assertThatThrownBy(() -> plan.run(folder)).isInstanceOf(BadInput.class);
     assertThat(RunFolder.open(folder).result()).isEqualTo(first);
   }
+
+  @Test
+  void aHistoryThatAnEditorOrACrashHasTouchedGivesTheSameResult() throws IOException {
+    Result live = written();
+    String clean = Files.readString(history());
+    for (String saved :
+        List.of("\ufeff" + clean.replace("\n", "\r\n\r\n"), clean + "\0".repeat(9000))) {
+      Files.writeString(history(), saved);
+      assertThat(RunFolder.open(folder).result()).isEqualTo(live);
+    }
+  }
 }

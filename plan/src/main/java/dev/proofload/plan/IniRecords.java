@@ -1,9 +1,13 @@
 package dev.proofload.plan;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.proofload.BadInput;
 import dev.proofload.store.FileTrouble;
 import dev.proofload.text.Text;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,7 +29,7 @@ final class IniRecords {
   /** What stands after a key, and where. */
   record Value(String text, Path file, int line) {
     BadInput mistake(String message) {
-      return new BadInput("%s:%s: %s".formatted(file, line, Text.plain(message)));
+      return FileTrouble.at(file, line, message);
     }
 
     <T> T blame(Supplier<T> code) {
@@ -77,18 +81,19 @@ final class IniRecords {
   }
 
   private static List<String> lines(Path file) {
-    try {
-      if (Files.size(file) > MOST_BYTES) {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(MOST_BYTES + 1);
+      if (bytes.length > MOST_BYTES) {
         throw new BadInput(file + " is over 1 MB, which no list of modules is.");
       }
-      String text = Files.readString(file);
+      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
       if (text.indexOf('\0') >= 0) {
         throw new BadInput(
             "Cannot read %s: it is not UTF-8 text. Save it as UTF-8.".formatted(file));
       }
       return text.replaceFirst("^\ufeff", "").lines().toList();
     } catch (IOException e) {
-      throw new BadInput("Cannot read %s: %s.".formatted(file, FileTrouble.of(e)), e);
+      throw FileTrouble.unreadable(file, e);
     }
   }
 }

@@ -16,13 +16,9 @@ import dev.proofload.plan.value.Constants;
 import dev.proofload.plan.yaml.Node;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.BiFunction;
 
 /** Reads a {@code load}. */
 final class Loads {
-  private static final int USERS = 10;
-  private static final Duration DURATION = Duration.ofSeconds(10);
-  static final Load DEFAULT = Load.users(USERS, DURATION);
 
   private static final Key NAME = optional("name", TEXT, "What rules call it after `during`.");
   private static final Key RATE =
@@ -84,8 +80,8 @@ final class Loads {
     }
     Stage[] stages = written.stream().map(stage -> stage(stage, level)).toArray(Stage[]::new);
     Load load = open ? arrivals(Load.rate(stages)) : users(Load.users(stages));
-    load = with(load, "warmup", (it, value) -> it.warmup(fixed.time(value)));
-    return with(load, "think", (it, value) -> it.think(fixed.parse(value, Think::parse)));
+    load = node.change(load, "warmup", (it, value) -> it.warmup(fixed.time(value)));
+    return node.change(load, "think", (it, value) -> it.think(fixed.parse(value, Think::parse)));
   }
 
   private Stage stage(Node stage, String level) {
@@ -94,9 +90,9 @@ final class Loads {
         stage
             .find("duration")
             .map(fixed::time)
-            .orElse(stage.has("iterations") ? Load.FOREVER : DURATION);
+            .orElse(stage.has("iterations") ? Load.FOREVER : Load.byDefault().duration());
     if (!stage.has(level)) {
-      return new Stage(name, USERS, USERS, duration);
+      return Stage.hold(Load.byDefault().peak(), duration).named(name);
     }
     List<Double> ends =
         fixed.parse(
@@ -108,14 +104,14 @@ final class Loads {
   private Load users(Load.Users load) {
     refuse("It needs a rate.", "max_users", "poisson");
     node.atMostOneOf("stages", "users");
-    load = with(load, "iterations", (it, value) -> it.iterations(fixed.whole(value)));
-    return with(load, "pace", (it, value) -> it.pace(fixed.time(value)));
+    load = node.change(load, "iterations", (it, value) -> it.iterations(fixed.whole(value)));
+    return node.change(load, "pace", (it, value) -> it.pace(fixed.time(value)));
   }
 
   private Load arrivals(Load.Arrivals load) {
     refuse("It is for users who repeat their work, not for a rate.", "iterations", "pace");
-    load = with(load, "max_users", (it, value) -> it.maxUsers(fixed.whole(value)));
-    load = with(load, "users", (it, value) -> it.users(fixed.whole(value)));
+    load = node.change(load, "max_users", (it, value) -> it.maxUsers(fixed.whole(value)));
+    load = node.change(load, "users", (it, value) -> it.users(fixed.whole(value)));
     return load.poisson(node.find("poisson").map(fixed::flag).orElse(false));
   }
 
@@ -125,9 +121,5 @@ final class Loads {
         throw node.get(key).mistake("This load cannot have '" + key + "'. " + reason);
       }
     }
-  }
-
-  private <T extends Load> T with(T load, String key, BiFunction<T, Node, T> change) {
-    return node.find(key).map(v -> v.place().blame(() -> change.apply(load, v))).orElse(load);
   }
 }

@@ -45,10 +45,8 @@ public final class OemStress {
     OemStress ini = new OemStress(file, eachPlan);
     SoakModule[] modules =
         IniRecords.read(file.path()).stream().map(ini::module).toArray(SoakModule[]::new);
-    Plan plan = ini.whole.describedAs(String.valueOf(file.path().getFileName()), "");
-    for (var setting : file.settings().entrySet()) {
-      plan = plan.set(setting.getKey(), setting.getValue());
-    }
+    Plan plan =
+        set(ini.whole.describedAs(String.valueOf(file.path().getFileName()), ""), file.settings());
     for (var feed : file.feeds().entrySet()) {
       if (!plan.feeds().containsKey(feed.getKey())) {
         plan = plan.feed(feed.getKey(), feed.getValue().apply(Feed.Order.CYCLE));

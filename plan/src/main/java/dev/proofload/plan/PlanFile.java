@@ -4,6 +4,7 @@ import dev.proofload.Feed;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.plan.yaml.Yaml;
+import dev.proofload.store.FileTrouble;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -54,7 +55,7 @@ public record PlanFile(
 
   /** The same. {@code guard} sees each file that the plan names, and may throw {@code BadInput}. */
   public Plan read(Consumer<Path> guard) {
-    return new PlanReader(this, Yaml.read(path), guard).plan();
+    return FileTrouble.withinHeap(path, () -> new PlanReader(this, Yaml.read(path), guard).plan());
   }
 
   /** The path alone, since settings and the environment hold secrets. */

@@ -6,8 +6,8 @@ import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Probe;
 import dev.proofload.Rule;
-import dev.proofload.Stage;
 import dev.proofload.Threads;
+import dev.proofload.engine.Preflight;
 import dev.proofload.jdbc.Database;
 import dev.proofload.plan.model.Checker;
 import dev.proofload.plan.step.HttpSettings;
@@ -22,7 +22,6 @@ import dev.proofload.probes.Probes;
 import dev.proofload.soak.Soak;
 import dev.proofload.spi.Instruments;
 import dev.proofload.text.Numbers;
-import dev.proofload.text.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -121,7 +120,7 @@ final class PlanReader {
     Step stop =
         steps.list(owners.reversed().stream().flatMap(o -> o.items("stop").stream()).toList());
     Optional<Node> written = owners.getLast().find("load").or(() -> root.find("load"));
-    Load load = written.map(node -> Loads.read(node, fixed)).orElse(Loads.DEFAULT);
+    Load load = written.map(node -> Loads.read(node, fixed)).orElse(Load.byDefault());
     steps.scope().feedsUsed().forEach(feed -> checkRows(feed, file.finalLoad().apply(load)));
     return new Plan.Part(
         name, guarded(body.stoppingWith(stop::runOnce).startingWith(start::runOnce)), load);
@@ -184,22 +183,14 @@ final class PlanReader {
 
   private String rule(Node node, Plan plan) {
     String text = fixed.shown(node);
-    String stage = Rule.parse(text).stage();
-    List<String> stages =
-        plan.parts().stream()
-            .flatMap(part -> part.load().stages().stream())
-            .map(Stage::name)
-            .filter(n -> !n.isEmpty())
-            .toList();
-    if (!stage.isEmpty() && !stages.contains(stage)) {
-      throw node.place()
-          .find(stage)
-          .mistake(
-              Text.plain(
-                  "The load has no stage '%s'.%s Its named stages: %s."
-                      .formatted(stage, Text.suggestion(stage, stages), Text.list(stages))));
-    }
-    return text;
+    Rule rule = Rule.parse(text);
+    return node.place()
+        .find(rule.stage())
+        .blame(
+            () -> {
+              Preflight.checkStage(rule, plan);
+              return text;
+            });
   }
 
   /** Changes the plan for each value under a key. */

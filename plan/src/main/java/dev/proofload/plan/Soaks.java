@@ -17,7 +17,6 @@ import dev.proofload.text.Redaction;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -75,16 +74,16 @@ record Soaks(Node root, Constants fixed, Path file) {
     root.entries("modules").forEach(entry -> modules.add(module(entry, scenarios)));
     Soak soak = root.place().blame(() -> Soak.of(modules.toArray(SoakModule[]::new)));
     Node keys = root.find("soak").orElse(Node.Mapping.of(List.of(), root.place()));
-    soak = with(soak, keys, "duration", (it, node) -> it.duration(fixed.time(node)));
-    soak = with(soak, keys, "module_time", (it, node) -> it.moduleTime(fixed.time(node)));
-    soak = with(soak, keys, "concurrent", (it, node) -> it.concurrent(fixed.whole(node)));
-    soak = with(soak, keys, "report_every", (it, node) -> it.reportEvery(fixed.time(node)));
-    soak = with(soak, keys, "hang_after", (it, node) -> it.hangAfter(fixed.time(node)));
-    soak = with(soak, keys, "baseline", (it, node) -> it.baseline(fixed.time(node)));
-    soak = with(soak, keys, "memory_limit", (it, node) -> fixed.parse(node, it::memoryLimit));
-    soak = with(soak, keys, "freeze", (it, node) -> it.freeze(fixed.flag(node)));
-    soak = with(soak, keys, "mttf", (it, node) -> it.mttf(fixed.time(node)));
-    soak = with(soak, keys, "qualify", (it, node) -> fixed.parse(node, it::qualify));
+    soak = keys.change(soak, "duration", (it, node) -> it.duration(fixed.time(node)));
+    soak = keys.change(soak, "module_time", (it, node) -> it.moduleTime(fixed.time(node)));
+    soak = keys.change(soak, "concurrent", (it, node) -> it.concurrent(fixed.whole(node)));
+    soak = keys.change(soak, "report_every", (it, node) -> it.reportEvery(fixed.time(node)));
+    soak = keys.change(soak, "hang_after", (it, node) -> it.hangAfter(fixed.time(node)));
+    soak = keys.change(soak, "baseline", (it, node) -> it.baseline(fixed.time(node)));
+    soak = keys.change(soak, "memory_limit", (it, node) -> fixed.parse(node, it::memoryLimit));
+    soak = keys.change(soak, "freeze", (it, node) -> it.freeze(fixed.flag(node)));
+    soak = keys.change(soak, "mttf", (it, node) -> it.mttf(fixed.time(node)));
+    soak = keys.change(soak, "qualify", (it, node) -> fixed.parse(node, it::qualify));
     return soak.has(keys.items("has").stream().map(fixed::shown).toList());
   }
 
@@ -95,11 +94,12 @@ record Soaks(Node root, Constants fixed, Path file) {
     SoakModule.Body body =
         keys.has("command")
             ? command(keys.get("command"))
-            : new SoakModule.Code(scenarios.apply(entry).scenario(), hasJava(keys), plan -> plan);
+            : new SoakModule.Code(
+                scenarios.apply(entry).scenario(), keys.hasAnywhere("java"), plan -> plan);
     SoakModule module = entry.key().place().blame(() -> SoakModule.of(entry.name(), body));
-    module = with(module, keys, "weight", (it, node) -> it.weight(fixed.number(node)));
-    module = with(module, keys, "min_time", (it, node) -> it.minTime(fixed.time(node)));
-    module = with(module, keys, "when", (it, node) -> it.when(fixed.shown(node)));
+    module = keys.change(module, "weight", (it, node) -> it.weight(fixed.number(node)));
+    module = keys.change(module, "min_time", (it, node) -> it.minTime(fixed.time(node)));
+    module = keys.change(module, "when", (it, node) -> it.when(fixed.shown(node)));
     return module.needs(
         keys.items("needs").stream().map(node -> file.resolveSibling(fixed.shown(node))).toList());
   }
@@ -117,17 +117,5 @@ record Soaks(Node root, Constants fixed, Path file) {
     }
     Path folder = file.resolveSibling("");
     return node.place().blame(() -> new SoakModule.Command(words, folder, fixed.hidden()));
-  }
-
-  private static boolean hasJava(Node module) {
-    List<Node> all = new ArrayList<>();
-    module.walk(all::add);
-    return all.stream().anyMatch(node -> node.has("java"));
-  }
-
-  private static <T> T with(T value, Node keys, String key, BiFunction<T, Node, T> change) {
-    return keys.find(key)
-        .map(node -> node.place().blame(() -> change.apply(value, node)))
-        .orElse(value);
   }
 }

@@ -54,9 +54,9 @@ public final class Values implements AutoCloseable {
     return user;
   }
 
-  /** A saved value, or else a setting, as text. Fails when there is neither. */
+  /** A saved value, or else a setting, as text. Fails when there is neither, or on a null. */
   public String get(String name) {
-    return Value.asText(require(name));
+    return Value.asText(name, require(name));
   }
 
   /** Saves text, a number, a boolean, or anything else as its JSON. */

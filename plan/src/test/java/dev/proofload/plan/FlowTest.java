@@ -10,6 +10,7 @@ import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Stage;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -139,5 +140,25 @@ class FlowTest extends PlanFixture {
         .assertPassed();
     assertThat(server.targets()).containsExactly("/a", "/b", "/a");
     assertThat(server.seen).allMatch(it -> it.headers().getFirst("X-N").equals("1"));
+  }
+
+  @Test
+  void aSavedNullIsJsonsNullAndNeverTheWord() {
+    server.on("/item", "{\"id\": null}");
+    String first = "steps:\n- {get: /item, save: {id: $.id}}\n- ";
+    once(first + "{post: /a, json: {id: '${id}'}}").assertPassed();
+    assertThat(server.seen.getLast().body()).isEqualTo("{\"id\":null}");
+    for (String step :
+        List.of(
+            "get: /a/${id}",
+            "{get: /a, query: {id: '${id}'}}",
+            "{get: /a, headers: {X-Id: '${id}'}}",
+            "{post: /a, json: {id: 'no. ${id}'}}")) {
+      server.seen.clear();
+      assertThat(once(first + step).errors())
+          .extracting(error -> error.kind())
+          .containsExactly("null value");
+      assertThat(server.targets()).containsExactly("/item");
+    }
   }
 }

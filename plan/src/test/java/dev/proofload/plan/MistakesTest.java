@@ -111,4 +111,12 @@ class MistakesTest extends PlanFixture {
     Plan plan = PlanFile.at(wide).settings(settings).read();
     assertThat(plan.parts().getFirst().load()).isEqualTo(load);
   }
+
+  @Test
+  void aCharacterOfTwoUnitsMayLieAcrossTheParsersBuffer() {
+    for (String pad : List.of("", " ")) {
+      String plan = "steps: [{get: /}]\n#" + pad + "😀".repeat(70_000) + "\nname: last\n";
+      assertThat(read(plan).title()).isEqualTo("last");
+    }
+  }
 }

@@ -110,7 +110,7 @@ public final class Shelf {
                           "%s names a run that is not in that folder. Mark another with: proofload reference RUN"
                               .formatted(mark))));
     } catch (IOException e) {
-      throw new BadInput("Cannot read %s: %s.".formatted(mark, FileTrouble.of(e)), e);
+      throw FileTrouble.unreadable(mark, e);
     }
   }
 
@@ -181,7 +181,7 @@ public final class Shelf {
     try (Stream<Path> files = Files.list(path)) {
       return files.filter(Files::isDirectory).sorted().toList();
     } catch (IOException e) {
-      throw new BadInput("Cannot read %s: %s.".formatted(path, FileTrouble.of(e)), e);
+      throw FileTrouble.unreadable(path, e);
     }
   }
 

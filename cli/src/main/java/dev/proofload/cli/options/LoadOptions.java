@@ -14,11 +14,7 @@ import picocli.CommandLine.Option;
 
 /** The flags that shape the load. Each overrides what the plan says, for each of its scenarios. */
 public final class LoadOptions {
-  private static final int USERS = 10;
-  private static final Duration TIME = Duration.ofSeconds(10);
-
-  /** The load of a target that brings none. */
-  public static final Load DEFAULT = Load.users(USERS, TIME);
+  private static final Duration TIME = Load.byDefault().duration();
 
   @Option(
       names = "--users",
@@ -132,7 +128,7 @@ public final class LoadOptions {
   }
 
   private Load closed(Load planned) {
-    Load.Users was = planned instanceof Load.Users own ? own : Load.users(USERS, TIME);
+    Load.Users was = planned instanceof Load.Users own ? own : Load.byDefault();
     boolean counted = iterations != null || (was.iterations() > 0 && duration == null);
     Duration time = iterations != null && duration == null ? Load.FOREVER : time(planned);
     Double level = users == null ? null : Double.valueOf(users);

@@ -1,6 +1,7 @@
 package dev.proofload.cli.options;
 
 import dev.proofload.BadInput;
+import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.soak.Soak;
 import java.time.Duration;
@@ -85,7 +86,7 @@ public final class SoakOptions {
     } else if (moduleTime != null || concurrent != null) {
       throw new BadInput("--module-time and --concurrent need a plan with 'modules'.");
     }
-    boolean bringsLoad = plan.parts().stream().anyMatch(p -> !p.load().equals(LoadOptions.DEFAULT));
+    boolean bringsLoad = plan.parts().stream().anyMatch(p -> !p.load().equals(Load.byDefault()));
     if (soak.duration().isEmpty() && !bringsLoad && load.iterations == null) {
       soak = soak.duration(Soak.DURATION);
     }

@@ -2,6 +2,7 @@ package dev.proofload.cli.options;
 
 import dev.proofload.BadInput;
 import dev.proofload.Load;
+import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Scenario;
 import dev.proofload.Threads;
@@ -90,7 +91,7 @@ public final class Target {
   private Plan load() {
     if (!junit.isEmpty()) {
       http.refuseRequestFlags();
-      return JUnitTests.plan(LoadOptions.DEFAULT, junit.toArray(String[]::new));
+      return JUnitTests.plan(Load.byDefault(), junit.toArray(String[]::new));
     } else if (className != null) {
       http.refuseRequestFlags();
       return planOf(UserClass.named(className), className);
@@ -114,7 +115,7 @@ public final class Target {
       // Only the user's code knows the load, and it must not run twice.
       Relaunch.ifNeededFor(Tuning.SHORT_PAUSES);
     }
-    Plan plan = code.plan(LoadOptions.DEFAULT);
+    Plan plan = code.plan(Load.byDefault());
     if (plan.threads() == Threads.LOOP
         && (code.uses("dev.proofload.jdbc") || code.uses("java.sql"))) {
       plan = plan.threads(Threads.VIRTUAL); // Drivers have sockets of their own, and may block.

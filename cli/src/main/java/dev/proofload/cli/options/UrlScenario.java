@@ -3,6 +3,7 @@ package dev.proofload.cli.options;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.BadInput;
+import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Scenario;
 import dev.proofload.User;
@@ -50,7 +51,7 @@ final class UrlScenario implements Scenario {
           }
           return Instruments.of(user).tracing() ? request : request.discardBody();
         };
-    return Plan.of("request", () -> new UrlScenario(build), LoadOptions.DEFAULT)
+    return Plan.of("request", () -> new UrlScenario(build), Load.byDefault())
         .describedAs(title, "");
   }
 

@@ -19,7 +19,7 @@ import picocli.CommandLine;
 class LoadOptionsTest {
   private static final Map<String, Load> PLANNED =
       Map.of(
-          "default", LoadOptions.DEFAULT,
+          "default", Load.byDefault(),
           "counted", Load.iterations(4, 25).think(Think.of(ofSeconds(1))),
           "paced", Load.users(5, ofSeconds(60)).pace(ofSeconds(2)),
           "staged",

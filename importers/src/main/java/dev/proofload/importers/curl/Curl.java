@@ -8,7 +8,6 @@ import dev.proofload.importers.curl.Options.Option;
 import dev.proofload.importers.curl.Script.Word;
 import dev.proofload.importers.traffic.Recording;
 import dev.proofload.store.FileTrouble;
-import dev.proofload.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -29,7 +28,7 @@ public final class Curl {
     try (InputStream in = Files.newInputStream(file)) {
       return read(file.toString(), in);
     } catch (IOException e) {
-      throw unreadable(file.toString(), e);
+      throw FileTrouble.unreadable(file, e);
     }
   }
 
@@ -42,7 +41,7 @@ public final class Curl {
       }
       return parse(name, UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
     } catch (IOException e) {
-      throw unreadable(name, e);
+      throw FileTrouble.unreadable(name, e);
     }
   }
 
@@ -81,18 +80,14 @@ public final class Curl {
     try {
       work.run();
     } catch (BadInput e) {
-      throw Script.mistake(recording.source(), line, String.valueOf(e.getMessage()));
+      throw FileTrouble.at(recording.source(), line, String.valueOf(e.getMessage()));
     }
   }
 
   private static BadInput notCurl(String file, int line) {
-    return Script.mistake(
+    return FileTrouble.at(
         file,
         line,
         "This is not a curl command. Keep only curl commands in the file, and end each line that continues with \\ (bash) or ^ (cmd).");
-  }
-
-  private static BadInput unreadable(String file, IOException e) {
-    return new BadInput(Text.plain("Cannot read %s: %s.".formatted(file, FileTrouble.of(e))), e);
   }
 }

@@ -1,6 +1,7 @@
 package dev.proofload.importers.curl;
 
 import dev.proofload.importers.curl.Script.Word;
+import dev.proofload.store.FileTrouble;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -83,7 +84,7 @@ final class Options {
       String file, String name, String attached, Word word, Iterator<Word> rest) {
     Boolean takesValue = TAKES_VALUE.get(name);
     if (takesValue == null) {
-      throw Script.mistake(
+      throw FileTrouble.at(
           file,
           word.line(),
           "The option %s cannot be imported.%s Take it out, and put what it does into the plan."
@@ -93,7 +94,7 @@ final class Options {
     } else if (!takesValue || !attached.isEmpty()) {
       return new Option(name, takesValue ? attached : "", word.line());
     } else if (!rest.hasNext()) {
-      throw Script.mistake(
+      throw FileTrouble.at(
           file,
           word.line(),
           "--" + name + " has no value, so the command is cut short. Copy it again.");

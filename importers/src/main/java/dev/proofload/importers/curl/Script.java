@@ -1,7 +1,7 @@
 package dev.proofload.importers.curl;
 
 import dev.proofload.BadInput;
-import dev.proofload.text.Text;
+import dev.proofload.store.FileTrouble;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -60,7 +60,7 @@ abstract class Script {
   /** The next character of a quotation that began on a line. */
   final char quoted(int opened) {
     if (!more()) {
-      throw mistake(
+      throw FileTrouble.at(
           file, opened, "A quote is never closed, so the command is cut short. Copy it again.");
     }
     return next();
@@ -123,10 +123,6 @@ abstract class Script {
   }
 
   final BadInput mistake(String cause) {
-    return mistake(file, line, cause);
-  }
-
-  static BadInput mistake(String file, int line, String cause) {
-    return new BadInput(Text.plain("%s:%s: %s".formatted(file, line, cause)));
+    return FileTrouble.at(file, line, cause);
   }
 }

@@ -3,7 +3,6 @@ package dev.proofload.importers.har;
 import dev.proofload.BadInput;
 import dev.proofload.importers.traffic.Recording;
 import dev.proofload.store.FileTrouble;
-import dev.proofload.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -50,11 +49,9 @@ public final class Har {
         JsonParser json = JSON.createParser(in)) {
       new Har(json, recording).read();
       return recording;
-    } catch (IOException | JacksonIOException e) {
+    } catch (IOException e) {
       recording.close();
-      IOException cause = e.getCause() instanceof IOException io ? io : (IOException) e;
-      throw new BadInput(
-          Text.plain("Cannot read %s: %s.".formatted(file, FileTrouble.of(cause))), e);
+      throw FileTrouble.unreadable(file, e);
     } catch (RuntimeException e) {
       recording.close();
       throw e;
@@ -86,7 +83,7 @@ public final class Har {
           "A text is over %s MiB, or the nesting is deeper than %s. Export it without that request."
               .formatted(LONGEST_TEXT >> 20, DEEPEST));
     } catch (JacksonIOException e) {
-      throw e;
+      throw FileTrouble.unreadable(recording.source(), e);
     } catch (JacksonException e) {
       throw mistake(
           line(),
@@ -122,6 +119,6 @@ public final class Har {
   }
 
   private BadInput mistake(int line, String cause) {
-    return new BadInput(Text.plain("%s:%s: %s".formatted(recording.source(), line, cause)));
+    return FileTrouble.at(recording.source(), line, cause);
   }
 }

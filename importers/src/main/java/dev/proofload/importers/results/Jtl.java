@@ -2,6 +2,7 @@ package dev.proofload.importers.results;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.proofload.store.FileTrouble;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -38,7 +39,7 @@ public final class Jtl {
     try (InputStream in = Files.newInputStream(file)) {
       return XML.matcher(new String(in.readNBytes(200), ISO_8859_1)).lookingAt();
     } catch (IOException e) {
-      throw Place.unreadable(file, e);
+      throw FileTrouble.unreadable(file, e);
     }
   }
 }

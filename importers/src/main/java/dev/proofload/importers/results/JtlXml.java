@@ -7,6 +7,7 @@ import static javax.xml.stream.XMLStreamConstants.END_ELEMENT;
 import static javax.xml.stream.XMLStreamConstants.START_ELEMENT;
 
 import dev.proofload.importers.results.JtlSamples.Field;
+import dev.proofload.store.FileTrouble;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -66,7 +67,7 @@ final class JtlXml {
               "the XML is broken: %s If the file was cut short, remove its last sample and end it with </testResults>."
                   .formatted(Catalog.quote(cause, 200)));
     } catch (IOException e) {
-      throw Place.unreadable(file, e);
+      throw FileTrouble.unreadable(file, e);
     }
   }
 

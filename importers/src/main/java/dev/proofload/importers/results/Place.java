@@ -2,8 +2,6 @@ package dev.proofload.importers.results;
 
 import dev.proofload.BadInput;
 import dev.proofload.store.FileTrouble;
-import dev.proofload.text.Text;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,17 +12,13 @@ record Place(Path file, long line) {
   private static final Duration LONGEST = Duration.ofDays(30);
 
   BadInput mistake(String causeAndFix) {
-    return new BadInput(Text.plain(file.toString()) + ":" + line + ": " + causeAndFix);
+    return FileTrouble.at(file, line, causeAndFix);
   }
 
   BadInput wrong(String field, String value, String expected) {
     return mistake(
         "%s is '%s', which is not %s. Mend or remove the row."
             .formatted(field, Catalog.quote(value, 40), expected));
-  }
-
-  static BadInput unreadable(Path file, IOException trouble) {
-    return new BadInput(Text.plain("Cannot read %s: %s.".formatted(file, FileTrouble.of(trouble))));
   }
 
   long whole(String field, String value) {

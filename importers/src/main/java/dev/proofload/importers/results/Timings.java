@@ -3,6 +3,7 @@ package dev.proofload.importers.results;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.figures.MethodName;
+import dev.proofload.store.FileTrouble;
 import dev.proofload.text.Numbers;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -81,7 +82,7 @@ public final class Timings {
       }
       finish(field.toString().strip());
     } catch (IOException e) {
-      throw Place.unreadable(file, e);
+      throw FileTrouble.unreadable(file, e);
     }
     return notes();
   }

@@ -4,6 +4,7 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.proofload.Interval;
 import dev.proofload.feed.CsvRecords;
 import dev.proofload.figures.Window;
+import dev.proofload.store.FileTrouble;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,7 +61,7 @@ public final class XsTest {
       return new Log(
           file, "xstest", written, List.copyOf(log.levels.values()), log.catalog.notes());
     } catch (IOException e) {
-      throw Place.unreadable(file, e);
+      throw FileTrouble.unreadable(file, e);
     }
   }
 

@@ -12,9 +12,12 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Holds a document to a shape, spells its keys as the model does, and finds its secrets. */
 public final class Checker {
+  private static final Pattern CURLY = Pattern.compile("(?s)[“‘].*[”’]");
+
   private final List<Scalar> secrets = new ArrayList<>();
 
   /** The values, in what has been checked, that stand where a secret does. */
@@ -52,7 +55,7 @@ public final class Checker {
     if (scalar.plain() && scalar.text().isEmpty()) {
       throw node.mistake("A value is missing here. Put one that starts with # in quotes.");
     }
-    if (scalar.plain() && scalar.text().matches("(?s)[“‘].*[”’]")) {
+    if (scalar.plain() && CURLY.matcher(scalar.text()).matches()) {
       throw node.mistake("These are curly quotes. Use straight ones: \" or '.");
     }
     return node;

@@ -119,7 +119,7 @@ public sealed interface Shape {
 
   /** Whether two spellings are of the same key or word. */
   static boolean same(String one, String other) {
-    return bare(one).equalsIgnoreCase(bare(other));
+    return one.equals(other) || bare(one).equalsIgnoreCase(bare(other));
   }
 
   private static String bare(String word) {

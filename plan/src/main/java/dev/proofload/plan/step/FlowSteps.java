@@ -16,7 +16,10 @@ import dev.proofload.plan.yaml.Node;
 import dev.proofload.source.UserClass;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** The steps that send nothing themselves. */
 final class FlowSteps {
@@ -96,13 +99,18 @@ final class FlowSteps {
 
   private static Step mix(Node node, Steps steps) {
     List<Node.Entry> written = node.entries("mix");
+    Map<String, Long> savers =
+        written.stream()
+            .flatMap(branch -> Scope.savesIn(branch.value()).stream())
+            .collect(Collectors.groupingBy(name -> name, Collectors.counting()));
     List<Branch> branches = new ArrayList<>();
     for (Node.Entry branch : written) {
       // An earlier iteration may have taken any other branch.
-      Scope scope = steps.scope().branch();
-      written.stream()
-          .filter(b -> !b.name().equals(branch.name()))
-          .forEach(b -> scope.declareSavesIn(b.value()));
+      Set<String> own = Scope.savesIn(branch.value());
+      Scope scope =
+          steps
+              .scope()
+              .branch(name -> savers.getOrDefault(name, 0L) > (own.contains(name) ? 1 : 0));
       double weight =
           steps
               .fixed()

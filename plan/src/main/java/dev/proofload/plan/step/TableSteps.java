@@ -11,6 +11,7 @@ import dev.proofload.plan.Values;
 import dev.proofload.plan.model.Shape;
 import dev.proofload.plan.value.Constants;
 import dev.proofload.plan.value.Scope;
+import dev.proofload.plan.value.Value;
 import dev.proofload.plan.yaml.Node;
 import dev.proofload.spi.InTurn;
 import dev.proofload.text.Text;
@@ -59,7 +60,7 @@ final class TableSteps {
   private TableSteps(Node node, Steps steps) {
     this.steps = steps;
     for (Node name : node.items("state")) {
-      if (!steps.scope().saved().contains(name.text())) {
+      if (!steps.scope().isSaved(name.text())) {
         throw name.mistake(
             "No earlier step saves '%s'. Save it where the entity is created.%s"
                 .formatted(
@@ -74,7 +75,7 @@ final class TableSteps {
   }
 
   private static Function<Entity, String> part(String name) {
-    return entity -> entity.values().get(name);
+    return entity -> Value.asText(entity.values().require(name));
   }
 
   private Step compile(Node node) {
@@ -132,10 +133,7 @@ final class TableSteps {
   }
 
   private boolean maySaveState(Node body) {
-    List<Node> all = new ArrayList<>();
-    body.walk(all::add);
-    return all.stream().anyMatch(step -> step.has("java"))
-        || state.stream().anyMatch(Scope.savesIn(body)::contains);
+    return body.hasAnywhere("java") || state.stream().anyMatch(Scope.savesIn(body)::contains);
   }
 
   private static double share(String text) {

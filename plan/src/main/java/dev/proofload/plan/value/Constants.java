@@ -28,7 +28,7 @@ public final class Constants {
   private final Consumer<Path> guard;
   private final Set<String> saved;
   private final Map<String, Object> settings = new LinkedHashMap<>();
-  private boolean hasJava;
+  private final boolean hasJava;
 
   /** Takes the plan's defaults for the settings that are not given. */
   public Constants(
@@ -43,7 +43,7 @@ public final class Constants {
     this.hidden = hidden;
     this.guard = guard;
     saved = Scope.savesIn(plan);
-    plan.walk(node -> hasJava |= node.has("java"));
+    hasJava = plan.hasAnywhere("java");
     settings.putAll(given);
     for (Node.Entry entry : plan.entries("settings")) {
       Scope.checkName(entry.key());
@@ -83,8 +83,8 @@ public final class Constants {
     return name.startsWith(ENV) || settings.containsKey(name);
   }
 
-  boolean isSavedSomewhere(String name) {
-    return saved.contains(name);
+  Set<String> savedSomewhere() {
+    return saved;
   }
 
   /** Whether a step may save over a setting. */

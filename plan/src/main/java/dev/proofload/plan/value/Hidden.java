@@ -5,8 +5,10 @@ import dev.proofload.plan.yaml.Node;
 import dev.proofload.plan.yaml.Node.Scalar;
 import dev.proofload.plan.yaml.Place;
 import dev.proofload.spi.Secrets;
+import dev.proofload.text.Needles;
 import dev.proofload.text.Redaction;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -25,6 +28,9 @@ public final class Hidden implements Secrets {
   private static final Pattern ANCHOR = Pattern.compile("&\\S+\\s+");
   private static final Pattern COMMENT = Pattern.compile("[ \\t]*+#[^\\r\\n]*");
 
+  private static final Pattern OVERRIDDEN =
+      Pattern.compile("(?<![&*\\w-])[\\w\"'](?:[^\\r\\n,\\[\\]{}:]++|:(?!\\s))*+(?!:)");
+
   private final Node plan;
   private final Set<Integer> places = new HashSet<>();
   private final Set<String> names = new HashSet<>();
@@ -33,6 +39,7 @@ public final class Hidden implements Secrets {
   /** Whatever a secret is made of is one too, such as the default of a setting that it names. */
   public Hidden(Node plan, List<Scalar> secrets) {
     this.plan = plan;
+    Map<String, List<Node>> sources = sources(plan);
     for (Deque<Node> open = new ArrayDeque<>(secrets); !open.isEmpty(); ) {
       Node secret = open.pop();
       if (places.add(secret.place().start())) {
@@ -40,23 +47,27 @@ public final class Hidden implements Secrets {
           if (!part.hole()) {
             addLiteral(SCHEME.matcher(part.text()).replaceFirst("").strip());
           } else if (names.add(part.name())) {
-            sourcesOf(part.name(), open);
+            open.addAll(sources.getOrDefault(part.name(), List.of()));
           }
         }
       }
     }
   }
 
-  private void sourcesOf(String name, Deque<Node> found) {
+  /** What the plan itself gives each name. */
+  private static Map<String, List<Node>> sources(Node plan) {
+    Map<String, List<Node>> sources = new HashMap<>();
     plan.walk(
         node -> {
           for (String key : List.of("settings", "set")) {
-            node.find(key)
-                .flatMap(all -> all.find(name))
-                .filter(Scalar.class::isInstance)
-                .ifPresent(found::add);
+            for (Node.Entry entry : node.entries(key)) {
+              if (entry.value() instanceof Scalar) {
+                sources.computeIfAbsent(entry.name(), name -> new ArrayList<>()).add(entry.value());
+              }
+            }
           }
         });
+    return sources;
   }
 
   private void addLiteral(String text) {
@@ -102,11 +113,14 @@ public final class Hidden implements Secrets {
         });
     String text = plan.place().text();
     StringBuilder kept = new StringBuilder();
+    Needles needles = new Needles(texts);
     Map<String, String> known = new HashMap<>();
+    UnaryOperator<String> mask =
+        value -> known.computeIfAbsent(value, same -> withoutSecrets(value, needles));
     int done = 0;
     for (Scalar scalar : scalars.values()) {
       kept.append(between(text.substring(done, scalar.place().start())))
-          .append(masked(scalar, known));
+          .append(masked(scalar, mask));
       done = scalar.place().end();
     }
     return kept.append(between(text.substring(done))).toString().strip() + "\n";
@@ -117,18 +131,14 @@ public final class Hidden implements Secrets {
    */
   private String between(String text) {
     String bare = COMMENT.matcher(text).replaceAll("");
-    return bare.replaceAll(
-        "(?<![&*\\w-])[\\w\"'](?:[^\\r\\n,\\[\\]{}:]++|:(?!\\s))*+(?!:)",
-        "\"" + Redaction.MASK + "\"");
+    return OVERRIDDEN.matcher(bare).replaceAll("\"" + Redaction.MASK + "\"");
   }
 
-  private String masked(Scalar scalar, Map<String, String> known) {
+  private String masked(Scalar scalar, UnaryOperator<String> mask) {
     Place place = scalar.place();
     String written = place.text().substring(place.start(), place.end());
     String safe =
-        places.contains(place.start())
-            ? withoutLiterals(scalar)
-            : known.computeIfAbsent(scalar.text(), this::withoutSecrets);
+        places.contains(place.start()) ? withoutLiterals(scalar) : mask.apply(scalar.text());
     if (safe.equals(scalar.text())) {
       return written;
     }
@@ -138,13 +148,9 @@ public final class Hidden implements Secrets {
         + written.substring(written.stripTrailing().length());
   }
 
-  private String withoutSecrets(String text) {
+  private static String withoutSecrets(String text, Needles secrets) {
     return Redaction.ofSecrets(
-        text,
-        found ->
-            texts.stream()
-                .filter(text::contains)
-                .forEach(secret -> found.accept("secret", secret)));
+        text, found -> secrets.in(text).forEach(secret -> found.accept("secret", secret)));
   }
 
   private static String withoutLiterals(Scalar scalar) {

@@ -3,6 +3,7 @@ package dev.proofload.plan.value;
 import dev.proofload.plan.yaml.Node;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -11,6 +12,8 @@ import java.util.stream.Collectors;
  * @param hole whether it is a placeholder
  */
 public record Part(String text, boolean hole) {
+  private static final Pattern TYPE = Pattern.compile(":\\s*(number|text|json)\\s*$");
+
   /**
    * Literals and placeholders in turn, with a literal at each end. <code>$${</code> is an escape.
    */
@@ -61,7 +64,7 @@ public record Part(String text, boolean hole) {
 
   /** A placeholder's name, without a type such as {@code :number}. */
   public String name() {
-    return text.replaceFirst(":\\s*(number|text|json)\\s*$", "").strip();
+    return TYPE.matcher(text).replaceFirst("").strip();
   }
 
   /** A placeholder's type, or nothing. */

@@ -3,17 +3,19 @@ package dev.proofload.plan.value;
 import dev.proofload.BadInput;
 import dev.proofload.Failure;
 import dev.proofload.Feed;
+import dev.proofload.plan.Values;
 import dev.proofload.plan.yaml.Node;
 import dev.proofload.plan.yaml.Node.Scalar;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 
@@ -23,17 +25,19 @@ public final class Scope {
 
   private final Constants constants;
   private final Map<String, Feed> feeds;
-  private final Set<String> saved;
+  private final Set<String> saved = new HashSet<>();
+  private final Predicate<String> savedOutside;
   private final Set<String> feedsUsed;
 
   public Scope(Constants constants, Map<String, Feed> feeds) {
-    this(constants, new HashMap<>(feeds), Set.of(), new LinkedHashSet<>());
+    this(constants, new HashMap<>(feeds), name -> false, new LinkedHashSet<>());
   }
 
-  private Scope(Constants constants, Map<String, Feed> feeds, Set<String> saved, Set<String> used) {
+  private Scope(
+      Constants constants, Map<String, Feed> feeds, Predicate<String> outside, Set<String> used) {
     this.constants = constants;
     this.feeds = feeds;
-    this.saved = new LinkedHashSet<>(saved);
+    this.savedOutside = outside;
     this.feedsUsed = used;
   }
 
@@ -43,17 +47,27 @@ public final class Scope {
 
   /** A scope whose saves stay its own. */
   public Scope branch() {
-    return new Scope(constants, feeds, saved, feedsUsed);
+    return branch(name -> false);
+  }
+
+  /** The same, in which some more names are known. */
+  public Scope branch(Predicate<String> alsoSaved) {
+    return new Scope(constants, feeds, alsoSaved.or(this::isSaved), feedsUsed);
   }
 
   /** The same for other users, who read feeds for themselves. */
   public Scope scenario() {
-    return new Scope(constants, feeds, saved, new LinkedHashSet<>());
+    return new Scope(constants, feeds, this::isSaved, new LinkedHashSet<>());
   }
 
-  /** The names that earlier steps save. */
-  public Set<String> saved() {
-    return Collections.unmodifiableSet(saved);
+  /** Whether an earlier step saves a name. */
+  public boolean isSaved(String name) {
+    return saved.contains(name) || savedOutside.test(name);
+  }
+
+  /** All such names, for a message. */
+  public List<String> saved() {
+    return constants.savedSomewhere().stream().filter(this::isSaved).toList();
   }
 
   public Set<String> feedsUsed() {
@@ -96,7 +110,9 @@ public final class Scope {
     return Part.namesIn(node).stream()
         .anyMatch(
             name ->
-                constants.isSavedSomewhere(name) && !saved.contains(name) && !constants.has(name));
+                constants.savedSomewhere().contains(name)
+                    && !isSaved(name)
+                    && !constants.has(name));
   }
 
   public Value value(Node node) {
@@ -124,16 +140,31 @@ public final class Scope {
   private Value named(String name) {
     if (constants.has(name)) {
       Object value = constants.get(name);
-      return constants.mayChange(name) ? changeable(name, value) : new Value.Fixed(value);
+      return constants.mayChange(name)
+          ? new Saved(name, changeable(name, value))
+          : new Value.Fixed(value);
     }
-    if (saved.contains(name)) {
-      return values -> values.require(name);
+    if (isSaved(name)) {
+      return new Saved(name, values -> values.require(name));
     }
     int dot = name.indexOf('.');
     if (dot > 0 && feeds.containsKey(name.substring(0, dot))) {
       return column(name.substring(0, dot), name.substring(dot + 1));
     }
     return Generated.named(name).orElseThrow(() -> undefined(name));
+  }
+
+  /** A reply may have made it null, which JSON and SQL can carry and text cannot. */
+  private record Saved(String name, Value value) implements Value {
+    @Override
+    public Object of(Values values) {
+      return value.of(values);
+    }
+
+    @Override
+    public String text(Values values) {
+      return Value.asText(name, of(values));
+    }
   }
 
   /** A setting that a step, or the set-up, may have saved over. */
@@ -156,12 +187,12 @@ public final class Scope {
   }
 
   private BadInput undefined(String name) {
-    List<String> known = new ArrayList<>(saved);
+    List<String> known = new ArrayList<>(saved());
     known.addAll(constants.names());
     feeds.forEach((feed, rows) -> rows.columns().forEach(c -> known.add(feed + "." + c)));
     known.addAll(Generated.NAMES);
     String advice =
-        constants.isSavedSomewhere(name)
+        constants.savedSomewhere().contains(name)
             ? " No step saves it before this one. Move that step up, or into 'start' or 'setup'."
             : Text.suggestion(name, known)
                 + " Give it with --set %s=VALUE or in 'settings', or save it in an earlier step. To send ${ itself, write $${."
@@ -174,7 +205,7 @@ public final class Scope {
         switch (part.type()) {
           case "text" -> value::text;
           case "number" -> values -> parsed(value.text(values).strip(), part, true);
-          case "json" -> values -> parsed(value.text(values), part, false);
+          case "json" -> values -> parsed(Value.asText(value.of(values)), part, false);
           default -> value;
         };
     if (value instanceof Value.Fixed fixed && part.type().matches("number|json")) {

@@ -1,7 +1,9 @@
 package dev.proofload.plan.value;
 
+import dev.proofload.Failure;
 import dev.proofload.plan.Values;
 import dev.proofload.store.Json;
+import dev.proofload.text.Text;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,17 @@ public interface Value {
     return inner instanceof BigDecimal exact && Math.abs(exact.scale()) < 100
         ? exact.toPlainString()
         : value.toString();
+  }
+
+  /** The same for a saved value. Sending the word "null" would hide that the reply had none. */
+  static String asText(String name, Object saved) {
+    if (saved instanceof NullNode) {
+      throw new Failure(
+          "null value",
+          "'%s' was saved as null, which only a whole JSON value or an SQL parameter can be."
+              .formatted(Text.plain(name)));
+    }
+    return asText(saved);
   }
 
   /** A value that is known when the plan is read. */

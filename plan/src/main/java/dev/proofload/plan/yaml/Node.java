@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
@@ -115,6 +116,20 @@ public sealed interface Node {
   /** The entries of the mapping under a key, if there is one. */
   default List<Entry> entries(String key) {
     return find(key).map(Node::entries).orElse(List.of());
+  }
+
+  /**
+   * Changes a value by what stands under a key, if anything does, and blames that for a mistake.
+   */
+  default <T> T change(T value, String key, BiFunction<T, Node, T> change) {
+    return find(key).map(node -> node.place().blame(() -> change.apply(value, node))).orElse(value);
+  }
+
+  /** Whether this node, or any within it, has a key. */
+  default boolean hasAnywhere(String key) {
+    return has(key)
+        || (this instanceof Sequence ? items().stream() : entries().stream().map(Entry::value))
+            .anyMatch(inner -> inner.hasAnywhere(key));
   }
 
   /** Visits this node and every value within it. */

@@ -39,6 +39,9 @@ public final class Yaml {
   private static final int MOST_BYTES = 8 << 20;
   private static final int DEEPEST = 100;
 
+  /** The parser copies a long value again for each refill, and holds six bytes a character. */
+  private static final int BUFFER = 1 << 17;
+
   /** Bounds the plan once aliases are written out, counting each value as ten characters more. */
   private static final long MOST_EXPANDED = 32 << 20;
 
@@ -59,10 +62,7 @@ public final class Yaml {
     this.file = file;
     this.text = text;
     LoadSettings settings =
-        LoadSettings.builder()
-            .setCodePointLimit(MOST_BYTES)
-            .setBufferSize(text.length() + 2) // A smaller one is copied again for each refill.
-            .build();
+        LoadSettings.builder().setCodePointLimit(MOST_BYTES).setBufferSize(BUFFER).build();
     events = new Parse(settings).parseString(text).iterator();
   }
 
@@ -72,16 +72,17 @@ public final class Yaml {
 
   /** A whole file as one scalar. */
   public static Node readText(Path file) {
-    StringWriter text = new StringWriter();
+    StringWriter text;
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MOST_BYTES + 1);
       if (bytes.length > MOST_BYTES) {
         throw new BadInput(
             Text.plain(file + " is larger than 8 MB. Move data to a feed or a body_file."));
       }
+      text = new StringWriter(bytes.length);
       new YamlUnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
     } catch (IOException e) {
-      throw new BadInput(Text.plain("Cannot read " + file + ": " + FileTrouble.of(e) + "."), e);
+      throw FileTrouble.unreadable(file, e);
     }
     String all = text.toString();
     return new Scalar(all, false, new Place(file.toString(), all, 0, all.length()));
