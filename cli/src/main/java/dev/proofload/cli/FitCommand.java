@@ -39,7 +39,10 @@ final class FitCommand extends Subcommand {
   @Override
   public Integer call() {
     reserveForJson(json);
-    Scalability scale = Scalability.of(PointTable.read(table, usersColumn, throughputColumn));
+    Scalability scale =
+        Scalability.of(
+            FileTrouble.withinHeap(
+                table, () -> PointTable.read(table, usersColumn, throughputColumn)));
     Page page = ScalePresentation.page("" + table.getFileName(), scale);
     Path written = out == null ? null : write(out, page);
     Summary summary = new Summary(console());

@@ -3,6 +3,7 @@ package dev.proofload.cli;
 import dev.proofload.importers.curl.Curl;
 import dev.proofload.importers.draft.Keep;
 import dev.proofload.importers.draft.PlanOutput;
+import dev.proofload.store.FileTrouble;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -22,7 +23,12 @@ final class ImportCurlCommand extends DraftCommand {
   public Integer call() {
     PlanOutput.requireFree(out);
     boolean piped = file.toString().equals("-");
-    return write(
-        piped ? Curl.read("standard input", System.in) : Curl.read(file), Keep.DEFAULT, out);
+    return FileTrouble.withinHeap(
+        file,
+        () ->
+            write(
+                piped ? Curl.read("standard input", System.in) : Curl.read(file),
+                Keep.DEFAULT,
+                out));
   }
 }

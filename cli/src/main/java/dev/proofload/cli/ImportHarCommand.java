@@ -2,6 +2,7 @@ package dev.proofload.cli;
 
 import dev.proofload.importers.draft.PlanOutput;
 import dev.proofload.importers.har.Har;
+import dev.proofload.store.FileTrouble;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,6 +24,6 @@ final class ImportHarCommand extends DraftCommand {
   @Override
   public Integer call() {
     PlanOutput.requireFree(out);
-    return write(Har.read(file), options.keep(), out);
+    return FileTrouble.withinHeap(file, () -> write(Har.read(file), options.keep(), out));
   }
 }

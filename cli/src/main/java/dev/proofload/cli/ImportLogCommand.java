@@ -7,6 +7,7 @@ import dev.proofload.cli.options.OutputOptions;
 import dev.proofload.cli.terminal.Summary;
 import dev.proofload.importers.results.Log;
 import dev.proofload.report.Reports;
+import dev.proofload.store.FileTrouble;
 import dev.proofload.store.RunInfo;
 import dev.proofload.store.RunWriter;
 import java.nio.file.Path;
@@ -58,7 +59,7 @@ abstract class ImportLogCommand extends Subcommand {
     reserveForJson(json);
     List<Rule> rules = Log.rules(require);
     RunWriter writer;
-    try (Log log = read()) {
+    try (Log log = FileTrouble.withinHeap(file, this::read)) {
       RunInfo info = log.info(kind(log), labels, rules);
       writer = OutputOptions.claim(out, path -> RunWriter.create(path, info));
       writer.keep(history -> log.replay(rules, history));

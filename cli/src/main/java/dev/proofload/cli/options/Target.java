@@ -2,7 +2,6 @@ package dev.proofload.cli.options;
 
 import dev.proofload.BadInput;
 import dev.proofload.Load;
-import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Scenario;
 import dev.proofload.Threads;

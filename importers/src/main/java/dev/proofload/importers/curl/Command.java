@@ -113,7 +113,7 @@ final class Command {
     if (!cookies.isEmpty()) {
       implied.put("Cookie", String.join(";", cookies));
     }
-    Fields headers = Fields.of(given);
+    Fields headers = Recording.headers(given);
     for (var header : implied.entrySet()) {
       if (!removed.contains(header.getKey()) && !header.getValue().isEmpty()) {
         headers = headers.orElse(header.getKey(), header.getValue());

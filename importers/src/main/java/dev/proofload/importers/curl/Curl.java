@@ -55,7 +55,7 @@ public final class Curl {
     Recording recording = new Recording(file, false);
     try {
       recording.option("redirects", 0); // As curl does, unless a command has --location.
-      script.commands().forEach(words -> add(words, recording));
+      script.forEachCommand(words -> add(words, recording));
       return recording;
     } catch (RuntimeException e) {
       recording.close();

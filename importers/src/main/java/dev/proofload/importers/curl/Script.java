@@ -4,6 +4,7 @@ import dev.proofload.BadInput;
 import dev.proofload.store.FileTrouble;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * A text being split into commands and words, which each shell does in its own way. Words hold one
@@ -12,10 +13,12 @@ import java.util.List;
 abstract class Script {
   record Word(String bytes, int line) {}
 
+  private static final int MOST_WORDS = 100_000;
+
   final StringBuilder word = new StringBuilder();
   private final String file;
   private final String text;
-  private final List<List<Word>> commands = new ArrayList<>();
+  private Consumer<List<Word>> commands = words -> {};
   private List<Word> command = new ArrayList<>();
   private boolean ignoring;
   private int wordLine;
@@ -30,12 +33,12 @@ abstract class Script {
   /** Takes in what begins with this character, outside any quotes. */
   abstract void scan(char c);
 
-  final List<List<Word>> commands() {
+  final void forEachCommand(Consumer<List<Word>> reader) {
+    commands = reader;
     while (more()) {
       scan(next());
     }
     endCommand();
-    return commands;
   }
 
   final boolean more() {
@@ -100,6 +103,9 @@ abstract class Script {
     if (inWord() && !ignoring) {
       command.add(new Word(word.toString(), wordLine));
     }
+    if (command.size() > MOST_WORDS) {
+      throw mistake("The command has over 100,000 words. Put its data in quotes.");
+    }
     word.setLength(0);
     wordLine = 0;
   }
@@ -117,7 +123,7 @@ abstract class Script {
     endWord();
     ignoring = false;
     if (!command.isEmpty()) {
-      commands.add(command);
+      commands.accept(command);
       command = new ArrayList<>();
     }
   }

@@ -110,7 +110,7 @@ final class Correlation {
       return Optional.empty();
     }
     return call.jar.entrySet().stream()
-        .filter(cookie -> Slots.decode(cookie.getValue().replace("+", "%2B")).equals(slot.value))
+        .filter(cookie -> Slots.decodeSegment(cookie.getValue()).equals(slot.value))
         .map(Map.Entry::getKey)
         .filter(
             name ->

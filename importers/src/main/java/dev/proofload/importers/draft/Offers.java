@@ -1,14 +1,12 @@
 package dev.proofload.importers.draft;
 
 import dev.proofload.importers.draft.Offer.Place;
-import dev.proofload.importers.draft.Slot.Kind;
 import dev.proofload.store.Json;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
@@ -26,15 +24,6 @@ final class Offers {
   private static final Pattern WRAPPER =
       Pattern.compile("|data|results?|items|payload|content|response|value|nodes?|edges|records");
   private static final Pattern WORD = Pattern.compile("[A-Za-z_][\\w-]*");
-  private static final Pattern LINK =
-      Pattern.compile("(?:\\w+://[^/?#]*)?([^?#]*)(?:\\?([^#]*))?.*", Pattern.DOTALL);
-  private static final Pattern NUMBERED = Pattern.compile("(?!v\\d$).*\\d.*");
-  private static final String IN_A_LINK = "([^/?&#;\"'<>\\s]+)";
-  private static final int CONTEXT = 60;
-
-  /** All but the last word and the signs after it, since what is further back may vary too. */
-  private static final String BEFORE_THE_LABEL =
-      "(?s)^.*?(?=(?<![A-Za-z_-])[A-Za-z_-]++[^\\w]*+$)|^.*";
 
   /** Checking a pattern or a selector reads the reply again, so one reply gets only so many. */
   private static final int MOST_CHECKS = 500;
@@ -47,35 +36,30 @@ final class Offers {
   private final Call call;
   private final Set<String> wanted;
   private final Set<String> offered = new HashSet<>();
-  private final String noun;
+  final String noun;
+  private final Patterns patterns;
   private int checks;
 
   Offers(Call call, Set<String> wanted) {
     this.call = call;
     this.wanted = wanted;
     noun = Words.noun(call.url().path());
+    patterns = new Patterns(this, wanted, call.exchange.reply().type().endsWith("/xml"));
     call.exchange.reply().headers().forEach(this::header);
     String text = call.exchange.reply().text().get();
     if (!json(text)) {
       if (call.exchange.reply().type().contains("html")) {
         page(text);
       }
-      if (call.exchange.reply().type().endsWith("/xml")) {
-        text(Slots.text(text), text, 0);
-      } else {
-        Sightings.of(wanted, text)
-            .forEach(
-                near ->
-                    text(Slots.text(text.substring(near.start(), near.end())), text, near.start()));
-      }
+      patterns.text(text);
     }
   }
 
   private void header(String name, String value) {
     if (!value.equals(call.exchange.reply().header(name))) {
       return; // A plan reads the first of its name.
-    } else if (name.matches("(?i)(content-)?location")) {
-      link(value, value, name, true);
+    } else if (name.equalsIgnoreCase("Location") || name.equalsIgnoreCase("Content-Location")) {
+      patterns.link(value, value, name, true);
     } else if (value.startsWith("Bearer ")) {
       offer(
           Place.HEADER,
@@ -111,7 +95,7 @@ final class Offers {
       found.subList(before, found.size()).clear();
       return false;
     }
-    compound.forEach(link -> link(link, text, "", !call.first().method().equals("GET")));
+    compound.forEach(link -> patterns.link(link, text, "", !call.first().method().equals("GET")));
     return true;
   }
 
@@ -156,7 +140,7 @@ final class Offers {
       String attribute = element.nameIs("meta") ? "content" : "value";
       String name = element.attr("name");
       String value = element.attr(attribute);
-      if (wanted.contains(value) && name.matches("[\\w$:.\\[\\]-]+") && checks++ < MOST_CHECKS) {
+      if (wanted.contains(value) && name.matches("[\\w$:.\\[\\]-]+") && mayCheck()) {
         String selector =
             "%s[name=%s]"
                 .formatted(
@@ -169,118 +153,22 @@ final class Offers {
         offer(Place.HIDDEN_FIELD, name, noun, value, source);
       }
     }
-    page.select("form[action]").forEach(form -> link(form.attr("action"), html, "", true));
+    page.select("form[action]").forEach(form -> patterns.link(form.attr("action"), html, "", true));
     // A short id in a link is most likely a menu's, unless the page answers something just made.
     page.select("a[href]")
-        .forEach(a -> link(a.attr("href"), html, "", !call.first().method().equals("GET")));
+        .forEach(
+            a -> patterns.link(a.attr("href"), html, "", !call.first().method().equals("GET")));
   }
 
-  /** The segments and parameters of a link that stands in a text, which may be a header's. */
-  private void link(String link, String text, String header, boolean alsoShort) {
-    Matcher parts = LINK.matcher(link);
-    if (!parts.matches()) {
-      return;
-    }
-    String[] segments = parts.group(1).split("/", -1);
-    for (int i = 1; i < segments.length; i++) {
-      String value = Slots.decode(segments[i].replace("+", "%2B"));
-      if (wanted.contains(value)
-          && (Words.isRandom(value) || (alsoShort && NUMBERED.matcher(value).matches()))) {
-        String after =
-            i + 1 < segments.length && segments[i + 1].matches("[A-Za-z_-]+")
-                ? "/" + segments[i + 1]
-                : "";
-        String before = (i > 1 ? "/" : "") + quoted(segments[i - 1]) + "/";
-        String pattern = before + (value.matches("\\d+") ? "(\\d+)" : IN_A_LINK) + after;
-        matched(Place.LINK, "id", segments[i - 1], value, segments[i], pattern, text, header);
-      }
-    }
-    for (String pair : parts.group(2) == null ? new String[0] : parts.group(2).split("&", -1)) {
-      String[] halves = pair.split("=", 2);
-      String value = Slots.decode(halves[halves.length - 1]);
-      if (halves.length == 2 && wanted.contains(value) && (alsoShort || Words.isRandom(value))) {
-        String pattern = "[?&;]" + quoted(halves[0]) + "=([^&#\"'<>\\s]+)";
-        matched(
-            Place.LINK,
-            halves[0],
-            Words.noun(parts.group(1)),
-            value,
-            halves[1],
-            pattern,
-            text,
-            header);
-      }
-    }
+  boolean mayCheck() {
+    return checks++ < MOST_CHECKS;
   }
 
-  /** A token anywhere else, such as in a script or in XML, is found by the text before it. */
-  private void text(List<Slot> slots, String text, int start) {
-    for (Slot slot : slots) {
-      int end = start + slot.value.length();
-      if (slot.kind != Kind.BETWEEN
-          && wanted.contains(slot.value)
-          && !offered.contains(slot.value)) {
-        String before =
-            text.substring(Math.max(0, start - CONTEXT), start)
-                .replaceFirst(BEFORE_THE_LABEL, "")
-                .stripLeading();
-        String stop =
-            end < text.length() && text.charAt(end) > ' ' ? quoted("" + text.charAt(end)) : "\\s";
-        boolean likely =
-            Words.isRandom(slot.value)
-                || Words.isSecret(slot.name)
-                || call.exchange.reply().type().endsWith("/xml");
-        if (likely && !slot.value.isBlank() && (before.length() >= 3 || start == 0)) {
-          String pattern = (start == 0 ? "^" : quoted(before)) + "([^" + stop + "]+)";
-          matched(Place.TEXT, slot.name, noun, slot.value, slot.value, pattern, text, "");
-          if (!offered.contains(slot.value)
-              && start > 0) { // The label is not the first of its kind.
-            String longer =
-                text.substring(Math.max(0, start - CONTEXT), start)
-                    .replaceFirst("(?s).*(\\d[\\w+/=-]*|[\\r\\n])", "");
-            matched(
-                Place.TEXT,
-                slot.name,
-                noun,
-                slot.value,
-                slot.value,
-                quoted(longer) + "([^" + stop + "]+)",
-                text,
-                "");
-          }
-        }
-      }
-      text(slot.inner, text, start);
-      start = end;
-    }
+  boolean has(String value) {
+    return offered.contains(value);
   }
 
-  /** Offers a value if a pattern's first match is that value, as it is written there. */
-  private void matched(
-      Place place,
-      String name,
-      String owner,
-      String value,
-      String written,
-      String pattern,
-      String text,
-      String header) {
-    if (checks++ >= MOST_CHECKS || Words.isRandom(owner)) {
-      return;
-    }
-    Matcher match = Pattern.compile(pattern).matcher(text);
-    if (match.find() && match.group(1).equals(written)) {
-      Map<String, Object> source = header.isEmpty() ? Yaml.map() : Yaml.map("header", header);
-      source.put("regex", Slot.literal(pattern));
-      // The next value may need an escape where this one did not.
-      if (place == Place.LINK && !value.matches("[\\w.~-]*")) {
-        source.put("decode", true);
-      }
-      offer(place, name, owner, value, source);
-    }
-  }
-
-  private void offer(Place place, String name, String owner, String value, Object source) {
+  void offer(Place place, String name, String owner, String value, Object source) {
     if (wanted.contains(value)) {
       Offer offer = new Offer(call, place, name, Words.subject(name, owner), value, source);
       if (offer.isPlausible()) {
@@ -288,9 +176,5 @@ final class Offers {
         offered.add(value);
       }
     }
-  }
-
-  private static String quoted(String text) {
-    return text.replaceAll("[\\\\.^$|?*+()\\[\\]{}]", "\\\\$0");
   }
 }

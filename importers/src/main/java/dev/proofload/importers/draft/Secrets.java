@@ -2,6 +2,7 @@ package dev.proofload.importers.draft;
 
 import dev.proofload.importers.draft.Slot.Kind;
 import dev.proofload.importers.traffic.Variables;
+import dev.proofload.text.Needles;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,85 +10,51 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Puts a variable of the environment in the place of each secret that no reply supplies. */
 final class Secrets {
-  private static final Pattern ANALYTICS =
-      Pattern.compile(
-          "_ga.*|_gid|_gcl.*|_fb[pc]|__utm.*|_hj.*|_pk_.*|__stripe_mid|_cl[cs]k|Optanon.*");
-  private static final Pattern LOGIN_COOKIE =
-      Pattern.compile("(?i).*(sess|login|logged|remember|user|uid|identity).*");
-  private static final Pattern NOTHING = Pattern.compile("(?i)\\s*|true|false|null|undefined");
+  private static final Pattern PLAIN_WORD = Pattern.compile("[A-Za-z]{0,15}");
   private static final int SHORTEST_ELSEWHERE = 4;
-  private static final int MOST_SOUGHT_INSIDE = 200;
 
   /** What each variable is to hold, in words. */
   final Map<String, String> variables = new LinkedHashMap<>();
 
   private final Map<String, String> byValue = new HashMap<>();
-  private final List<Call> steps;
-  private final Set<String> passwords;
   private final Names names;
+  private final Set<String> unusual;
+  private final Needles needles;
 
   Secrets(List<Call> steps, Set<String> passwords) {
-    this.steps = steps;
-    this.passwords = passwords;
+
     for (Call step : steps) {
       step.slots()
           .flatMap(slot -> Variables.MARK.matcher(slot.value).results())
           .forEach(mark -> variables.put(mark.group(1), "a variable of the command"));
     }
     names = new Names(variables.keySet());
-    steps.forEach(step -> step.slots().forEach(slot -> hide(slot, step)));
+    Suspects suspects = new Suspects(steps, passwords);
+    for (int i = 0; i < steps.size(); i++) {
+      for (Slot slot : suspects.in(steps.get(i))) {
+        if (!byValue.containsKey(slot.value)) {
+          byValue.put(slot.value, declare(slot, steps.get(i), i + 1));
+        }
+        use(slot, Objects.requireNonNull(byValue.get(slot.value)));
+      }
+    }
     // A word such as "password" is a poor one, and is not a leak wherever else it stands.
-    List<String> unusual =
+    unusual =
         byValue.keySet().stream()
-            .filter(value -> value.length() >= 8 && !value.matches("[A-Za-z]{0,15}"))
-            .limit(MOST_SOUGHT_INSIDE)
-            .toList();
-    steps.forEach(step -> step.slots().forEach(slot -> hideCopies(slot, unusual)));
+            .filter(value -> value.length() >= 8 && !PLAIN_WORD.matcher(value).matches())
+            .collect(Collectors.toSet());
+    needles = new Needles(unusual);
+    steps.forEach(step -> step.slots().forEach(this::hideCopies));
   }
 
-  private void hide(Slot slot, Call step) {
-    if (!slot.hole.isEmpty()
-        || slot.kind == Kind.BETWEEN
-        || Variables.MARK.matcher(slot.value).matches()) {
-      return;
-    } else if (!isSecret(slot) || NOTHING.matcher(slot.value).matches()) {
-      slot.inner.forEach(inner -> hide(inner, step));
-      return;
-    }
-    use(slot, byValue.computeIfAbsent(slot.value, value -> declare(slot, step)));
-  }
-
-  private boolean isSecret(Slot slot) {
-    if (Words.isCredential(slot.value)
-        || (slot.offer != null && Words.isSecret(slot.offer.name()))) {
-      return true;
-    }
-    return switch (slot.kind) {
-      case PATH ->
-          Words.isRandom(slot.value)
-              && (Words.isSecret(slot.name)
-                  || slot.name.matches("(?i).*(reset|verify|confirm|invite|hooks?).*"));
-      case COOKIE ->
-          !ANALYTICS.matcher(slot.name).matches()
-              && (Words.isSecret(slot.name)
-                  || LOGIN_COOKIE.matcher(slot.name).matches()
-                  || Slots.decode(slot.value).length() >= 16
-                  || Words.isRandom(slot.value));
-      default ->
-          (Words.isSecret(slot.name) && !slot.name.equalsIgnoreCase("Idempotency-Key"))
-              || passwords.contains(slot.name)
-              || (slot.name.matches("value|new|old|current|number|code")
-                  && (Words.isSecret(slot.parent) || slot.parent.equals("card")))
-              || (slot.name.matches("code|ticket") && Words.isRandom(slot.value));
-    };
-  }
-
-  private String declare(Slot slot, Call step) {
+  private String declare(Slot slot, Call step, int number) {
     // PWD is the shell's own.
     String word =
         Words.snake(slot.name)
@@ -113,11 +80,11 @@ final class Secrets {
             .formatted(
                 what,
                 slot.name.isEmpty() ? "with no name" : "'" + Text.shorten(slot.name, 40) + "'",
-                steps.indexOf(step) + 1));
+                number));
     return name;
   }
 
-  private void hideCopies(Slot slot, List<String> unusual) {
+  private void hideCopies(Slot slot) {
     if (!slot.hole.isEmpty()) {
       return;
     }
@@ -130,12 +97,11 @@ final class Secrets {
       return;
     }
     if (slot.inner.stream().noneMatch(Slot::varies)) {
-      unusual.stream()
-          .filter(slot.value::contains)
+      needles.in(slot.value).stream()
           .findFirst()
           .ifPresent(secret -> slot.inner = around(secret, slot.value));
     }
-    slot.inner.forEach(inner -> hideCopies(inner, unusual));
+    slot.inner.forEach(this::hideCopies);
   }
 
   private static List<Slot> around(String secret, String text) {

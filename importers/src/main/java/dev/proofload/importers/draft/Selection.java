@@ -29,6 +29,9 @@ final class Selection {
   private static final Pattern ASSET_USE =
       Pattern.compile("image|style|script|font|audio|video|manifest");
 
+  private static final Pattern WORD = Pattern.compile("[\\w%+=-]{8,}");
+  private static final Pattern DATA_TYPE = Pattern.compile("text/html|application/json");
+
   /** A page that a person opened says more about which site is meant than any number of beacons. */
   private static final int PAGE_WEIGHT = 1000;
 
@@ -97,11 +100,7 @@ final class Selection {
         (reason, exchanges) -> {
           List<String> names =
               exchanges.stream()
-                  .map(
-                      one ->
-                          reason == Reason.THIRD_PARTY
-                              ? origin(one).authority()
-                              : Hosts.shown(one.request().url()).replace(base + "/", "/"))
+                  .map(one -> reason == Reason.THIRD_PARTY ? origin(one).authority() : shown(one))
                   .distinct()
                   .toList();
           lines.add(
@@ -112,9 +111,15 @@ final class Selection {
     return lines;
   }
 
+  /** The list goes into the plan, so it has nothing random, which may be a secret. */
+  private String shown(Exchange exchange) {
+    return WORD.matcher(Hosts.shown(exchange.request().url()).replace(base + "/", "/"))
+        .replaceAll(word -> Words.isRandom(word.group()) ? "…" : "$0");
+  }
+
   static boolean isAsset(Exchange exchange) {
     String type = exchange.reply().type();
-    boolean data = exchange.reply().status() < 300 && type.matches("text/html|application/json");
+    boolean data = exchange.reply().status() < 300 && DATA_TYPE.matcher(type).matches();
     String path = exchange.request().url().path();
     return exchange.request().method().equals("GET")
         && (ASSET_TYPE.matcher(type).matches()

@@ -16,7 +16,12 @@ final class Slots {
   private static final int DEEPEST = 3;
   private static final int SHORTEST_COMPOUND = 8;
 
-  /** Each choice but the last has two groups: a name, and its value. */
+  /** The groups of {@link #VALUES} for an element's text, and for the password in a URL. */
+  private static final int IN_ELEMENT = 2;
+
+  private static final int IN_LOGIN = 10;
+
+  /** Each choice has two groups: a name, which may be empty, and its value. */
   private static final Pattern VALUES =
       Pattern.compile(
           String.join(
@@ -25,7 +30,8 @@ final class Slots {
               "(?<![\\w.-])([\\w.-]++)[\"']?\\s{0,9}+[:=]\\s{0,9}+\"((?:[^\"\\\\]++|\\\\.)*+)(?=\")",
               "(?<![\\w.-])([\\w.-]++)[\"']?\\s{0,9}+[:=]\\s{0,9}+'([^']*+)(?=')",
               "(?<![\\w.-])([\\w.-]++)=([^&\\s;,\"'<>=][^&\\s;,\"'<>]*+)",
-              "(?m:^)[ \\t]{0,40}+([\\w.-]++): ([^\\s\"'{\\[]++)(?m:$)",
+              "(?<=://)[^/?#\\s:@]{0,100}+:()([^/?#\\s@]++)(?=@)",
+              "(?m:^)[  \\t]{0,40}+([\\w.-]++): ([^\\s\"'{\\[]++)(?m:$)",
               "(?<![\\w.~+-])()([\\w.~+-]{8,}+={0,2})"));
 
   private Slots() {}
@@ -50,8 +56,7 @@ final class Slots {
     String before = "";
     for (String segment : path.substring(1).split("/", -1)) {
       slots.add(Slot.between("/"));
-      slots.add(
-          value(Kind.PATH, before, decode(segment.replace("+", "%2B")), segment, Percent::url));
+      slots.add(value(Kind.PATH, before, decodeSegment(segment), segment, Percent::url));
       before = segment;
     }
     return slots;
@@ -70,6 +75,11 @@ final class Slots {
       joint = "&";
     }
     return slots;
+  }
+
+  /** As in a path or a cookie, where a plus is no space. */
+  static String decodeSegment(String encoded) {
+    return decode(encoded.replace("+", "%2B"));
   }
 
   static String decode(String encoded) {
@@ -100,8 +110,17 @@ final class Slots {
       while (match.start(group) < 0) {
         group += 2;
       }
-      slots.add(Slot.between(text.substring(done, match.start(group))));
-      Slot slot = Slot.of(Kind.FIELD, match.group(group - 1), match.group(group));
+      String before = text.substring(done, match.start(group));
+      // An element's attributes are values too.
+      slots.addAll(
+          group == IN_ELEMENT && before.contains("=")
+              ? text(before, depth)
+              : List.of(Slot.between(before)));
+      Slot slot =
+          Slot.of(
+              Kind.FIELD,
+              group == IN_LOGIN ? "password" : match.group(group - 1),
+              match.group(group));
       slots.add(slot.name.isEmpty() ? slot : opened(slot, depth));
       done = match.end(group);
     }

@@ -2,13 +2,12 @@ package dev.proofload.importers.draft;
 
 import dev.proofload.text.Redaction;
 import java.util.List;
-import java.util.Locale;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** What a name or a value says about itself. */
 final class Words {
   private static final Pattern HUMP = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])");
-  private static final Pattern SIGNS = Pattern.compile("[^a-z0-9]+");
   private static final Pattern ID =
       Pattern.compile("(?:^|_)(?:ids?|uuid|guid|uid|pk|number|no|ref|reference|slug|key|token)$");
   private static final Pattern COUNTER =
@@ -18,10 +17,19 @@ final class Words {
           "(?:_(?:type|name|count|length|ttl|timeout|expiry|expires|in|at|url|uri|method|mode|policy|consent|enabled|param|header|tokens)|^(?:sort|partition|group|order|cache|primary|row)_key)$");
   private static final Pattern ALSO_SECRET =
       Pattern.compile(
-          "(?:^|_)(?:card_?n(?:umber|o)|cc_?num(?:ber)?|cv[cv]2?|ssn|[tm]?otp|2fa|appid|assertion|saml_?response|code_verifier|(?:auth|verification|security|recovery|mfa)_code)(?:_|$)|sess(?:id)?$");
+          "(?:^|_)(?:card_?n(?:umber|o)|cc_?num(?:ber)?|cv[cv]2?|ssn|[tm]?otp|2fa|appid|assertion|saml_?response|code_verifier|(?:auth|verification|security|recovery|mfa)_code)(?:_|$)|sess(?:id)?$"
+              + "|(?:^|_)(?:(?:user|new|old|my|login)pass|psw|pswd|pword|mdp|mot_de_passe|senha|clave|parola?|haslo|heslo)\\d?$|passwort|kennwort|contrase|wachtwoord");
   private static final Pattern CREDENTIAL =
       Pattern.compile(
-          "eyJ[\\w-]{8,}\\.[\\w-]{8,}\\.[\\w-]*|(?:[sr]k[_-]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|AKIA)[\\w-]{16,}");
+          "eyJ[\\w-]{8,}\\.[\\w-]{8,}\\.[\\w-]*|(?:[sr]k[_-]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|AKIA)[\\w-]{16,}"
+              + "|(?s)\\s*-----BEGIN [A-Z ]*PRIVATE KEY.*");
+  private static final Pattern TOKEN =
+      Pattern.compile("(?!\\p{XDigit}{24}$)[\\w+/=.~:-]{20,512}"); // 24 digits are MongoDB's ids.
+  private static final Pattern UNBROKEN = Pattern.compile("[A-Za-z\\d]{13,}");
+  private static final Pattern UUID =
+      Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+  private static final Pattern EXTENSION = Pattern.compile("[.;].*");
+  private static final Pattern PLURAL = Pattern.compile("(?<=ss|x|ch|sh)es$|(?<![su])s$");
   private static final Pattern COMMON =
       Pattern.compile(
           "(?s).*\\s.*|\\d{4}-\\d\\d-\\d\\d.*|v?\\d+([.,]\\d+)+.*|-?\\d*000|(19|20)\\d\\d([01]\\d[0-3]\\d)?|[^@]+@[^@]+\\.[a-z]+|(https?:|/).*|(text|application|image)/.*");
@@ -35,12 +43,23 @@ final class Words {
 
   /** As in {@code cart_id}, for {@code cartId}, {@code X-Cart-Id} and {@code cart[id]}. */
   static String snake(String name) {
-    String lower =
-        HUMP.matcher(name.substring(Math.max(0, name.length() - 100)))
-            .replaceAll("_")
-            .toLowerCase(Locale.ROOT);
-    String joined = SIGNS.matcher(lower).replaceAll(" ").strip().replace(' ', '_');
+    StringBuilder words = new StringBuilder();
+    char last = 0;
+    for (int i = Math.max(0, name.length() - 100); i < name.length(); last = name.charAt(i++)) {
+      char c = name.charAt(i);
+      if (isLetterOrDigit(c)) {
+        boolean hump = Character.isUpperCase(c) && !Character.isUpperCase(last);
+        words
+            .append(!words.isEmpty() && (hump || !isLetterOrDigit(last)) ? "_" : "")
+            .append(Character.toLowerCase(c));
+      }
+    }
+    String joined = words.toString();
     return joined.startsWith("x_") ? joined.substring(2) : joined;
+  }
+
+  private static boolean isLetterOrDigit(char c) {
+    return c < 128 && Character.isLetterOrDigit(c);
   }
 
   static boolean isId(String name) {
@@ -67,7 +86,7 @@ final class Words {
   /** What a path is about: {@code carts}, for {@code /api/carts/17/edit}. */
   static String noun(String path) {
     return List.of(path.split("/", -1)).reversed().stream()
-        .map(segment -> segment.replaceFirst("[.;].*", ""))
+        .map(segment -> EXTENSION.matcher(segment).replaceFirst(""))
         .filter(segment -> !VERB.matcher(segment).matches())
         .findFirst()
         .orElse("");
@@ -76,6 +95,26 @@ final class Words {
   /** Whether a value has the shape of a well-known kind of key. */
   static boolean isCredential(String value) {
     return CREDENTIAL.matcher(value).matches();
+  }
+
+  /** Whether it is long and random enough to be a key of any kind. */
+  static boolean isToken(String value) {
+    return TOKEN.matcher(value).matches()
+        && !isCommon(value)
+        && UNBROKEN
+            .matcher(value)
+            .results()
+            .anyMatch(
+                run -> isRandom(run.group()) && run.group().chars().anyMatch(Character::isLetter));
+  }
+
+  static boolean isUuid(String value) {
+    return UUID.matcher(value).matches();
+  }
+
+  static boolean hasBothCases(String value) {
+    return value.chars().anyMatch(Character::isUpperCase)
+        && value.chars().anyMatch(Character::isLowerCase);
   }
 
   /** Whether it is prose, a date, a version, an address, a link or a round number. */
@@ -101,6 +140,6 @@ final class Words {
     if (word.endsWith("ies")) {
       return word.substring(0, word.length() - 3) + "y";
     }
-    return word.endsWith("s") ? word.replaceFirst("(?<=ss|x|ch|sh)es$|(?<![su])s$", "") : word;
+    return word.endsWith("s") ? PLURAL.matcher(word).replaceFirst("") : word;
   }
 }

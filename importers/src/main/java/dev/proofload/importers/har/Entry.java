@@ -20,41 +20,17 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
-import tools.jackson.databind.node.ObjectNode;
 
 /** One entry of a HAR, in the dialect of whichever tool wrote it. */
 record Entry(JsonNode entry, Recording recording) {
-  private static final Set<String> UNUSED =
-      Set.of("_initiator", "_webSocketMessages", "queryString");
+
   private static final Pattern HTTP = Pattern.compile("(?i)\\s*(http|ws)s?:");
   private static final Pattern OTHER_SCHEME = Pattern.compile("[a-zA-Z][\\w+.-]*:(?!\\d)");
+  private static final Pattern BARE_OFFSET = Pattern.compile("(?<=T.{8,20})([+-]\\d\\d)(\\d\\d)$");
   private static final Pattern ENCODED = Pattern.compile("(?:[\\w.~*+-]|%\\p{XDigit}{2})*+");
-
-  /** Reads the value that the parser is at, and passes over the bodies of images and the like. */
-  static JsonNode read(JsonParser json) {
-    if (json.currentToken() != JsonToken.START_OBJECT) {
-      return json.readValueAsTree();
-    }
-    boolean content = "content".equals(json.currentName());
-    ObjectNode object = JsonNodeFactory.instance.objectNode();
-    for (String name = json.nextName(); name != null; name = json.nextName()) {
-      json.nextToken();
-      if (UNUSED.contains(name)
-          || (content && name.equals("text") && !Recording.isSearched(text(object, "mimeType")))) {
-        json.skipChildren();
-      } else {
-        object.set(name, read(json));
-      }
-    }
-    return object;
-  }
 
   void add() {
     JsonNode request = entry.path("request");
@@ -96,7 +72,7 @@ record Entry(JsonNode entry, Recording recording) {
   private Instant started() {
     String written = text(entry, "startedDateTime").strip();
     try {
-      String iso = written.replace(' ', 'T').replaceFirst("(T.*[+-]\\d\\d)(\\d\\d)$", "$1:$2");
+      String iso = BARE_OFFSET.matcher(written.replace(' ', 'T')).replaceFirst("$1:$2");
       var time =
           DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, OffsetDateTime::from, LocalDateTime::from);
       return time instanceof LocalDateTime local
@@ -189,12 +165,12 @@ record Entry(JsonNode entry, Recording recording) {
   private static Fields headers(JsonNode message) {
     List<String> pairs = new ArrayList<>();
     for (JsonNode header : message.path("headers")) {
-      for (String value : text(header, "value").split("\r?\n", -1)) {
+      for (String value : text(header, "value").split("\n", -1)) {
         pairs.add(text(header, "name"));
         pairs.add(value.strip());
       }
     }
-    return Fields.of(pairs).only(name -> !name.isEmpty() && !name.startsWith(":"));
+    return Recording.headers(pairs).only(name -> !name.isEmpty() && !name.startsWith(":"));
   }
 
   private static boolean isBase64(JsonNode body) {
@@ -209,7 +185,7 @@ record Entry(JsonNode entry, Recording recording) {
     }
   }
 
-  private static String text(JsonNode owner, String key) {
+  static String text(JsonNode owner, String key) {
     JsonNode value = owner.path(key);
     return value.isValueNode() && !value.isNull() ? value.asString() : "";
   }

@@ -98,7 +98,7 @@ public final class Har {
   private void entry() {
     int line = line();
     try {
-      new Entry(Entry.read(json), recording).add();
+      new Entry(EntryReader.read(json), recording).add();
     } catch (BadInput e) {
       throw mistake(line, String.valueOf(e.getMessage()));
     }

@@ -8,6 +8,7 @@ import static javax.xml.stream.XMLStreamConstants.START_ELEMENT;
 
 import dev.proofload.importers.results.JtlSamples.Field;
 import dev.proofload.store.FileTrouble;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -31,6 +32,26 @@ final class JtlXml {
     @Override
     public String apply(Field field) {
       return fields.getOrDefault(field, "");
+    }
+  }
+
+  /** The parser hands on text in pieces, but holds a tag or a comment whole, however long. */
+  private static final class Ration extends FilterInputStream {
+    private static final int MOST = 4 << 20;
+    int taken;
+
+    Ration(InputStream in) {
+      super(in);
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+      int read = super.read(bytes, offset, length);
+      taken += read;
+      if (taken > MOST) {
+        throw new IOException("a tag or a comment is over 4 MiB.");
+      }
+      return read;
     }
   }
 
@@ -58,8 +79,8 @@ final class JtlXml {
     // With no DTD these two would count only the likes of &quot;, which fill any large file.
     factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", "0");
     factory.setProperty("jdk.xml.totalEntitySizeLimit", "0");
-    try (InputStream in = new WithoutControls(Files.newInputStream(file))) {
-      new JtlXml(file, samples, factory.createXMLStreamReader(in)).read();
+    try (Ration in = new Ration(new WithoutControls(Files.newInputStream(file)))) {
+      new JtlXml(file, samples, factory.createXMLStreamReader(in)).read(in);
     } catch (XMLStreamException e) {
       String cause = String.valueOf(e.getMessage()).replaceFirst("(?s)^.*Message: ", "");
       throw new Place(file, e.getLocation() == null ? 1 : e.getLocation().getLineNumber())
@@ -71,8 +92,8 @@ final class JtlXml {
     }
   }
 
-  private void read() throws XMLStreamException {
-    while (xml.hasNext()) {
+  private void read(Ration in) throws XMLStreamException {
+    for (; xml.hasNext(); in.taken = 0) {
       switch (xml.next()) {
         case DTD ->
             throw here().mistake("JMeter's results have no DOCTYPE, and none is read. Remove it.");

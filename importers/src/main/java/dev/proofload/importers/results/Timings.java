@@ -102,16 +102,19 @@ public final class Timings {
   private void take(String text, boolean closed) {
     lineHasText |= !text.isEmpty();
     Matcher key = KEY.matcher(text);
-    boolean found = key.find();
+    boolean found = text.contains("=") && key.find();
     // What stands before a key is a logger's prefix, or a time that has lost its own key.
-    Matcher time = Timestamps.written(found ? text.substring(0, key.start()) : text);
-    if (found ? !key.group(1).equalsIgnoreCase(TIME) && time.find() : closed && time.matches()) {
-      put(TIME, time.group());
+    String before = found ? text.substring(0, key.start()) : text;
+    if (!before.isEmpty()) {
+      Matcher time = Timestamps.written(before);
+      if (found ? !key.group(1).equalsIgnoreCase(TIME) && time.find() : closed && time.matches()) {
+        put(TIME, time.group());
+      }
     }
     while (found) {
       String name = key.group(1).toLowerCase(Locale.ROOT);
       int from = key.end();
-      found = key.find();
+      found = text.indexOf('=', from) >= 0 && key.find();
       put(name, text.substring(from, found ? key.start() : text.length()).strip());
       if (name.equals("duration")) {
         closesDurations = closed && !found;

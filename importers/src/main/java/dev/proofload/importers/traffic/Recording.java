@@ -1,6 +1,7 @@
 package dev.proofload.importers.traffic;
 
 import dev.proofload.BadInput;
+import dev.proofload.http.message.Fields;
 import dev.proofload.text.Numbers;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ public final class Recording implements AutoCloseable {
   public static final int MOST_EXCHANGES = 100_000;
   public static final int LARGEST_REPLY = 8 << 20;
   public static final int MOST_SENT = 128 << 20;
+  private static final int MOST_HEADERS = 1000;
   private static final Pattern SEARCHED =
       Pattern.compile("|text/plain|.*(json|html|(?<!svg\\+)xml)");
 
@@ -43,6 +45,14 @@ public final class Recording implements AutoCloseable {
   /** Whether a reply of this Content-Type is searched for values that later requests reuse. */
   public static boolean isSearched(String contentType) {
     return SEARCHED.matcher(Exchange.mediaType(contentType)).matches();
+  }
+
+  /** Names and values in turn, up to a limit. */
+  public static Fields headers(List<String> pairs) {
+    if (pairs.size() > 2 * MOST_HEADERS) {
+      throw new BadInput("This has over 1,000 headers. Take the request out.");
+    }
+    return Fields.of(pairs);
   }
 
   /** Puts a reply's body aside, out of memory. */

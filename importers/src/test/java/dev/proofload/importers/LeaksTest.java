@@ -1,0 +1,62 @@
+package dev.proofload.importers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Secrets under names that say nothing. In each command, the secret holds {@code Zq7}. */
+class LeaksTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "/a -H 'X-Client: Zq7b81c0d4e6f2a9375bd10'",
+        "'/a?k=Zq7b81c0d4e6f2a9375bd10'",
+        "/services/T01/B02/Zq7bXw1cKd4eTf2aMn75bdPq",
+        "/a --json '{\"db\":\"postgres://app:Zq7@db/shop\"}'",
+        "/a --json '[{\"name\":\"password\",\"value\":\"Zq7\"}]'",
+        "/a --json '{\"credentials\":{\"u\":\"ann\",\"p\":\"Zq7\"}}'",
+        "/a --json '{\"pem\":\"-----BEGIN EC PRIVATE KEY-----\\nZq7\"}'",
+        "/a -H 'Content-Type: text/xml' -d '<a><db password=\"Zq7\"/> </a>'",
+        "/a -H 'Content-Type: text/xml' -d '<param name=\"password\">Zq7</param>'",
+        "/a -d 'benutzer=ann&kennwort=Zq7'",
+        "/sign-in -d 'u=ann&p=Zq7'"
+      })
+  void noneIsWritten(String request) throws IOException {
+    Imported plan = Imported.curl("curl https://shop.test" + request, folder);
+
+    assertThat(plan.text() + plan.summary()).doesNotContain("Zq7").contains("${env.");
+  }
+
+  @Test
+  void idsTracesAndWhatKeepsChangingAreNoSecrets() throws IOException {
+    Archive har = new Archive();
+    for (int i = 0; i < 4; i++) {
+      har.send(
+              "POST /items/507f1f77bcf86cd799439011/Apple-iPhone-15-Pro-256GB?r="
+                  + i
+                  + "b81c0d4e6f2a9375bd10ff",
+              "traceparent: 00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01",
+              "X-Request-Id: 9b81c0d4e6f2a9375bd10ff")
+          .body("application/json", "{\"cart\":\"3f2b8c1e-9d4a-4c6b-8e7f-1a2b3c4d5e6f\"}");
+    }
+
+    assertThat(Imported.har(har, folder).text()).doesNotContain("${env.");
+  }
+
+  @Test
+  void neitherACopyOfTheLastOfManyNorALinkThatIsLeftOutIsWritten() throws IOException {
+    Archive har = new Archive().send("GET /reset/Zq7b81c0d4").reply(0, "", "");
+    for (int i = 0; i < 300; i++) {
+      har.send("POST /a?password=Zq7+and+" + i).body("text/plain", "It is Zq7 and " + i + ".");
+    }
+
+    assertThat(Imported.har(har, folder).text()).doesNotContain("Zq7").contains("/reset/…");
+  }
+}
