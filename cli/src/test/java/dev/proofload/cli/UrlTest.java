@@ -55,6 +55,8 @@ class UrlTest {
           "try %s --cert %s --key %s".formatted(nginx.url(), pem.clientCert(), pem.clientKey());
       assertThat(Outcome.of(client, "--http2", "--cacert", pem.ca()).out())
           .contains("HTTP/2.0 for CN=client");
+      assertThat(Outcome.of(client, "-k", "--http2-connections", "4").out())
+          .contains("HTTP/2.0 for");
       assertThat(Outcome.of(client, "-k").out()).contains("HTTP/1.1 for CN=client");
       Outcome untrusted = Outcome.of(client);
       assertThat(untrusted.status()).isEqualTo(1);

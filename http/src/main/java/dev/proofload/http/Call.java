@@ -8,12 +8,12 @@ import dev.proofload.http.message.Reply;
 import dev.proofload.http.message.Url;
 import dev.proofload.http.wire.Exchange;
 import dev.proofload.http.wire.Inbox;
+import dev.proofload.http.wire.Pool;
 import dev.proofload.http.wire.Route;
 import dev.proofload.http.wire.Troubles;
 import dev.proofload.spi.Instruments;
 import dev.proofload.spi.Span;
 import dev.proofload.text.Numbers;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
@@ -32,6 +32,7 @@ final class Call implements BooleanSupplier {
   private final HttpOptions options;
   private final @Nullable Inbox<?> inbox;
   private final Route route;
+  private final Pool pool;
   private Message message;
   private @Nullable Consumer<Response> handshake;
   private @Nullable Span span;
@@ -51,6 +52,7 @@ final class Call implements BooleanSupplier {
     Message built = request.message();
     message = inbox == null ? built : built.with(extra.over(built.fields()));
     route = inbox == null ? options.route : options.route.withHttp2(false);
+    pool = session.poolFor(inbox);
     session.prepare(message.url().origin(), route);
   }
 
@@ -78,50 +80,17 @@ final class Call implements BooleanSupplier {
     return conclude();
   }
 
-  static List<Response> all(Instruments instruments, List<Request> requests) {
-    List<Call> calls = requests.stream().map(one -> new Call(one, null, Fields.NONE)).toList();
-    requests.forEach(request -> request.session.latest = requests);
-    List<Call> waiting = new ArrayList<>(calls);
-    try {
-      calls.forEach(Call::begin);
-      while (!waiting.isEmpty()) {
-        instruments.await(() -> waiting.stream().anyMatch(Call::getAsBoolean), Instruments.NEVER);
-        waiting.removeIf(call -> call.getAsBoolean() && call.advance());
-      }
-    } catch (RuntimeException | Error stopped) {
-      concludeAll(calls.stream().filter(call -> call.settled).toList(), new ArrayList<>());
-      waiting.stream().filter(call -> !call.settled).forEach(call -> call.abort(stopped));
-      throw stopped;
-    }
-    List<Response> responses = new ArrayList<>();
-    switch (concludeAll(calls, responses)) {
-      case RuntimeException first -> throw first;
-      case Error first -> throw first;
-      case null, default -> {}
-    }
-    return responses;
-  }
-
-  /** Ends every call's step, and returns the first failure. */
-  private static @Nullable Throwable concludeAll(List<Call> calls, List<Response> responses) {
-    Throwable first = null;
-    for (Call call : calls) {
-      try {
-        responses.add(call.conclude());
-      } catch (RuntimeException | Error failed) {
-        first = first == null ? failed : first;
-      }
-    }
-    return first;
-  }
-
   /** Whether the current exchange is done. */
   @Override
   public boolean getAsBoolean() {
     return exchange().done();
   }
 
-  private void begin() {
+  boolean settled() {
+    return settled;
+  }
+
+  void begin() {
     session.beforeSending();
     span = instruments.begin(request.step);
     deadline =
@@ -132,11 +101,11 @@ final class Call implements BooleanSupplier {
   private void submit() {
     int limit = request.discards ? Reply.DROP : options.maxBody;
     exchange = new Exchange(session.withCookies(message), route, deadline, limit, inbox);
-    session.pool.submit(exchange);
+    pool.submit(exchange);
   }
 
   /** Takes in a finished exchange, and returns false if that led to another. */
-  private boolean advance() {
+  boolean advance() {
     Exchange done = exchange();
     count(done);
     try {
@@ -204,7 +173,7 @@ final class Call implements BooleanSupplier {
   }
 
   /** Ends the step at the time when the reply was whole, whatever the checks take. */
-  private Response conclude() {
+  Response conclude() {
     Exchange last = exchange();
     Response response;
     try {
@@ -230,9 +199,9 @@ final class Call implements BooleanSupplier {
     return response;
   }
 
-  private void abort(Throwable why) {
+  void abort(Throwable why) {
     if (exchange != null) {
-      session.pool.cancel(exchange);
+      pool.cancel(exchange);
     }
     release();
     if (span != null) {
@@ -242,7 +211,7 @@ final class Call implements BooleanSupplier {
 
   private void release() {
     if (inbox != null) {
-      session.pool.close(inbox);
+      pool.close(inbox);
     }
   }
 

@@ -98,7 +98,7 @@ public final class Http implements AutoCloseable {
           "One user cannot send %s requests at once. Send up to %s, or add users."
               .formatted(requests.size(), MOST_AT_ONCE));
     }
-    return Call.all(session.instruments, requests);
+    return Batch.send(session.instruments, requests);
   }
 
   /** The value of a cookie that this session holds. */

@@ -5,6 +5,7 @@ import dev.proofload.Failure;
 import dev.proofload.Plan;
 import dev.proofload.http.message.Fields;
 import dev.proofload.http.wire.Addresses;
+import dev.proofload.http.wire.Identity;
 import dev.proofload.http.wire.Proxy;
 import dev.proofload.http.wire.Route;
 import dev.proofload.http.wire.Tls;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class HttpOptions implements Plan.Option, Cloneable {
   private static final HttpOptions DEFAULTS = new HttpOptions();
   private static final int LARGEST_BODY = 1 << 30;
+  private static final int MOST_SHARED = 100_000;
 
   // Set only on a fresh copy, in with(), before anyone else can see it.
   Duration timeout = Duration.ofSeconds(30);
@@ -33,6 +35,7 @@ public final class HttpOptions implements Plan.Option, Cloneable {
   boolean newConnectionPerIteration;
   boolean newCookiesPerIteration;
   int maxBody = 10 << 20;
+  int http2Connections;
 
   private HttpOptions() {}
 
@@ -47,25 +50,44 @@ public final class HttpOptions implements Plan.Option, Cloneable {
 
   /** Accepts any server certificate. */
   public HttpOptions insecure(boolean insecure) {
-    Tls tls = route.tls();
-    return with(new Tls(insecure, tls.cacert(), tls.cert(), tls.key()));
+    return with(new Tls(insecure, route.tls().cacert(), route.tls().identity()));
   }
 
   /** Trusts the certificates in a PEM file, in place of Java's own list. */
   public HttpOptions cacert(Path pem) {
-    Tls tls = route.tls();
-    return with(new Tls(tls.insecure(), pem, tls.cert(), tls.key()));
+    return with(new Tls(route.tls().insecure(), pem, route.tls().identity()));
   }
 
   /** Shows a client certificate. Both files are PEM, and they may be the same file. */
   public HttpOptions cert(Path cert, Path key) {
-    Tls tls = route.tls();
-    return with(new Tls(tls.insecure(), tls.cacert(), cert, key));
+    return cert(cert, key, "");
+  }
+
+  /** The same, with a key that is encrypted as PKCS#8 (BEGIN ENCRYPTED PRIVATE KEY). */
+  public HttpOptions cert(Path cert, Path key, String password) {
+    Identity identity = new Identity(cert, key, password);
+    return with(new Tls(route.tls().insecure(), route.tls().cacert(), identity));
   }
 
   /** Offers HTTP/2 over TLS, and assumes that a server without TLS speaks it. */
   public HttpOptions http2(boolean http2) {
-    return with(options -> options.route = route.withHttp2(http2));
+    return with(
+        options -> {
+          options.route = route.withHttp2(http2);
+          options.http2Connections = http2 ? http2Connections : 0;
+        });
+  }
+
+  /**
+   * Turns HTTP/2 on, and makes all users share this many connections to each server. Each request
+   * is a stream, and users keep their own cookies.
+   */
+  public HttpOptions http2Connections(int shared) {
+    if (shared < 1 || shared > MOST_SHARED) {
+      throw new BadInput(
+          "Users cannot share %s connections. Give a number from 1 to 100,000.".formatted(shared));
+    }
+    return http2(true).with(options -> options.http2Connections = shared);
   }
 
   /** {@code http://[user:password@]host:port}, or the same with {@code socks5://}. */
@@ -158,6 +180,10 @@ public final class HttpOptions implements Plan.Option, Cloneable {
     try {
       HttpOptions copy = (HttpOptions) clone();
       change.accept(copy);
+      if (copy.http2Connections > 0 && copy.newConnectionPerIteration) {
+        throw new BadInput(
+            "Users who share HTTP/2 connections cannot each connect afresh. Drop one of the two options.");
+      }
       return copy;
     } catch (CloneNotSupportedException e) {
       throw new AssertionError(e);

@@ -1,10 +1,5 @@
 package dev.proofload.http;
 
-import com.jayway.jsonpath.Configuration;
-import com.jayway.jsonpath.JsonPath;
-import com.jayway.jsonpath.JsonPathException;
-import com.jayway.jsonpath.spi.json.Jackson3JsonNodeJsonProvider;
-import com.jayway.jsonpath.spi.mapper.Jackson3MappingProvider;
 import dev.proofload.BadInput;
 import dev.proofload.http.message.Percent;
 import dev.proofload.text.Text;
@@ -13,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
@@ -41,25 +35,21 @@ public final class Lookup {
   private static final Map<String, Lookup> PATHS = new ConcurrentHashMap<>();
   private static final Map<String, Lookup> PATTERNS = new ConcurrentHashMap<>();
   private static final Map<String, Evaluator> SELECTORS = new ConcurrentHashMap<>();
-  private static final Pattern PLAIN_PATH =
-      Pattern.compile("\\$(?:\\.[A-Za-z_][\\w-]*+|\\[-?\\d{1,9}])*+");
-
-  private static final Pattern MOVE = Pattern.compile("[.\\[][\\w-]+");
 
   @FunctionalInterface
-  private interface Search {
+  interface Search {
     List<String> in(Response response, int most);
   }
 
-  private interface TreeSearch extends Search {
+  interface TreeSearch extends Search {
     List<JsonNode> in(JsonNode tree, int most);
 
     @Override
     default List<String> in(Response response, int most) {
       List<JsonNode> found = in(response.tree(), most);
       return found.size() == 1
-          ? List.of(text(found.getFirst()))
-          : found.stream().map(Lookup::text).toList();
+          ? List.of(JsonPaths.text(found.getFirst()))
+          : found.stream().map(JsonPaths::text).toList();
     }
   }
 
@@ -90,7 +80,7 @@ public final class Lookup {
 
   /** A JSONPath such as {@code $.items[0].id}. */
   public static Lookup json(String path) {
-    return cached(PATHS, path, Lookup::compilePath);
+    return cached(PATHS, path, text -> new Lookup(text, JsonPaths.compile(text)));
   }
 
   /** The text of the elements that a CSS selector matches. */
@@ -160,86 +150,6 @@ public final class Lookup {
     return shown;
   }
 
-  private static Lookup compilePath(String path) {
-    if (PLAIN_PATH.matcher(path).matches()) {
-      return new Lookup(path, walk(path));
-    }
-    String hint = "Write one such as $.items[0].id.";
-    if (!path.startsWith("$") || count(path, '[') != count(path, ']')) {
-      throw malformed(path, "a JSONPath", hint);
-    }
-    try {
-      JsonPath.compile(path);
-    } catch (JsonPathException | IndexOutOfBoundsException e) {
-      throw malformed(path, "a JSONPath", hint);
-    }
-    return new Lookup(path, new PathSearch(path));
-  }
-
-  /** Most paths only name one place, and walking there is much cheaper than the library. */
-  private static TreeSearch walk(String path) {
-    List<UnaryOperator<JsonNode>> moves =
-        MOVE.matcher(path).results().map(move -> move(move.group())).toList();
-    return (tree, most) -> {
-      JsonNode node = tree;
-      for (UnaryOperator<JsonNode> move : moves) {
-        node = move.apply(node);
-      }
-      return node.isMissingNode() ? List.of() : List.of(node);
-    };
-  }
-
-  private static UnaryOperator<JsonNode> move(String written) {
-    String name = written.substring(1);
-    if (written.startsWith(".")) {
-      return node -> node.path(name);
-    }
-    int index = Integer.parseInt(name);
-    return node -> node.path(index < 0 ? node.size() + index : index);
-  }
-
-  private static long count(String path, char bracket) {
-    return path.replaceAll("'[^']*'|\"[^\"]*\"", "").chars().filter(c -> c == bracket).count();
-  }
-
-  private static final class PathSearch implements TreeSearch {
-    private static final Configuration TREES =
-        Configuration.builder()
-            .jsonProvider(new Jackson3JsonNodeJsonProvider(JSON))
-            .mappingProvider(new Jackson3MappingProvider(JSON))
-            .build();
-
-    private final JsonPath path;
-
-    PathSearch(String path) {
-      this.path = JsonPath.compile(path);
-    }
-
-    @Override
-    public List<JsonNode> in(JsonNode tree, int most) {
-      if (tree.isMissingNode()) {
-        return List.of();
-      }
-      Object read;
-      try {
-        read = path.read(tree, TREES);
-      } catch (JsonPathException nothing) {
-        return List.of();
-      }
-      JsonNode found = read instanceof JsonNode node ? node : JSON.valueToTree(read);
-      return found.isArray() && !path.isDefinite()
-          ? found.valueStream().limit(most).toList()
-          : List.of(found);
-    }
-  }
-
-  private static String text(JsonNode node) {
-    if (node.isBigDecimal() && Math.abs(node.decimalValue().scale()) < 100) {
-      return node.decimalValue().toPlainString();
-    }
-    return node.isString() || node.isNumber() ? node.asString() : node.toString();
-  }
-
   private static Evaluator compileSelector(String selector) {
     try {
       return QueryParser.parse(selector);
@@ -271,7 +181,7 @@ public final class Lookup {
     return compiled;
   }
 
-  private static BadInput malformed(String text, String what, String fix) {
+  static BadInput malformed(String text, String what, String fix) {
     return new BadInput(
         "'%s' is not %s. %s".formatted(Text.shorten(Text.plain(text), 100), what, fix));
   }

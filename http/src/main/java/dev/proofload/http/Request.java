@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A request being built. Each method changes it and returns it. It can be sent many times, and is
- * encoded again only when it, the cookies or the token have changed.
+ * put together again only when it, the options or the token have changed.
  */
 public final class Request {
   private static final String BYTES = "application/octet-stream";

@@ -42,7 +42,7 @@ public final class Response {
 
   /** {@code HTTP/1.0}, {@code HTTP/1.1} or {@code HTTP/2}. */
   public String protocol() {
-    return reply.protocol();
+    return reply.head().protocol();
   }
 
   /** The URL that answered, after any redirects. */

@@ -10,10 +10,12 @@ import dev.proofload.http.message.Message;
 import dev.proofload.http.message.Origin;
 import dev.proofload.http.message.Reply;
 import dev.proofload.http.message.Url;
+import dev.proofload.http.wire.Inbox;
 import dev.proofload.http.wire.Pool;
 import dev.proofload.http.wire.Proxy;
 import dev.proofload.http.wire.Rehearsal;
 import dev.proofload.http.wire.Route;
+import dev.proofload.http.wire.Transport;
 import dev.proofload.spi.Instruments;
 import dev.proofload.spi.Secrets;
 import java.util.List;
@@ -28,7 +30,8 @@ final class Session implements Secrets {
   final CookieJar jar = new CookieJar();
   final User user;
   private final Http http;
-  private final NettyLoop loop;
+  private final Transport transport;
+  private Pool requests;
   private HttpOptions options = HttpOptions.defaults();
   private long iteration;
 
@@ -40,8 +43,9 @@ final class Session implements Secrets {
     this.http = http;
     this.base = base.isEmpty() ? null : user.shared("HTTP base " + base, () -> Url.parse(base));
     instruments = Instruments.of(user);
-    loop = (NettyLoop) instruments.loop();
-    pool = new Pool(loop.eventLoop(), loop.sockets(), instruments::now);
+    transport = ((NettyLoop) instruments.loop()).transport();
+    pool = new Pool(transport, instruments::now);
+    requests = pool;
     iteration = -1;
     use(instruments.option(HttpOptions.class).orElse(options));
     instruments.conceal(this);
@@ -55,10 +59,25 @@ final class Session implements Secrets {
     options = changed;
     user.shared(
         changed.route.http2() ? "HTTP/2 rehearsal" : "HTTP/1.1 rehearsal",
-        () -> Rehearsal.play(loop, changed.route.http2()));
+        () -> Rehearsal.play(transport, changed.route.http2()));
+    requests = changed.http2Connections == 0 ? pool : sharedPool(changed.http2Connections);
     if (base != null) {
       prepare(base.origin(), changed.route);
     }
+  }
+
+  /**
+   * Users are dealt to loops in the same way, so those of a pool are on its loop where possible.
+   */
+  private Pool sharedPool(int pools) {
+    return user.shared(
+        "HTTP/2 connection " + user.id() % pools + " of " + pools,
+        () -> new Pool(transport, instruments::now));
+  }
+
+  /** A stream always has a connection of this session's own. */
+  Pool poolFor(@Nullable Inbox<?> stream) {
+    return stream == null ? requests : pool;
   }
 
   /** Sets TLS up on first need: off the loop, and as shared work outside the figures. */
@@ -105,8 +124,10 @@ final class Session implements Secrets {
   }
 
   void keepCookies(Reply reply, Url from) {
-    if (reply.setsCookies() && options.cookies) {
-      reply.fields().all("Set-Cookie").forEach(line -> jar.store(line, from, instruments.now()));
+    if (options.cookies) {
+      for (String line : reply.head().cookies()) {
+        jar.store(line, from, instruments.now());
+      }
     }
   }
 

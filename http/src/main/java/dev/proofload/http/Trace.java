@@ -24,7 +24,7 @@ final class Trace {
   }
 
   static String of(Reply reply) {
-    return "< %s %s\n".formatted(reply.protocol(), reply.status())
+    return "< %s %s\n".formatted(reply.head().protocol(), reply.status())
         + headers("< ", reply.fields())
         + text("< ", reply.excerpt(SHOWN + 1), reply.size());
   }

@@ -7,13 +7,15 @@ import dev.proofload.User;
 import dev.proofload.http.message.Fields;
 import dev.proofload.http.wire.FrameInbox;
 import dev.proofload.spi.Instruments;
+import io.netty.util.concurrent.Future;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
-import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** An open WebSocket. Each wait has its request's timeout. It closes with its session. */
 public final class WebSocket implements AutoCloseable {
@@ -23,6 +25,7 @@ public final class WebSocket implements AutoCloseable {
   private final User user;
   private final FrameInbox inbox;
   private final Receiver<byte[]> receiver;
+  private @Nullable Future<?> writing;
 
   WebSocket(Request request) {
     user = request.session.user;
@@ -42,26 +45,30 @@ public final class WebSocket implements AutoCloseable {
 
   /** Sends text, and waits only for the connection to take it. This is not a step. */
   public void send(String text) {
-    send(text.getBytes(UTF_8), true);
+    post(text.getBytes(UTF_8), true);
+    awaitWriting();
   }
 
   public void send(byte[] bytes) {
-    send(bytes, false);
+    post(bytes, false);
+    awaitWriting();
   }
 
   /** Sends text and waits for the next message, as one step. */
   public String ask(String step, String text) {
-    return ask(step, text, reply -> true);
+    return text(receiver.step(step, () -> post(text.getBytes(UTF_8), true), reply -> true));
   }
 
   /** Sends text and waits for a message that matches, as one step, and skips the others. */
   public String ask(String step, String text, Predicate<String> wanted) {
-    return text(receiver.step(step, () -> send(text), bytes -> wanted.test(text(bytes))));
+    return text(
+        receiver.step(
+            step, () -> post(text.getBytes(UTF_8), true), bytes -> wanted.test(text(bytes))));
   }
 
   /** Sends bytes and waits for the next message, as one step. */
   public byte[] ask(String step, byte[] bytes) {
-    return receiver.step(step, () -> send(bytes), reply -> true);
+    return receiver.step(step, () -> post(bytes, false), reply -> true);
   }
 
   /** Waits for the next message, as a step. */
@@ -83,18 +90,34 @@ public final class WebSocket implements AutoCloseable {
     receiver.close();
   }
 
-  private void send(byte[] message, boolean text) {
+  /** Waits only for the message before, so that a question costs one wake-up: its answer's. */
+  private void post(byte[] message, boolean text) {
+    awaitWriting();
     Instruments instruments = receiver.instruments;
     if (instruments.tracing()) {
       instruments.trace(Trace.text("> ", text(message), message.length));
     }
-    Future<?> written = inbox.send(message, text);
-    if (!instruments.await(written::isDone, instruments.now() + receiver.timeout)) {
-      throw Failure.timeout("The server did not take the message within the timeout");
-    } else if (written.state() != Future.State.SUCCESS) {
+    writing = inbox.send(message, text);
+    user.count("bytes.sent", message.length);
+  }
+
+  private void awaitWriting() {
+    Future<?> write = writing;
+    if (write == null) {
+      return;
+    }
+    if (!write.isDone()) {
+      Thread sender = Thread.currentThread();
+      Future<?> heard = write.addListener(written -> LockSupport.unpark(sender));
+      Instruments instruments = receiver.instruments;
+      if (!instruments.await(heard::isDone, instruments.now() + receiver.timeout)) {
+        throw Failure.timeout("The server did not take the message within the timeout");
+      }
+    }
+    if (!write.isSuccess()) {
       throw receiver.ending();
     }
-    user.count("bytes.sent", message.length);
+    writing = null;
   }
 
   private static String text(byte[] message) {

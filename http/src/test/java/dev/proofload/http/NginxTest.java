@@ -220,7 +220,7 @@ class NginxTest {
         .hasMessageContaining("holds no certificate");
     assertThatThrownBy(() -> DEFAULTS.cert(files.clientCert(), files.clientCert()))
         .isInstanceOf(BadInput.class)
-        .hasMessageContaining("holds no unencrypted key");
+        .hasMessageContaining("holds no key");
     assertThatThrownBy(() -> DEFAULTS.cert(files.clientKey(), files.clientKey()))
         .isInstanceOf(BadInput.class)
         .hasMessageContaining("holds no certificate");
@@ -244,7 +244,31 @@ class NginxTest {
     }
     assertThatThrownBy(() -> DEFAULTS.cert(cert, folder.resolve("locked.key")))
         .isInstanceOf(BadInput.class)
-        .hasMessageContaining("openssl pkey");
+        .hasMessageContaining("openssl pkcs8");
+  }
+
+  @Test
+  void aClientKeyMayBeEncrypted(@TempDir Path folder) {
+    String verify = "ssl_client_certificate ca.pem; ssl_verify_client on;";
+    try (Nginx nginx = Nginx.start("ssl", verify + "location / { return 200 $ssl_client_s_dn; }")) {
+      Path cert = nginx.certificates().clientCert();
+      Path key = folder.resolve("locked.key");
+      openssl(
+          folder,
+          "pkey -aes256 -passout pass:sesame -out locked.key -in "
+              + nginx.certificates().clientKey());
+      HttpOptions options = options(nginx, "ssl").cert(cert, key, "sesame");
+
+      assertThat(send(nginx.url(), options, http -> http.get("/")).text()).isEqualTo("CN=client");
+      assertThat(options.route.toString()).doesNotContain("sesame");
+      assertThatThrownBy(() -> DEFAULTS.cert(cert, key))
+          .isInstanceOf(BadInput.class)
+          .hasMessageContaining("--pass");
+      assertThatThrownBy(() -> DEFAULTS.cert(cert, key, "barley"))
+          .isInstanceOf(BadInput.class)
+          .hasMessageContaining("does not open")
+          .hasMessageNotContaining("barley");
+    }
   }
 
   private static void openssl(Path folder, String arguments) {

@@ -14,7 +14,6 @@ import dev.proofload.Failure;
 import dev.proofload.http.message.Fields;
 import dev.proofload.http.message.Reply;
 import dev.proofload.http.message.Url;
-import io.netty.buffer.Unpooled;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -146,8 +145,7 @@ class ResponseTest {
   }
 
   private static Response response(byte[] body, String... headers) {
-    Reply reply = new Reply("HTTP/1.1", 200, false, () -> Fields.of(List.of(headers)), 100_000);
-    reply.append(Unpooled.wrappedBuffer(body), body.length);
+    Reply reply = Reply.whole(200, Fields.of(List.of(headers)), body, 100_000);
     return new Response(reply, Url.parse("http://shop.test/"), 0);
   }
 }

@@ -49,8 +49,17 @@ final class HttpFlags {
   @Option(names = "--key", paramLabel = "PEM", description = "Its key, if in a file of its own.")
   @Nullable Path key;
 
+  @Option(names = "--pass", paramLabel = "PASSWORD", description = "For an encrypted key.")
+  String pass = "";
+
   @Option(names = "--http2", description = "HTTP/2: offered over TLS, and assumed without.")
   boolean http2;
+
+  @Option(
+      names = "--http2-connections",
+      paramLabel = "N",
+      description = "HTTP/2, with N connections for all users to share.")
+  @Nullable Integer http2Connections;
 
   @Option(names = "--compressed", description = "Asks for compressed replies.")
   boolean compressed;
@@ -94,13 +103,17 @@ final class HttpFlags {
     for (var field : fields()) {
       options = options.header(field.getKey(), field.getValue());
     }
-    if (key != null && cert == null) {
-      throw new BadInput("--key is the key of a client certificate. Add --cert.");
+    if ((key != null || !pass.isEmpty()) && cert == null) {
+      throw new BadInput(
+          (key == null ? "--pass opens" : "--key is")
+              + " the key of a client certificate. Add --cert.");
     }
     options = http2 ? options.http2(true) : options;
+    options = http2Connections == null ? options : options.http2Connections(http2Connections);
     options = insecure ? options.insecure(true) : options;
     options = cacert == null ? options : options.cacert(cacert);
-    options = cert == null ? options : options.cert(cert, Objects.requireNonNullElse(key, cert));
+    options =
+        cert == null ? options : options.cert(cert, Objects.requireNonNullElse(key, cert), pass);
     options = proxy == null ? options : options.proxy(proxy);
     options = redirects == null ? options : options.redirects(redirects);
     return plan.using(timeout == null ? options : options.timeout(timeout));

@@ -1,14 +1,12 @@
 package dev.proofload.http.loop;
 
+import dev.proofload.http.wire.Transport;
 import dev.proofload.spi.Loop;
-import io.netty.channel.ChannelFactory;
-import io.netty.channel.EventLoop;
 import io.netty.channel.ManualIoEventLoop;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import java.util.Optional;
 import java.util.concurrent.Future;
@@ -33,6 +31,8 @@ public final class NettyLoop implements Loop {
           return !usersWaiting();
         }
       };
+  private final Transport transport =
+      new Transport(netty, Epoll.isAvailable() ? EpollSocketChannel::new : NioSocketChannel::new);
   private final long opened = System.nanoTime();
   private volatile long asleepSince = AWAKE;
   private volatile long slept;
@@ -53,13 +53,8 @@ public final class NettyLoop implements Loop {
     return loop;
   }
 
-  public EventLoop eventLoop() {
-    return netty;
-  }
-
-  /** Makes the kind of socket that this loop can serve. */
-  public ChannelFactory<SocketChannel> sockets() {
-    return Epoll.isAvailable() ? EpollSocketChannel::new : NioSocketChannel::new;
+  public Transport transport() {
+    return transport;
   }
 
   @Override
@@ -132,5 +127,6 @@ public final class NettyLoop implements Loop {
         Thread.yield();
       }
     }
+    transport.release();
   }
 }

@@ -10,13 +10,14 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One user's cookies, by the rules of RFC 6265. Times are on the run's clock, in nanoseconds. */
 public final class CookieJar {
   private static final int MOST = 300;
   private static final int LONGEST = 8192;
+  private static final Comparator<Entry> LONGEST_PATH_FIRST =
+      Comparator.comparingInt(entry -> -entry.path.length());
 
   private record Entry(
       String name,
@@ -99,11 +100,22 @@ public final class CookieJar {
 
   /** The value of the Cookie header for a URL; empty when there is none. */
   public synchronized String header(Url to, long now) {
-    return entries.stream()
-        .filter(entry -> !entry.expired(now) && entry.goesTo(to))
-        .sorted(Comparator.comparingInt(entry -> -entry.path.length()))
-        .map(entry -> entry.name + "=" + entry.value)
-        .collect(Collectors.joining("; "));
+    List<Entry> sent = new ArrayList<>(entries.size());
+    for (Entry entry : entries) {
+      if (!entry.expired(now) && entry.goesTo(to)) {
+        sent.add(entry);
+      }
+    }
+    sent.sort(LONGEST_PATH_FIRST);
+    StringBuilder header = new StringBuilder(128);
+    for (Entry entry : sent) {
+      header
+          .append(header.isEmpty() ? "" : "; ")
+          .append(entry.name)
+          .append('=')
+          .append(entry.value);
+    }
+    return header.toString();
   }
 
   public synchronized @Nullable String value(String name, long now) {

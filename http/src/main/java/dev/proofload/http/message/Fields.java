@@ -89,6 +89,18 @@ public final class Fields {
     return size == pairs.length ? this : new Fields(Arrays.copyOf(kept, size));
   }
 
+  public int size() {
+    return pairs.length / 2;
+  }
+
+  public String name(int index) {
+    return pairs[2 * index];
+  }
+
+  public String value(int index) {
+    return pairs[2 * index + 1];
+  }
+
   public @Nullable String first(String name) {
     for (int i = 0; i < pairs.length; i += 2) {
       if (pairs[i].equalsIgnoreCase(name)) {
@@ -100,7 +112,11 @@ public final class Fields {
 
   public List<String> all(String name) {
     List<String> values = new ArrayList<>();
-    only(name::equalsIgnoreCase).forEach((same, value) -> values.add(value));
+    for (int i = 0; i < pairs.length; i += 2) {
+      if (pairs[i].equalsIgnoreCase(name)) {
+        values.add(pairs[i + 1]);
+      }
+    }
     return values;
   }
 
@@ -130,9 +146,11 @@ public final class Fields {
   }
 
   static String token(String what, String text) {
-    if (text.isEmpty()
-        || !text.chars().allMatch(c -> c < 128)
-        || HttpHeaderValidationUtil.validateToken(text) >= 0) {
+    boolean ascii = true;
+    for (int i = 0; i < text.length(); i++) {
+      ascii &= text.charAt(i) < 128;
+    }
+    if (text.isEmpty() || !ascii || HttpHeaderValidationUtil.validateToken(text) >= 0) {
       // What follows a colon or a space may be a secret value.
       String shown = Text.shorten(Text.plain(text).replaceFirst("(?<=.[:= ]).+", "…"), 40);
       throw new BadInput(

@@ -1,15 +1,11 @@
 package dev.proofload.http.message;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** A request as it goes out. It is encoded once, however often it is sent. */
+/** A request as it goes out. */
 public final class Message {
-  private static final int MOST_INLINE = 16 * 1024;
+
   private static final Set<String> IDEMPOTENT =
       Set.of("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE");
   private static final Set<String> HARMLESS =
@@ -33,8 +29,6 @@ public final class Message {
   private final Fields fields;
   private final Body body;
   private final long length;
-  private byte @Nullable [] http1;
-  private boolean http1Absolute;
 
   public Message(String method, Url url, Fields fields, Body body) {
     this.method = method;
@@ -78,9 +72,9 @@ public final class Message {
     return length > 0 || method.equals("POST") || method.equals("PUT") || method.equals("PATCH");
   }
 
-  /** Whether {@link #http1} includes the body. */
-  public boolean inline() {
-    return length <= MOST_INLINE;
+  /** The length of its body. */
+  public long length() {
+    return length;
   }
 
   /** The request that a redirect asks for. */
@@ -90,35 +84,5 @@ public final class Message {
         ? new Message(method, to, kept, body)
         : new Message(
             "GET", to, kept.without("Content-Type").without("Content-Encoding"), Body.NONE);
-  }
-
-  /**
-   * The bytes of HTTP/1.1. Only the loop calls this.
-   *
-   * @param absolute whether to name the whole URL, as a proxy needs
-   */
-  public byte[] http1(boolean absolute) {
-    if (http1 == null || http1Absolute != absolute) {
-      byte[] head = head(absolute).getBytes(ISO_8859_1);
-      http1Absolute = absolute;
-      http1 =
-          length > 0 && inline()
-              ? body.copyTo(Arrays.copyOf(head, head.length + (int) length), head.length)
-              : head;
-    }
-    return http1;
-  }
-
-  public String head(boolean absolute) {
-    StringBuilder head = new StringBuilder(192).append(method).append(' ');
-    head.append(absolute ? url.toString() : url.target()).append(" HTTP/1.1\r\n");
-    if (fields.first("Host") == null) {
-      head.append("Host: ").append(url.origin().authority()).append("\r\n");
-    }
-    fields.forEach((name, value) -> head.append(name).append(": ").append(value).append("\r\n"));
-    if (declaresLength()) {
-      head.append("Content-Length: ").append(length).append("\r\n");
-    }
-    return head.append("\r\n").toString();
   }
 }

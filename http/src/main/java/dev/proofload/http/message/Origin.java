@@ -6,27 +6,28 @@ import java.util.Locale;
  * Where a request goes.
  *
  * @param host in lower case; an IPv6 address has no brackets
+ * @param authority as in the Host header, which leaves out the usual port
  */
-public record Origin(boolean tls, String host, int port) {
-  public Origin {
-    host = host.toLowerCase(Locale.ROOT);
+public record Origin(boolean tls, String host, int port, String authority) {
+  public Origin(boolean tls, String host, int port) {
+    this(
+        tls,
+        host.toLowerCase(Locale.ROOT),
+        port,
+        bracketed(host) + (port == (tls ? 443 : 80) ? "" : ":" + port));
   }
 
   public String scheme() {
     return tls ? "https" : "http";
   }
 
-  /** As in the Host header, which leaves out the usual port. */
-  public String authority() {
-    return port == (tls ? 443 : 80) ? bracketed() : address();
-  }
-
   public String address() {
-    return bracketed() + ":" + port;
+    return bracketed(host) + ":" + port;
   }
 
-  private String bracketed() {
-    return host.indexOf(':') < 0 ? host : "[" + host + "]";
+  private static String bracketed(String host) {
+    String lower = host.toLowerCase(Locale.ROOT);
+    return host.indexOf(':') < 0 ? lower : "[" + lower + "]";
   }
 
   @Override

@@ -16,7 +16,6 @@ import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
@@ -33,30 +32,27 @@ public final class Reply {
   /** Even so, this much of an error is kept, for its sample. */
   private static final int QUOTABLE = 8192;
 
+  /** A declared length is believed up to this, and a longer body has to arrive to get its room. */
+  private static final int MOST_AHEAD = 256 * 1024;
+
   private static final byte[] EMPTY = {};
 
-  private final String protocol;
-  private final int status;
-  private final boolean setsCookies;
-  private final Supplier<Fields> head;
+  private final Head head;
   private final boolean dropped;
   private final int limit;
   private @Nullable Fields fields;
   private byte[] kept = EMPTY;
   private long size;
 
-  public Reply(String protocol, int status, boolean setsCookies, Supplier<Fields> head, int limit) {
-    this.protocol = protocol;
-    this.status = status;
-    this.setsCookies = setsCookies;
+  public Reply(Head head, int limit) {
     this.head = head;
     this.dropped = limit == DROP;
-    this.limit = dropped && status >= 400 ? QUOTABLE : limit;
+    this.limit = dropped && head.status() >= 400 ? QUOTABLE : limit;
   }
 
   /** One that was read elsewhere, to have its body inflated. */
   public static Reply whole(int status, Fields fields, byte[] body, int limit) {
-    Reply reply = new Reply("HTTP/1.1", status, false, () -> fields, limit);
+    Reply reply = new Reply(new Parsed(status, fields), limit);
     reply.kept = body;
     reply.size = body.length;
     return reply;
@@ -65,34 +61,38 @@ public final class Reply {
   /** Takes the next bytes of the body. */
   public void append(ByteBuf bytes, int length) {
     long total = size + length;
-    if (total > limit && status < 400) {
+    if (total > limit && status() < 400) {
       kept = EMPTY;
       bytes.skipBytes(length);
     } else {
       int wanted = Math.clamp(limit - size, 0, length);
       if (wanted > 0 && total > kept.length) {
-        kept = Arrays.copyOf(kept, (int) Math.min(limit, Math.max(total, kept.length * 2L)));
+        kept = Arrays.copyOf(kept, room(total));
       }
       bytes.readBytes(kept, (int) Math.min(size, kept.length), wanted).skipBytes(length - wanted);
     }
     size = total;
   }
 
-  public String protocol() {
-    return protocol;
+  /** A body that keeps to its declared length ends up in an array of just that size. */
+  private int room(long needed) {
+    long declared = head.length();
+    long ample = Math.max(needed, kept.length * 2L);
+    long room = declared < needed ? ample : Math.min(declared, Math.max(ample, MOST_AHEAD));
+    return (int) Math.min(limit, room);
+  }
+
+  public Head head() {
+    return head;
   }
 
   public int status() {
-    return status;
-  }
-
-  public boolean setsCookies() {
-    return setsCookies;
+    return head.status();
   }
 
   public Fields fields() {
     if (fields == null) {
-      fields = head.get();
+      fields = head.fields();
     }
     return fields;
   }
@@ -122,7 +122,7 @@ public final class Reply {
   }
 
   private byte[] body(int most, boolean whole) {
-    boolean lacking = whole || status < 400;
+    boolean lacking = whole || status() < 400;
     if (size == 0) {
       return EMPTY;
     } else if (dropped && lacking) {
@@ -130,7 +130,7 @@ public final class Reply {
     } else if (size > limit && lacking) {
       throw tooLarge();
     }
-    if (fields().first("Content-Encoding") == null) {
+    if (!head.compressed()) {
       return size == kept.length && size <= most
           ? kept
           : Arrays.copyOf(kept, (int) Math.min(size, most));
@@ -183,5 +183,27 @@ public final class Reply {
         "body too large",
         "The body is over the %s that are kept. Raise the limit (maxBody) to read it."
             .formatted(Numbers.count(limit, "byte")));
+  }
+
+  private record Parsed(int status, Fields fields) implements Head {
+    @Override
+    public String protocol() {
+      return "HTTP/1.1";
+    }
+
+    @Override
+    public long length() {
+      return -1;
+    }
+
+    @Override
+    public boolean compressed() {
+      return fields.first("Content-Encoding") != null;
+    }
+
+    @Override
+    public List<String> cookies() {
+      return fields.all("Set-Cookie");
+    }
   }
 }

@@ -12,5 +12,8 @@ interface Connection {
 
   boolean idle();
 
+  /** Whether it is too new to have gone stale. */
+  boolean fresh();
+
   void close();
 }

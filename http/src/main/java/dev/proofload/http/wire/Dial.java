@@ -23,6 +23,10 @@ final class Dial implements Connection {
   private final Route route;
   private final Origin peer;
   private final boolean forwarded;
+
+  /** Whether {@link Http1} will be the only handler: no TLS, tunnel or stream. */
+  private final boolean bare;
+
   private final long deadline;
   private final List<Exchange> waiting = new ArrayList<>(1);
   private @Nullable Channel channel;
@@ -37,6 +41,7 @@ final class Dial implements Connection {
     Proxy proxy = route.proxy();
     peer = proxy == null ? origin : proxy.origin();
     forwarded = proxy != null && proxy.forwards(origin, route.http2() || first.inbox != null);
+    bare = !origin.tls() && !route.http2() && first.inbox == null && (proxy == null || forwarded);
   }
 
   void begin(Exchange first) {
@@ -62,15 +67,18 @@ final class Dial implements Connection {
       return;
     }
     try {
-      Channel socket = pool.sockets.newChannel();
+      Channel socket = pool.transport.sockets.newChannel();
       channel = socket;
       // Each address gets its part of the time, and the last one runs to the request's timeout.
       long share = Math.max(1, (deadline - pool.now()) / addresses.size() / 1_000_000);
       int millis = addresses.size() == 1 ? 0 : (int) Math.min(share, Integer.MAX_VALUE);
       socket.config().setOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, millis);
       socket.config().setOption(ChannelOption.TCP_NODELAY, true);
+      if (bare) {
+        socket.config().setRecvByteBufAllocator(pool.transport.buffers.reading());
+      }
       socket.pipeline().addLast(new Quiet());
-      pool.loop.register(socket);
+      pool.transport.loop.register(socket);
       reach(socket, new InetSocketAddress(addresses.getFirst(), peer.port()))
           .addListener(
               reached -> {
@@ -93,7 +101,7 @@ final class Dial implements Connection {
     }
     ProxyHandler tunnel = proxy.tunnel(address);
     socket.pipeline().addFirst(tunnel);
-    var reached = pool.loop.<Boolean>newPromise();
+    var reached = pool.transport.loop.<Boolean>newPromise();
     socket
         .connect(InetSocketAddress.createUnresolved(origin.host(), origin.port()))
         .addListener(
@@ -166,17 +174,12 @@ final class Dial implements Connection {
     Link link =
         http2
             ? new Http2(pool, socket, origin, route)
-            : new Http1(pool, socket, origin, route, forwarded);
+            : new Http1(pool, socket, origin, route, forwarded, bare);
     pool.add(link);
     link.install();
     link.start(waiting.getFirst());
-    for (Exchange other : waiting.subList(1, waiting.size())) {
-      if (link.takes(other)) {
-        link.start(other);
-      } else {
-        pool.dial(other);
-      }
-    }
+    // After a fall-back to HTTP/1.1, waiting together again would let one through at a time.
+    waiting.subList(1, waiting.size()).forEach(other -> pool.dispatch(other, http2));
   }
 
   private void fail(Throwable trouble) {
@@ -209,6 +212,11 @@ final class Dial implements Connection {
   @Override
   public boolean idle() {
     return false;
+  }
+
+  @Override
+  public boolean fresh() {
+    return true;
   }
 
   @Override

@@ -20,6 +20,10 @@ public final class Exchange {
   private final Thread user = Thread.currentThread();
   @Nullable Connection connection;
   boolean retried;
+
+  /** Its index among its pool's open exchanges. */
+  int place;
+
   private volatile boolean done;
 
   @Nullable Reply reply;

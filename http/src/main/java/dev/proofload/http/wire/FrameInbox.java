@@ -16,8 +16,7 @@ import io.netty.handler.codec.http.websocketx.WebSocket13FrameEncoder;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
-import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
+import io.netty.util.concurrent.Future;
 
 /** A WebSocket's messages. It answers pings, and joins fragments. */
 @SuppressWarnings(
@@ -46,14 +45,12 @@ public final class FrameInbox extends Inbox<byte[]> {
     return true;
   }
 
-  /** Sends a message, and unparks the calling thread once the socket has taken it. */
+  /** Sends a message. The future is done once the socket has taken it. */
   public Future<?> send(byte[] message, boolean text) {
     ByteBuf bytes = Unpooled.wrappedBuffer(message);
-    Thread sender = Thread.currentThread();
     return link()
         .channel
-        .writeAndFlush(text ? new TextWebSocketFrame(bytes) : new BinaryWebSocketFrame(bytes))
-        .addListener(written -> LockSupport.unpark(sender));
+        .writeAndFlush(text ? new TextWebSocketFrame(bytes) : new BinaryWebSocketFrame(bytes));
   }
 
   @Override

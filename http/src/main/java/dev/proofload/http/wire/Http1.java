@@ -2,13 +2,13 @@ package dev.proofload.http.wire;
 
 import dev.proofload.Failure;
 import dev.proofload.http.message.Fields;
+import dev.proofload.http.message.Head;
 import dev.proofload.http.message.Message;
 import dev.proofload.http.message.Origin;
 import dev.proofload.http.message.Reply;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP/1.1 connection: one exchange at a time. */
@@ -16,17 +16,19 @@ import org.jspecify.annotations.Nullable;
     "FutureReturnValueIgnored") // A failed write closes the channel, which reports it.
 final class Http1 extends Link implements ReplyReader.Listener {
   private final boolean forwarded;
+  private final boolean bare;
   private final ReplyReader reader = new ReplyReader(this);
   private @Nullable Exchange exchange;
   private @Nullable Upload upload;
   private @Nullable Inbox<?> inbox;
-  private boolean reused;
+
   private boolean ended;
   private boolean reusable;
 
-  Http1(Pool pool, Channel channel, Origin origin, Route route, boolean forwarded) {
+  Http1(Pool pool, Channel channel, Origin origin, Route route, boolean forwarded, boolean bare) {
     super(pool, channel, origin, route);
     this.forwarded = forwarded;
+    this.bare = bare;
   }
 
   @Override
@@ -55,10 +57,11 @@ final class Http1 extends Link implements ReplyReader.Listener {
           message.with(message.fields().orElse("Proxy-Authorization", Fields.basic(proxy.login())));
     }
     reader.expect(message.method().equals("HEAD"));
-    byte[] bytes = message.http1(forwarded);
-    next.sent += bytes.length;
+    RequestWriter writer = pool.transport.writer;
+    int length = writer.write(message, forwarded);
+    next.sent += length;
     upload =
-        message.inline()
+        RequestWriter.inline(message)
             ? null
             : new Upload(
                 message.body(),
@@ -67,8 +70,7 @@ final class Http1 extends Link implements ReplyReader.Listener {
                   return channel.writeAndFlush(slice);
                 });
     Upload rest = upload;
-    channel.writeAndFlush(
-        channel.alloc().ioBuffer(bytes.length).writeBytes(bytes), channel.voidPromise());
+    pool.transport.buffers.send(channel, bare, writer.bytes(), length);
     if (rest != null) {
       rest.run();
     }
@@ -131,10 +133,10 @@ final class Http1 extends Link implements ReplyReader.Listener {
   }
 
   @Override
-  public void head(String protocol, int status, boolean setsCookies, Supplier<Fields> fields) {
+  public void head(Head head) {
     if (exchange != null) {
-      exchange.reply = new Reply(protocol, status, setsCookies, fields, exchange.bodyLimit);
-      if (exchange.inbox != null && exchange.inbox.opensOn(status)) {
+      exchange.reply = new Reply(head, exchange.bodyLimit);
+      if (exchange.inbox != null && exchange.inbox.opensOn(head.status())) {
         inbox = exchange.inbox;
         inbox.attach(this);
       }

@@ -1,20 +1,13 @@
 package dev.proofload.http.wire;
 
 import dev.proofload.Failure;
-import dev.proofload.http.message.Fields;
 import dev.proofload.http.message.Message;
 import dev.proofload.http.message.Origin;
 import dev.proofload.http.message.Reply;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelPromise;
-import io.netty.handler.codec.http2.AbstractHttp2ConnectionHandlerBuilder;
-import io.netty.handler.codec.http2.DefaultHttp2Headers;
-import io.netty.handler.codec.http2.Http2ConnectionDecoder;
-import io.netty.handler.codec.http2.Http2ConnectionEncoder;
 import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2Exception;
@@ -25,23 +18,24 @@ import io.netty.util.collection.IntObjectHashMap;
 import io.netty.util.collection.IntObjectMap;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP/2 connection: many exchanges at once. */
-@SuppressWarnings("FutureReturnValueIgnored") // A failed write reaches onError.
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write reaches troubled().
 final class Http2 extends Link {
-  private static final int WINDOW = 4 << 20;
-  private static final Set<String> HTTP1_ONLY =
-      Set.of("host", "connection", "keep-alive", "proxy-connection", "upgrade");
+  /** The fewest streams that RFC 9113 advises a server to allow. */
+  private static final int ASSUMED_STREAMS = 100;
 
   private final IntObjectMap<Exchange> streams = new IntObjectHashMap<>(2);
-  private final Http2ConnectionHandler codec = new Codec().make();
-  private boolean reused;
-  private long sent;
-  private long received;
+
+  /** Those that wait for the server to say how many streams it allows. */
+  private final List<Exchange> held = new ArrayList<>(0);
+
+  private final Meter meter = new Meter();
+  private final Http2ConnectionHandler codec = Http2Codec.of(new Frames(), this::troubled);
+  private boolean greeted;
+  private boolean retired;
+  private boolean flushing;
 
   Http2(Pool pool, Channel channel, Origin origin, Route route) {
     super(pool, channel, origin, route);
@@ -49,77 +43,74 @@ final class Http2 extends Link {
 
   @Override
   void install() {
-    channel.pipeline().addLast(new Meter(), codec, this);
+    channel.pipeline().addLast(meter, codec, this);
   }
 
   @Override
   public boolean takes(Exchange exchange) {
-    return leadsTo(exchange)
-        && !codec.connection().goAwayReceived()
-        && codec.connection().local().canOpenStream()
-        && codec.connection().local().lastStreamCreated() < Integer.MAX_VALUE - 2;
+    return !retired && leadsTo(exchange) && codec.connection().local().canOpenStream();
   }
 
   @Override
   public boolean idle() {
-    return streams.isEmpty();
+    return streams.isEmpty() && held.isEmpty();
   }
 
   @Override
   public void start(Exchange exchange) {
+    exchange.connection = this;
+    // A second try is the last, so it takes no chances.
+    if (!greeted && (exchange.retried || streams.size() >= ASSUMED_STREAMS)) {
+      held.add(exchange);
+    } else {
+      send(exchange);
+    }
+    flushSoon();
+  }
+
+  private void send(Exchange exchange) {
     ChannelHandlerContext context = channel.pipeline().context(codec);
     int id = codec.connection().local().incrementAndGetNextStreamId();
+    retired |= id >= Integer.MAX_VALUE - 2;
     streams.put(id, exchange);
-    exchange.connection = this;
     Message message = exchange.message;
-    boolean bare = message.body().length() == 0;
-    codec.encoder().writeHeaders(context, id, headers(message), 0, bare, context.newPromise());
-    if (bare) {
-      channel.flush();
-      return;
+    boolean bare = message.length() == 0;
+    Http2Headers headers = Http2Codec.headers(message);
+    codec.encoder().writeHeaders(context, id, headers, 0, bare, context.newPromise());
+    if (!bare) {
+      Upload.Sink sink =
+          (slice, last) -> {
+            ChannelFuture write =
+                codec.encoder().writeData(context, id, slice, 0, last, context.newPromise());
+            flushSoon();
+            return write;
+          };
+      new Upload(message.body(), sink).run();
     }
-    new Upload(
-            message.body(),
-            (slice, last) -> {
-              ChannelFuture write =
-                  codec.encoder().writeData(context, id, slice, 0, last, context.newPromise());
-              channel.flush();
-              return write;
-            })
-        .run();
   }
 
-  private Http2Headers headers(Message message) {
-    Http2Headers headers =
-        new DefaultHttp2Headers(false)
-            .method(message.method())
-            .scheme(origin.scheme())
-            .authority(
-                Objects.requireNonNullElse(message.fields().first("Host"), origin.authority()))
-            .path(message.url().target());
-    message
-        .fields()
-        .forEach(
-            (name, value) -> {
-              String lower = name.toLowerCase(Locale.ROOT);
-              if (!HTTP1_ONLY.contains(lower)) {
-                headers.add(lower, value);
-              }
-            });
-    if (message.declaresLength()) {
-      headers.addLong("content-length", message.body().length());
+  /** The requests that already wait for the loop go out in the same system call. */
+  private void flushSoon() {
+    if (!flushing) {
+      flushing = true;
+      pool.later(
+          () -> {
+            flushing = false;
+            channel.flush();
+          });
     }
-    return headers;
   }
 
-  /** Removes a stream, and gives its exchange the bytes that have passed since the last one. */
+  private List<Exchange> takeHeld() {
+    List<Exchange> all = List.copyOf(held);
+    held.clear();
+    return all;
+  }
+
   private @Nullable Exchange take(int id) {
     Exchange exchange = streams.remove(id);
     if (exchange != null) {
-      exchange.sent += sent;
-      exchange.received += received;
-      sent = 0;
-      received = 0;
+      meter.charge(exchange);
     }
     return exchange;
   }
@@ -128,35 +119,42 @@ final class Http2 extends Link {
     Exchange exchange = take(id);
     if (exchange != null) {
       reused = true;
-      boolean headless = failure == null && exchange.reply == null;
-      pool.finish(
-          exchange,
-          headless ? new Failure("bad reply", origin.address() + " sent no status") : failure,
-          pool.now());
+      pool.finish(exchange, failure, pool.now());
       closeIfDrained();
     }
   }
 
   /** The server says that it never acted on the request, so even a POST may go again. */
-  private void refused(int id) {
-    Exchange exchange = take(id);
+  private void refused(@Nullable Exchange exchange) {
     if (exchange != null) {
+      reused = true;
       pool.retry(exchange, new Failure("stream refused", origin.address() + " refused it twice"));
     }
   }
 
   private void closeIfDrained() {
-    if (idle() && codec.connection().goAwayReceived()) {
+    if (retired && idle()) {
       pool.later(this::close);
     }
   }
 
   private List<Integer> ids() {
-    return new ArrayList<>(streams.keySet());
+    return streams.keySet().stream().sorted().toList();
+  }
+
+  private void troubled(Throwable trouble) {
+    Failure failure = Troubles.of(trouble, origin.address());
+    if (trouble instanceof Http2Exception.StreamException stream) {
+      finish(stream.streamId(), failure);
+    } else {
+      pool.remove(this);
+      broken(failure);
+    }
   }
 
   @Override
   void broken(Failure failure) {
+    takeHeld().forEach(exchange -> pool.finish(exchange, failure, pool.now()));
     for (int id : ids()) {
       Exchange exchange = take(id);
       if (exchange != null) {
@@ -168,18 +166,29 @@ final class Http2 extends Link {
   @Override
   public void abandon(Exchange exchange) {
     ChannelHandlerContext context = channel.pipeline().context(codec);
+    held.remove(exchange);
     for (int id : ids()) {
       if (streams.get(id) == exchange && take(id) != null && !idle()) {
         codec.resetStream(context, id, Http2Error.CANCEL.code(), context.newPromise());
-        channel.flush();
+        flushSoon();
       }
     }
+    // It may be dead, and the next requests should not wait to find out.
+    retired |= !meter.heardSinceAsked();
     if (idle()) {
-      close(); // It may be dead, and the next request should not wait to find out.
+      close();
     }
   }
 
   private final class Frames extends Http2FrameAdapter {
+    @Override
+    public void onSettingsRead(ChannelHandlerContext context, Http2Settings settings) {
+      greeted = true;
+      // A server that allows no stream would otherwise be dialled again and again.
+      boolean shut = codec.connection().local().maxActiveStreams() == 0;
+      takeHeld().forEach(shut ? Http2.this::refused : pool::dispatch);
+    }
+
     @Override
     public void onHeadersRead(
         ChannelHandlerContext context,
@@ -199,15 +208,13 @@ final class Http2 extends Link {
       Exchange exchange = streams.get(id);
       if (exchange != null && exchange.reply == null) {
         exchange.answer(pool.now());
-        int status = headers.getInt(":status", 0);
-        if (status >= 200 && status < 1000) {
-          boolean cookies = headers.contains("set-cookie");
-          exchange.reply =
-              new Reply("HTTP/2", status, cookies, () -> fields(headers), exchange.bodyLimit);
+        Http2Head head = new Http2Head(headers);
+        if (head.status() >= 200 && head.status() < 1000) {
+          exchange.reply = new Reply(head, exchange.bodyLimit);
         }
       }
-      if (last) {
-        ended(id);
+      if (exchange != null && last) {
+        finish(id, flaw(exchange));
       }
     }
 
@@ -219,36 +226,34 @@ final class Http2 extends Link {
       if (exchange != null && exchange.reply != null) {
         exchange.reply.append(data, length);
       }
-      if (last) {
-        ended(id);
+      if (exchange != null && last) {
+        finish(id, flaw(exchange));
       }
       return length + padding;
     }
 
-    private void ended(int id) {
-      Exchange exchange = streams.get(id);
-      Reply reply = exchange == null ? null : exchange.reply;
-      // Netty checks the length only of requests.
-      String declared = reply == null ? null : reply.fields().first("content-length");
+    /** What is wrong with a reply that has ended. Netty checks the length only of requests. */
+    private @Nullable Failure flaw(Exchange exchange) {
+      Reply reply = exchange.reply;
+      if (reply == null) {
+        return new Failure("bad reply", origin.address() + " sent no status");
+      }
+      long declared = reply.head().length();
       boolean cut =
-          exchange != null
-              && reply != null
-              && declared != null
-              && !declared.equals(Long.toString(reply.size()))
+          declared >= 0
+              && declared != reply.size()
               && !exchange.message.method().equals("HEAD")
               && reply.status() != 204
               && reply.status() != 304;
-      finish(
-          id,
-          cut
-              ? new Failure("reply cut short", origin.address() + " ended its reply too soon")
-              : null);
+      return cut
+          ? new Failure("reply cut short", origin.address() + " ended its reply too soon")
+          : null;
     }
 
     @Override
     public void onRstStreamRead(ChannelHandlerContext context, int id, long code) {
       if (code == Http2Error.REFUSED_STREAM.code()) {
-        refused(id);
+        refused(take(id));
       } else {
         finish(id, new Failure("stream reset", origin.address() + ": " + Http2Error.valueOf(code)));
       }
@@ -256,76 +261,16 @@ final class Http2 extends Link {
 
     @Override
     public void onGoAwayRead(ChannelHandlerContext context, int last, long code, ByteBuf debug) {
-      ids().stream().filter(id -> id > last).forEach(Http2.this::refused);
+      retired = true;
+      for (int id : ids()) {
+        Exchange unseen = id > last ? take(id) : null;
+        if (unseen != null) {
+          // A server that retires its connections is getting on, so this uses up no try.
+          unseen.retried &= last == 0;
+          refused(unseen);
+        }
+      }
       closeIfDrained();
-    }
-
-    private static Fields fields(Http2Headers headers) {
-      List<String> pairs = new ArrayList<>();
-      headers.forEach(
-          header -> {
-            if (!Http2Headers.PseudoHeaderName.hasPseudoHeaderFormat(header.getKey())) {
-              pairs.add(header.getKey().toString());
-              pairs.add(header.getValue().toString().replace('\r', ' ').replace('\n', ' '));
-            }
-          });
-      return Fields.of(pairs);
-    }
-  }
-
-  private final class Codec
-      extends AbstractHttp2ConnectionHandlerBuilder<Http2ConnectionHandler, Codec> {
-    Http2ConnectionHandler make() {
-      Http2Settings settings =
-          new Http2Settings()
-              .pushEnabled(false)
-              .initialWindowSize(WINDOW)
-              .maxHeaderListSize(256 << 10);
-      return server(false)
-          .initialSettings(settings)
-          .gracefulShutdownTimeoutMillis(0)
-          .frameListener(new Frames())
-          .build();
-    }
-
-    @Override
-    protected Http2ConnectionHandler build(
-        Http2ConnectionDecoder decoder, Http2ConnectionEncoder encoder, Http2Settings settings) {
-      return new Http2ConnectionHandler(decoder, encoder, settings) {
-        @Override
-        public void handlerAdded(ChannelHandlerContext context) throws Exception {
-          super.handlerAdded(context);
-          // The default of 64 KiB would make a large reply wait for a round trip after each.
-          decoder.flowController().incrementWindowSize(connection().connectionStream(), WINDOW);
-        }
-
-        @Override
-        public void onError(ChannelHandlerContext context, boolean outbound, Throwable trouble) {
-          if (trouble instanceof Http2Exception.StreamException stream) {
-            finish(stream.streamId(), Troubles.of(trouble, origin.address()));
-          } else if (!(outbound && trouble instanceof IllegalArgumentException)) {
-            pool.remove(Http2.this);
-            broken(Troubles.of(trouble, origin.address()));
-          } else {
-            return; // The rest of an upload, on a stream that the server has already closed.
-          }
-          super.onError(context, outbound, trouble);
-        }
-      };
-    }
-  }
-
-  private final class Meter extends ChannelDuplexHandler {
-    @Override
-    public void channelRead(ChannelHandlerContext context, Object bytes) {
-      received += ((ByteBuf) bytes).readableBytes();
-      context.fireChannelRead(bytes);
-    }
-
-    @Override
-    public void write(ChannelHandlerContext context, Object bytes, ChannelPromise promise) {
-      sent += ((ByteBuf) bytes).readableBytes();
-      context.write(bytes, promise);
     }
   }
 }

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.proofload.BadInput;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
+import java.security.NoSuchAlgorithmException;
 import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.Signature;
@@ -20,47 +22,86 @@ import java.util.Base64;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.crypto.EncryptedPrivateKeyInfo;
+import javax.crypto.SecretKeyFactory;
+import javax.crypto.spec.PBEKeySpec;
 
-/** A client's certificates, its own first, and the key that belongs to that one. */
-record Identity(List<X509Certificate> chain, PrivateKey key) {
+/**
+ * A client's PEM files.
+ *
+ * @param password of an encrypted key, or empty
+ */
+public record Identity(Path cert, Path key, String password) {
+  private static final String CONVERT = "openssl pkcs8 -topk8 -v2 aes256 -in OLD -out key.pem";
   private static final Pattern CERTIFICATE =
       Pattern.compile("-----BEGIN [\\w ]{0,9}CERTIFICATE-----[^-]++-----END [\\w ]{1,20}-----");
   private static final Pattern KEY =
-      Pattern.compile("-----BEGIN (RSA |EC |)PRIVATE KEY-----([\\w+/=\\n]++)-----END");
+      Pattern.compile("-----BEGIN (RSA |EC |ENCRYPTED |)PRIVATE KEY-----([\\w+/=\\n]++)-----END");
 
-  static Identity read(Path cert, Path key) {
-    List<X509Certificate> chain = chain(cert);
+  /** Without the password. */
+  @Override
+  public String toString() {
+    return cert + " and " + key;
+  }
+
+  /** Reads the key, which must belong to this certificate. */
+  PrivateKey keyOf(X509Certificate certificate) {
     Matcher pem = KEY.matcher(Tls.pem(key));
     if (!pem.find()) {
       throw new BadInput(
-          ("%s holds no unencrypted key (BEGIN PRIVATE KEY). Give the key's file, or decrypt it:"
-                  + " openssl pkey -in OLD -out key.pem")
-              .formatted(key));
+          "%s holds no key (BEGIN PRIVATE KEY), or one with OpenSSL's older encryption. Give the key's file, or convert it: %s"
+              .formatted(key, CONVERT));
     }
-    PublicKey open = chain.getFirst().getPublicKey();
+    PublicKey open = certificate.getPublicKey();
     String mismatch =
         "%s is not the key of the first certificate in %s. Give the key that it was issued for."
             .formatted(key, cert);
     try {
       byte[] bytes = Base64.getMimeDecoder().decode(pem.group(2));
-      PrivateKey own =
-          KeyFactory.getInstance(open.getAlgorithm())
-              .generatePrivate(
-                  new PKCS8EncodedKeySpec(pem.group(1).isEmpty() ? bytes : pkcs8(bytes, open)));
+      PKCS8EncodedKeySpec plain =
+          switch (pem.group(1)) {
+            case "" -> new PKCS8EncodedKeySpec(bytes);
+            case "ENCRYPTED " -> decrypt(bytes);
+            default -> new PKCS8EncodedKeySpec(pkcs8(bytes, open));
+          };
+      PrivateKey own = KeyFactory.getInstance(open.getAlgorithm()).generatePrivate(plain);
       if (match(own, open)) {
-        return new Identity(chain, own);
+        return own;
       }
+    } catch (BadInput locked) {
+      throw locked;
     } catch (GeneralSecurityException | IllegalArgumentException e) {
       throw new BadInput(mismatch, e);
     }
     throw new BadInput(mismatch);
   }
 
-  private static List<X509Certificate> chain(Path file) {
-    String none = file + " holds no certificate. Give a PEM file, with BEGIN CERTIFICATE in it.";
+  private PKCS8EncodedKeySpec decrypt(byte[] bytes) {
+    if (password.isEmpty()) {
+      throw new BadInput(
+          key + " is encrypted. Give its password: --pass, or key_password in a plan.");
+    }
+    try {
+      EncryptedPrivateKeyInfo info = new EncryptedPrivateKeyInfo(bytes);
+      return info.getKeySpec(
+          SecretKeyFactory.getInstance(info.getAlgName())
+              .generateSecret(new PBEKeySpec(password.toCharArray())));
+    } catch (IOException | NoSuchAlgorithmException e) {
+      throw new BadInput(
+          "%s has an encryption that Java cannot undo. Convert it: %s".formatted(key, CONVERT), e);
+    } catch (GeneralSecurityException e) {
+      throw new BadInput(
+          "The password does not open %s. Give the one that it was encrypted with.".formatted(key),
+          e);
+    }
+  }
+
+  /** Reads the certificates, the client's own first. */
+  List<X509Certificate> chain() {
+    String none = cert + " holds no certificate. Give a PEM file, with BEGIN CERTIFICATE in it.";
     List<X509Certificate> chain = new ArrayList<>();
     try {
-      for (Matcher pem = CERTIFICATE.matcher(Tls.pem(file)); pem.find(); ) {
+      for (Matcher pem = CERTIFICATE.matcher(Tls.pem(cert)); pem.find(); ) {
         var bytes = new ByteArrayInputStream(pem.group().getBytes(ISO_8859_1));
         chain.add(
             (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(bytes));

@@ -14,6 +14,9 @@ abstract class Link extends ChannelInboundHandlerAdapter implements Connection {
   final Origin origin;
   final Route route;
 
+  /** Whether the server has dealt with a request on it, and so may have closed it since. */
+  boolean reused;
+
   Link(Pool pool, Channel channel, Origin origin, Route route) {
     this.pool = pool;
     this.channel = channel;
@@ -32,6 +35,11 @@ abstract class Link extends ChannelInboundHandlerAdapter implements Connection {
     Origin to = exchange.origin();
     return (origin == to || origin.equals(to))
         && (route == exchange.route || route.equals(exchange.route));
+  }
+
+  @Override
+  public final boolean fresh() {
+    return !reused;
   }
 
   @Override

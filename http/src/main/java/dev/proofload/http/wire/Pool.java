@@ -1,8 +1,6 @@
 package dev.proofload.http.wire;
 
 import dev.proofload.Failure;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFactory;
 import io.netty.channel.EventLoop;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,14 +11,14 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One user's connections and the exchanges on them. The public methods may be called from any
- * thread; all else happens on the loop, so nothing here is locked.
+ * The connections of a user, or of users who share them, and their exchanges. The public methods
+ * may be called from any thread; all else happens on the loop, so nothing here is locked.
  */
 public final class Pool {
   private static final int MOST_CONNECTIONS = 128;
 
-  final EventLoop loop;
-  final ChannelFactory<? extends Channel> sockets;
+  final Transport transport;
+  private final EventLoop loop;
   private final LongSupplier clock;
   private final List<Connection> connections = new ArrayList<>(1);
   private final List<Exchange> open = new ArrayList<>(1);
@@ -29,15 +27,16 @@ public final class Pool {
   private @Nullable Future<?> alarm;
   private long alarmAt;
 
-  public Pool(EventLoop loop, ChannelFactory<? extends Channel> sockets, LongSupplier clock) {
-    this.loop = loop;
-    this.sockets = sockets;
+  public Pool(Transport transport, LongSupplier clock) {
+    this.transport = transport;
+    this.loop = transport.loop;
     this.clock = clock;
   }
 
   public void submit(Exchange exchange) {
     loop.execute(
         () -> {
+          exchange.place = open.size();
           open.add(exchange);
           watch(exchange.deadline);
           dispatch(exchange);
@@ -84,10 +83,17 @@ public final class Pool {
   }
 
   void dispatch(Exchange exchange) {
+    dispatch(exchange, true);
+  }
+
+  /** With {@code mayJoin}, it may wait for a connection that another exchange is having made. */
+  void dispatch(Exchange exchange, boolean mayJoin) {
     // A second try gets a new connection: the others may have gone stale as well.
-    for (int i = 0; i < connections.size() && !exchange.retried; i++) {
+    for (int i = 0; i < connections.size(); i++) {
       Connection connection = connections.get(i);
-      if (connection.takes(exchange)) {
+      if ((mayJoin || connection instanceof Link)
+          && (!exchange.retried || connection.fresh())
+          && connection.takes(exchange)) {
         connection.start(exchange);
         return;
       }
@@ -95,7 +101,7 @@ public final class Pool {
     dial(exchange);
   }
 
-  void dial(Exchange exchange) {
+  private void dial(Exchange exchange) {
     if (connections.size() >= MOST_CONNECTIONS) {
       connections.stream().filter(Connection::idle).findFirst().ifPresent(Connection::close);
     }
@@ -104,8 +110,9 @@ public final class Pool {
     dial.begin(exchange);
   }
 
-  void add(Connection connection) {
-    connections.add(connection);
+  /** Open connections go ahead of those that are being made. */
+  void add(Link link) {
+    connections.addFirst(link);
   }
 
   void remove(Connection connection) {
@@ -113,7 +120,12 @@ public final class Pool {
   }
 
   void finish(Exchange exchange, @Nullable Failure failure, long now) {
-    if (open.remove(exchange)) {
+    if (!exchange.done()) {
+      Exchange last = open.removeLast();
+      if (exchange.place < open.size()) {
+        last.place = exchange.place;
+        open.set(last.place, last);
+      }
       exchange.finish(failure, now);
     }
   }

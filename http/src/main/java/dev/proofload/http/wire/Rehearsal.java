@@ -2,7 +2,6 @@ package dev.proofload.http.wire;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.proofload.http.loop.NettyLoop;
 import dev.proofload.http.message.Body;
 import dev.proofload.http.message.Fields;
 import dev.proofload.http.message.Message;
@@ -30,10 +29,10 @@ public final class Rehearsal {
   private Rehearsal() {}
 
   /** Returns whether the exchange ran to its end. */
-  public static boolean play(NettyLoop loop, boolean http2) {
+  public static boolean play(Transport real, boolean http2) {
     try {
-      var socket = loop.sockets().newChannel();
-      loop.eventLoop().register(socket).addListener(registered -> socket.close());
+      var socket = real.sockets.newChannel();
+      real.loop.register(socket).addListener(registered -> socket.close());
     } catch (ChannelException noSocket) {
       return false; // The first request will meet the same trouble, and report it.
     }
@@ -47,7 +46,8 @@ public final class Rehearsal {
     Exchange exchange = new Exchange(message, Route.DIRECT.withHttp2(http2), deadline, 2, null);
     EmbeddedChannel stage = new EmbeddedChannel();
     EmbeddedChannel socket = new EmbeddedChannel(false, false);
-    Pool pool = new Pool(stage.eventLoop(), () -> socket, System::nanoTime);
+    Transport transport = new Transport(stage.eventLoop(), () -> socket);
+    Pool pool = new Pool(transport, System::nanoTime);
     pool.submit(exchange);
     stage.runPendingTasks();
     socket.writeInbound(socket.alloc().ioBuffer().writeBytes(http2 ? HTTP2 : HTTP1));
@@ -55,6 +55,7 @@ public final class Rehearsal {
     pool.close();
     stage.finishAndReleaseAll();
     socket.releaseOutbound();
+    transport.release();
     return played;
   }
 }

@@ -3,20 +3,27 @@ package dev.proofload.http.wire;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.proofload.http.message.Fields;
+import dev.proofload.http.message.Head;
 import io.netty.handler.codec.DecoderException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** A reply's status line and headers. Those that frame the reply are read at once, others never. */
-final class ReplyHead implements Supplier<Fields> {
+final class ReplyHead implements Head {
   private static final String START = "HTTP/1.";
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long EACH_BYTE = 0x0101010101010101L;
 
   final int status;
   long length = -1;
   boolean encoded;
   boolean chunked;
-  boolean setsCookies;
+  private boolean compressed;
+  private boolean setsCookies;
   private boolean saysClose;
   private boolean saysKeepAlive;
   private final byte[] bytes;
@@ -33,13 +40,28 @@ final class ReplyHead implements Supplier<Fields> {
 
   /** The index after the blank line that ends a head, or -1. */
   static int end(byte[] bytes, int from, int to) {
-    for (int i = Math.max(from, 2); i < to; i++) {
-      if (bytes[i] == '\n'
-          && (bytes[i - 1] == '\n' || (bytes[i - 1] == '\r' && bytes[i - 2] == '\n'))) {
+    for (int i = lineFeed(bytes, Math.max(from, 2), to); i < to; i = lineFeed(bytes, i + 1, to)) {
+      if (bytes[i - 1] == '\n' || (bytes[i - 1] == '\r' && bytes[i - 2] == '\n')) {
         return i + 1;
       }
     }
     return -1;
+  }
+
+  /** The index of the next line feed, or at least {@code to}. It looks at eight bytes at a time. */
+  private static int lineFeed(byte[] bytes, int from, int to) {
+    int at = from;
+    for (; at + Long.BYTES <= to; at += Long.BYTES) {
+      long word = (long) WORDS.get(bytes, at) ^ (EACH_BYTE * '\n');
+      long zeros = (word - EACH_BYTE) & ~word & (EACH_BYTE << 7);
+      if (zeros != 0) {
+        return at + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
+      }
+    }
+    while (at < to && bytes[at] != '\n') {
+      at++;
+    }
+    return at;
   }
 
   ReplyHead(byte[] bytes, int size) {
@@ -74,10 +96,33 @@ final class ReplyHead implements Supplier<Fields> {
       chunked |= mentions(line + 18, end, "chunked");
     } else if (holds(line, end, "set-cookie:")) {
       setsCookies = true;
+    } else if (holds(line, end, "content-encoding:")) {
+      compressed = true;
     }
   }
 
-  String protocol() {
+  @Override
+  public int status() {
+    return status;
+  }
+
+  @Override
+  public long length() {
+    return encoded ? -1 : length;
+  }
+
+  @Override
+  public boolean compressed() {
+    return compressed;
+  }
+
+  @Override
+  public List<String> cookies() {
+    return setsCookies ? fields().all("Set-Cookie") : List.of();
+  }
+
+  @Override
+  public String protocol() {
     return old() ? "HTTP/1.0" : "HTTP/1.1";
   }
 
@@ -86,7 +131,7 @@ final class ReplyHead implements Supplier<Fields> {
   }
 
   @Override
-  public Fields get() {
+  public Fields fields() {
     List<String> pairs = new ArrayList<>(16);
     for (int line = lineEnd(0) + 1, end; line < size; line = end + 1) {
       end = lineEnd(line);
@@ -114,11 +159,7 @@ final class ReplyHead implements Supplier<Fields> {
   }
 
   private int lineEnd(int from) {
-    int at = from;
-    while (bytes[at] != '\n') {
-      at++;
-    }
-    return at;
+    return lineFeed(bytes, from, size);
   }
 
   private boolean holds(int from, int to, String lowerCase) {

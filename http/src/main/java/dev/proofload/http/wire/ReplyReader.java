@@ -1,10 +1,9 @@
 package dev.proofload.http.wire;
 
-import dev.proofload.http.message.Fields;
+import dev.proofload.http.message.Head;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.DecoderException;
 import java.util.Arrays;
-import java.util.function.Supplier;
 
 /**
  * Finds where HTTP/1.1 replies begin and end, in bytes that arrive cut at any place. Unlike Netty's
@@ -13,7 +12,7 @@ import java.util.function.Supplier;
 final class ReplyReader {
   /** Hears of a final reply's parts. Interim replies, such as 100 and 103, are skipped. */
   interface Listener {
-    void head(String protocol, int status, boolean setsCookies, Supplier<Fields> fields);
+    void head(Head head);
 
     /** Must read or skip exactly {@code length} bytes. */
     void body(ByteBuf bytes, int length);
@@ -33,7 +32,7 @@ final class ReplyReader {
     DONE
   }
 
-  private static final int LARGEST_HEAD = 256 * 1024;
+  static final int LARGEST_HEAD = 256 * 1024;
   private static final int USUAL_HEAD = 512;
   private static final byte[] NOTHING = {};
 
@@ -104,7 +103,7 @@ final class ReplyReader {
   }
 
   private void begin(ReplyHead reply) {
-    listener.head(reply.protocol(), reply.status, reply.setsCookies, reply);
+    listener.head(reply);
     keepAlive = reply.keepAlive();
     left = 0;
     if (toHead || reply.status == 101 || reply.status == 204 || reply.status == 304) {

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,9 +28,8 @@ import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /** Whom to trust and who to be, as PEM files. */
-public record Tls(
-    boolean insecure, @Nullable Path cacert, @Nullable Path cert, @Nullable Path key) {
-  static final Tls DEFAULT = new Tls(false, null, null, null);
+public record Tls(boolean insecure, @Nullable Path cacert, @Nullable Identity identity) {
+  static final Tls DEFAULT = new Tls(false, null, null);
 
   private static final int LARGEST_FILE = 4 << 20;
   private static final Map<Key, SslContext> CONTEXTS = new ConcurrentHashMap<>();
@@ -91,9 +91,9 @@ public record Tls(
     if (insecure) {
       builder.trustManager(InsecureTrustManagerFactory.INSTANCE);
     }
-    if (cert != null && key != null) {
-      Identity identity = Identity.read(cert, key);
-      builder.keyManager(identity.key(), identity.chain());
+    if (identity != null) {
+      List<X509Certificate> chain = identity.chain();
+      builder.keyManager(identity.keyOf(chain.getFirst()), chain);
     }
     try {
       SslContext context = builder.build();

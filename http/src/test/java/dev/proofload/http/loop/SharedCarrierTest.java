@@ -37,7 +37,8 @@ class SharedCarrierTest {
     Thread thread = Thread.currentThread();
     AtomicBoolean done = new AtomicBoolean();
     ((NettyLoop) engine.loop())
-        .eventLoop()
+        .transport()
+        .loop
         .execute(
             () -> {
               onLoop.run();

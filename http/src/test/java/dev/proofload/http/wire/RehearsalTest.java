@@ -12,8 +12,8 @@ class RehearsalTest {
   @Test
   void eachRunsToItsEnd() throws Exception {
     try (NettyLoop loop = (NettyLoop) new NettyLoops().open()) {
-      assertThat(Rehearsal.play(loop, false)).isTrue();
-      assertThat(Rehearsal.play(loop, true)).isTrue();
+      assertThat(Rehearsal.play(loop.transport(), false)).isTrue();
+      assertThat(Rehearsal.play(loop.transport(), true)).isTrue();
     }
     assertThat(TlsRehearsal.play(SslContextBuilder.forClient().build())).isTrue();
   }

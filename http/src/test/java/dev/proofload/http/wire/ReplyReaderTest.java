@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.proofload.http.message.Fields;
+import dev.proofload.http.message.Head;
 import dev.proofload.http.message.Reply;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import java.util.function.Supplier;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -28,7 +27,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplyReaderTest {
   private record Seen(
-      int status, List<String> headers, String body, boolean keepAlive, boolean cookies) {}
+      int status,
+      List<String> headers,
+      String body,
+      boolean keepAlive,
+      List<String> cookies,
+      boolean compressed) {}
 
   private static final class Recorder implements ReplyReader.Listener {
     final ReplyReader reader = new ReplyReader(this);
@@ -41,8 +45,8 @@ class ReplyReaderTest {
     }
 
     @Override
-    public void head(String protocol, int status, boolean setsCookies, Supplier<Fields> fields) {
-      reply = new Reply(protocol, status, setsCookies, fields, 1 << 20);
+    public void head(Head head) {
+      reply = new Reply(head, 1 << 20);
     }
 
     @Override
@@ -75,7 +79,13 @@ class ReplyReaderTest {
     ours.reply.fields().forEach((name, value) -> headers.add(name + "=" + value));
     String body = new String(ours.reply.body(), ISO_8859_1);
     assertThat(
-            new Seen(ours.reply.status(), headers, body, ours.keepAlive, ours.reply.setsCookies()))
+            new Seen(
+                ours.reply.status(),
+                headers,
+                body,
+                ours.keepAlive,
+                ours.reply.head().cookies(),
+                ours.reply.head().compressed()))
         .isEqualTo(byNetty(wire));
   }
 
@@ -159,7 +169,8 @@ class ReplyReaderTest {
         head.headers().entries().stream().map(h -> h.getKey() + "=" + h.getValue()).toList(),
         body.toString(),
         framed && HttpUtil.isKeepAlive(head),
-        head.headers().contains("set-cookie"));
+        head.headers().getAll("set-cookie"),
+        head.headers().contains("content-encoding"));
   }
 
   private static String anyReply(Random random) {
@@ -182,6 +193,7 @@ class ReplyReaderTest {
             "Connection: close",
             "Connection:keep-alive",
             "Set-Cookie: a=b; Path=/",
+            "Content-Encoding: identity",
             "Server:  x \t",
             "Content-Type: a/b",
             "X-Content-Length: 7",

@@ -62,6 +62,10 @@ public final class HttpSettings {
           optional("timeout", Shape.TIME, "For a whole request. Default: 30s."),
           optional("redirects", Shape.NUMBER, "How many to follow. Default: 10."),
           optional("http2", FLAG, "Offers HTTP/2 over TLS, and assumes it without."),
+          optional(
+              "http2_connections",
+              Shape.NUMBER,
+              "Uses HTTP/2, with this many connections for all users to share."),
           optional("compressed", FLAG, "Asks for gzip, brotli or zstd."),
           optional("cookies", FLAG, "Whether each user keeps its cookies. Default: true."),
           optional(
@@ -78,7 +82,8 @@ public final class HttpSettings {
           optional("insecure", FLAG, "Accepts any server certificate."),
           optional("cacert", FILE, "Certificates to trust, in PEM."),
           optional("cert", FILE, "A client certificate, in PEM."),
-          optional("key", FILE, "Its private key. Default: the `cert` file."));
+          optional("key", FILE, "Its private key. Default: the `cert` file."),
+          optional("key_password", SECRET, "For an encrypted key."));
 
   private final Node plan;
   private final Constants fixed;
@@ -141,6 +146,7 @@ public final class HttpSettings {
     change(http, "timeout", value -> options.timeout(fixed.time(value)));
     change(http, "redirects", value -> options.redirects(fixed.whole(value)));
     change(http, "http2", value -> options.http2(fixed.flag(value)));
+    change(http, "http2_connections", value -> options.http2Connections(fixed.whole(value)));
     change(http, "compressed", value -> fixed.flag(value) ? options.compressed() : options);
     change(http, "cookies", value -> options.cookies(fixed.flag(value)));
     change(
@@ -155,9 +161,10 @@ public final class HttpSettings {
     change(http, "proxy", value -> options.proxy(fixed.text(value)));
     change(http, "insecure", value -> options.insecure(fixed.flag(value)));
     change(http, "cacert", value -> options.cacert(fixed.file(value)));
-    if (http.has("cert") || http.has("key")) {
+    if (http.has("cert") || http.has("key") || http.has("key_password")) {
+      String password = http.find("key_password").map(fixed::text).orElse("");
       Path key = fixed.file(http.find("key").orElseGet(() -> http.get("cert")));
-      change(http.get("cert"), value -> options.cert(fixed.file(value), key));
+      change(http.get("cert"), value -> options.cert(fixed.file(value), key, password));
     }
   }
 
