@@ -32,6 +32,7 @@
     <module>report</module>
     <module>importers</module>
     <module>console</module>
+    <module>cluster</module>
     <module>cli</module>
     <module>examples</module>
     <module>bench</module>

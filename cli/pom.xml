@@ -43,6 +43,11 @@
     </dependency>
     <dependency>
       <groupId>dev.proofload</groupId>
+      <artifactId>proofload-cluster</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.proofload</groupId>
       <artifactId>proofload-console</artifactId>
       <version>${project.version}</version>
     </dependency>

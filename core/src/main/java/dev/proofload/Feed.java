@@ -2,6 +2,7 @@ package dev.proofload;
 
 import dev.proofload.feed.Columns;
 import dev.proofload.feed.FeedFile;
+import dev.proofload.store.Inputs;
 import dev.proofload.text.Text;
 import java.nio.file.Path;
 import java.util.List;
@@ -73,7 +74,7 @@ public final class Feed {
    * {@code .json}, and otherwise CSV with a header. A large file's rows stay on disk.
    */
   public static Feed of(Path file, Order order) {
-    FeedFile read = FeedFile.read(file);
+    FeedFile read = FeedFile.read(Inputs.file(file));
     return new Feed(
         Text.plain(file.toString()), read.columns(), read.gaps(), read.size(), read::row, order);
   }

@@ -1,7 +1,9 @@
 package dev.proofload;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.proofload.figures.Entry;
 import dev.proofload.figures.Event;
+import dev.proofload.figures.NodeFigures;
 import dev.proofload.figures.Window;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +20,7 @@ import java.util.Objects;
  * @param asked how many arrivals the load asked for in it; 0 for a closed load
  * @param windows figures by the window that the work belongs to: {@link Stage#WARMUP}, a stage's
  *     name, or the empty name for stages without one
+ * @param nodes each node's part in it; none in a local run
  */
 public record Interval(
     double start,
@@ -27,13 +30,27 @@ public record Interval(
     double asked,
     Map<String, Window> windows,
     Map<String, Double> gauges,
-    List<Event> events)
+    List<Event> events,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<NodeFigures> nodes)
     implements Entry {
 
   public Interval {
     Objects.requireNonNull(windows, "an interval has windows");
     Objects.requireNonNull(gauges, "an interval has gauges");
     Objects.requireNonNull(events, "an interval has events");
+    nodes = Objects.requireNonNullElse(nodes, List.of());
+  }
+
+  public Interval(
+      double start,
+      double seconds,
+      double measured,
+      int users,
+      double asked,
+      Map<String, Window> windows,
+      Map<String, Double> gauges,
+      List<Event> events) {
+    this(start, seconds, measured, users, asked, windows, gauges, events, List.of());
   }
 
   /** Seconds for which the whole generator stood still: collection, a signal, a busy host. */

@@ -32,6 +32,16 @@ public interface Probe {
   /** Has probes collect the target's garbage this often, so that its heap shows what is kept. */
   record Collect(Duration every) implements Plan.Option {}
 
+  /** Where a probe runs when nodes send the load. */
+  enum Place {
+    /** Once, beside the coordinator, since it watches the target. */
+    COORDINATOR,
+    /** Beside each node's users. The nodes' gauges add up. */
+    EACH_NODE_SUMMED,
+    /** Beside each node's users. The highest of the nodes' gauges counts. */
+    EACH_NODE_HIGHEST
+  }
+
   /** As results show it, with no space and no secret: {@code pid:4711}. */
   String name();
 
@@ -54,6 +64,10 @@ public interface Probe {
    */
   default Duration patience() {
     return Duration.ZERO;
+  }
+
+  default Place place() {
+    return Place.COORDINATOR;
   }
 
   /** A probe with nothing to open. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.proofload.figures.MethodName;
 import dev.proofload.figures.MethodTimes;
 import dev.proofload.figures.Methods;
+import dev.proofload.figures.NodeFigures;
 import dev.proofload.figures.Outcomes;
 import dev.proofload.figures.Samples;
 import dev.proofload.figures.Statements.Statement;
@@ -12,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -215,7 +217,12 @@ public record Result(
       double stalledSeconds,
       double busy,
       double heapMb,
-      boolean limited) {}
+      boolean limited,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<NodeFigures> nodes) {
+    public Generator {
+      nodes = Objects.requireNonNullElse(nodes, List.of());
+    }
+  }
 
   /** The same figures under another verdict, as a kind of run gives it. */
   public Result judged(

@@ -1,5 +1,6 @@
 package dev.proofload.cli;
 
+import dev.proofload.Plan;
 import dev.proofload.cli.options.CapacityOptions;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -16,7 +17,7 @@ final class CapacityCommand extends LoadCommand {
   CapacityOptions trials = new CapacityOptions();
 
   @Override
-  public Integer call() {
-    return run(trials::applyTo);
+  Plan plan() {
+    return trials.applyTo(judging.applyTo(target.plan()));
   }
 }

@@ -36,6 +36,7 @@ import picocli.CommandLine.ScopeType;
       TrendCommand.class,
       UiCommand.class,
       ReportCommand.class,
+      NodeCommand.class,
       AgentCommand.class,
       InitCommand.class,
       SchemaCommand.class,

@@ -1,5 +1,6 @@
 package dev.proofload.cli;
 
+import dev.proofload.Plan;
 import dev.proofload.cli.options.GateOptions;
 import dev.proofload.cli.options.LoadOptions;
 import java.util.Optional;
@@ -30,7 +31,7 @@ final class RunCommand extends LoadCommand {
   }
 
   @Override
-  public Integer call() {
-    return run(() -> target.plan(load::override), load::applyTo);
+  Plan plan() {
+    return load.applyTo(judging.applyTo(target.plan(load::override)));
   }
 }

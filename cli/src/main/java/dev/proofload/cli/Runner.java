@@ -22,12 +22,11 @@ import java.util.Optional;
 /** Takes a plan through a run as a person sees it: live view, folder, summary and exit status. */
 record Runner(Console console, Interrupts interrupts, Path home, List<Watcher> watching) {
   int run(Plan plan, OutputOptions output) {
-    return run(plan, output, Optional.empty());
+    return run(plan, new Run(plan), output, Optional.empty());
   }
 
-  int run(Plan plan, OutputOptions output, Optional<Gate> gate) {
+  int run(Plan plan, Run run, OutputOptions output, Optional<Gate> gate) {
     Exports.check(output.markdown().stream().toList());
-    Run run = new Run(plan);
     try (Watchers watchers = new Watchers(console, watching)) {
       watchers.open(output);
       int status = run(plan, run, output, gate, watchers);

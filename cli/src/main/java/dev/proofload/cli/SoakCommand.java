@@ -1,13 +1,10 @@
 package dev.proofload.cli;
 
-import dev.proofload.cli.options.JudgingOptions;
+import dev.proofload.Plan;
 import dev.proofload.cli.options.LoadOptions;
-import dev.proofload.cli.options.OutputOptions;
 import dev.proofload.cli.options.SoakOptions;
-import dev.proofload.cli.options.Target;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 @Command(
     name = "soak",
@@ -18,24 +15,15 @@ import picocli.CommandLine.Mixin;
       "  proofload soak soak.yaml --qualify backup --duration 30m",
       "  proofload soak http://localhost:8080/ --rate 50 --duration 2h --probe pid:4711"
     })
-final class SoakCommand extends Subcommand {
-  @Mixin Target target = new Target();
-
+final class SoakCommand extends LoadCommand {
   @ArgGroup(validate = false, heading = "%nSoak:%n", order = 0)
   SoakOptions soak = new SoakOptions();
 
   @ArgGroup(validate = false, heading = "%nLoad (with modules, only --duration):%n", order = 1)
   LoadOptions load = new LoadOptions();
 
-  @ArgGroup(validate = false, heading = "%nJudging:%n", order = 2)
-  JudgingOptions judging = new JudgingOptions();
-
-  @ArgGroup(validate = false, heading = "%nOutput:%n", order = 5)
-  OutputOptions output = new OutputOptions();
-
   @Override
-  public Integer call() {
-    reserveForJson(output.json());
-    return runner().run(judging.applyTo(soak.applyTo(target.plan(), load)), output);
+  Plan plan() {
+    return judging.applyTo(soak.applyTo(target.plan(), load));
   }
 }

@@ -1,5 +1,6 @@
 package dev.proofload.cli;
 
+import dev.proofload.Plan;
 import dev.proofload.cli.options.SweepOptions;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -16,7 +17,7 @@ final class SweepCommand extends LoadCommand {
   SweepOptions levels = new SweepOptions();
 
   @Override
-  public Integer call() {
-    return run(levels::applyTo);
+  Plan plan() {
+    return levels.applyTo(judging.applyTo(target.plan()));
   }
 }

@@ -1,11 +1,10 @@
 package dev.proofload.cli;
 
+import dev.proofload.Plan;
 import dev.proofload.Result;
-import dev.proofload.cli.options.Target;
 import dev.proofload.cli.terminal.Summary;
 import dev.proofload.engine.Run;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -15,16 +14,27 @@ import picocli.CommandLine.Option;
       "  proofload try http://localhost:8080/items/1",
       "  proofload try Checkout.java --set base=http://localhost:8080"
     })
-final class TryCommand extends Subcommand {
-  @Mixin Target target = new Target();
-
+final class TryCommand extends PlanCommand {
   @Option(names = "--json", description = "Prints the result as JSON, and nothing else, to stdout.")
   boolean json;
 
   @Override
-  public Integer call() {
-    reserveForJson(json);
-    Run run = Run.single(target.plan(), console().out()::println);
+  Plan plan() {
+    return target.plan();
+  }
+
+  @Override
+  boolean json() {
+    return json;
+  }
+
+  @Override
+  Run runOf(Plan plan) {
+    return Run.single(plan, console().out()::println);
+  }
+
+  @Override
+  int execute(Plan plan, Run run) {
     runner().stopOnInterrupt(run);
     Result result = run.execute(entry -> {});
     Summary summary = new Summary(console());

@@ -3,6 +3,7 @@ package dev.proofload.cli;
 import dev.proofload.analysis.compare.Comparison;
 import dev.proofload.analysis.compare.Criteria;
 import dev.proofload.analysis.compare.Shelf;
+import dev.proofload.cli.options.NodeOptions;
 import dev.proofload.console.Commands;
 import dev.proofload.console.Watcher;
 import dev.proofload.console.Workbench;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -29,8 +31,12 @@ final class UiCommand extends Subcommand implements Commands {
   @Option(names = "--port", paramLabel = "N", description = "The port on 127.0.0.1 (default: any).")
   int port;
 
+  @ArgGroup(validate = false, heading = "%nMachines:%n")
+  NodeOptions machines = new NodeOptions();
+
   @Override
   public Integer call() throws InterruptedException {
+    var unused = machines.keys();
     try (Workbench workbench = new Workbench(folder, port, this)) {
       CountDownLatch stopped = new CountDownLatch(1);
       interrupts().onFirst(stopped::countDown);
@@ -45,7 +51,10 @@ final class UiCommand extends Subcommand implements Commands {
   public void run(List<String> arguments, Watcher watcher) {
     Runner runner = new Runner(console(), new Interrupts(() -> {}), folder, List.of(watcher));
     new Proofload(runner)
-        .executeOrThrow(Stream.concat(Stream.of("run"), arguments.stream()).toArray(String[]::new));
+        .executeOrThrow(
+            Stream.of(List.of("run"), machines.words(), arguments)
+                .flatMap(List::stream)
+                .toArray(String[]::new));
   }
 
   @Override

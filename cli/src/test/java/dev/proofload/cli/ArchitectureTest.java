@@ -35,6 +35,7 @@ class ArchitectureTest {
                   "analysis",
                   "plan",
                   "console",
+                  "cluster",
                   "report",
                   "demo",
                   "http",
@@ -45,6 +46,7 @@ class ArchitectureTest {
           Map.entry("report", Set.of("analysis")),
           Map.entry("soak", Set.of("probes", "analysis")),
           Map.entry("probes", Set.of("jdbc", "timing")),
+          Map.entry("cluster", Set.of()),
           Map.entry("timing", Set.of()),
           Map.entry("junit", Set.of()),
           Map.entry("analysis", Set.of()),
@@ -80,6 +82,7 @@ class ArchitectureTest {
   void eachLibraryStaysInItsModule() {
     Map.of(
             "io.netty..", "dev.proofload.http..",
+            "org.apache.ignite..", "dev.proofload.cluster..",
             "picocli..", "dev.proofload.cli..",
             "org.jline..", "dev.proofload.cli..",
             "gg.jte..", "dev.proofload.report..")

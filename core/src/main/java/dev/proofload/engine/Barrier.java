@@ -50,8 +50,12 @@ final class Barrier {
     return !phase.term.calledOff();
   }
 
-  void open() {
-    phase.term.begin(phase.machine.now() + LEAD + LEAD_PER_USER * phase.workers.size());
+  static long lead(int users) {
+    return LEAD + LEAD_PER_USER * users;
+  }
+
+  void open(long notBefore) {
+    phase.term.begin(Math.max(notBefore, phase.machine.now() + lead(phase.workers.size())));
     phase.wakeAll();
   }
 

@@ -2,12 +2,17 @@ package dev.proofload.engine;
 
 import dev.proofload.Feed;
 import dev.proofload.Share;
+import dev.proofload.fleet.Hand;
+import dev.proofload.spi.Instruments;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** Deals one share of a feed's rows. It lasts for a whole run, so no phase reuses a spent row. */
 final class Dealer {
@@ -16,7 +21,15 @@ final class Dealer {
   private final Share share;
   private final AtomicLong dealt = new AtomicLong();
 
+  /** On a node, the rows that it holds of a feed whose rows are used once. */
+  private final @Nullable Hand hand;
+
   Dealer(String name, Feed feed, Share share) {
+    this(name, feed, share, null);
+  }
+
+  Dealer(String name, Feed feed, Share share, @Nullable Hand hand) {
+    this.hand = hand;
     this.name = name;
     this.feed = feed;
     this.share = share;
@@ -34,11 +47,27 @@ final class Dealer {
   Optional<Feed.Row> deal(LongSupplier seat, RandomGenerator random) {
     long index =
         switch (feed.order()) {
-          case ONCE -> next();
+          case ONCE -> hand == null ? next() : hand.take();
           case CYCLE -> next() % feed.size();
           case RANDOM -> random.nextLong(feed.size());
           case PER_USER -> seat.getAsLong();
         };
+    return row(index);
+  }
+
+  /** A row from another node, if any has one left. The wait is outside the user's figures. */
+  Optional<Feed.Row> borrow(Instruments user) {
+    if (hand == null) {
+      return Optional.empty();
+    }
+    Thread waiter = Thread.currentThread();
+    CompletableFuture<Long> index = hand.borrow();
+    var unused = index.thenRun(() -> LockSupport.unpark(waiter));
+    user.untimed(() -> user.await(index::isDone, Instruments.NEVER));
+    return row(index.join());
+  }
+
+  private Optional<Feed.Row> row(long index) {
     return index < feed.size() ? Optional.of(feed.row(index)) : Optional.empty();
   }
 

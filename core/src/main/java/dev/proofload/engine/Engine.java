@@ -34,9 +34,11 @@ final class Engine {
   private final List<Crew> crews = new ArrayList<>();
   private final Queue<Intervals.Slice> slices = new ConcurrentLinkedQueue<>();
   private final Steering steering;
+  private final Cues cues;
 
   /** {@code onInterrupt} runs when the calling thread is interrupted. */
-  Engine(Phase phase, Steering steering, Watches watches, Runnable onInterrupt) {
+  Engine(Phase phase, Steering steering, Watches watches, Cues cues, Runnable onInterrupt) {
+    this.cues = cues;
     this.watches = watches;
     this.steering = steering;
     this.phase = phase;
@@ -88,23 +90,29 @@ final class Engine {
     List<String> names = crews.stream().map(Crew::name).toList();
     history.accept(Outline.of(phase.plan, names));
     watches.prime(phase);
+    long start = cues.awaitStart(this::nap);
     Intervals intervals = new Intervals(phase, watches);
-    barrier.open();
+    barrier.open(start);
     watches.begin();
     while (phase.term.begun()) {
       Intervals.Slice slice = slices.poll();
       if (slice == null) {
+        steering
+            .apply(
+                phase,
+                names,
+                Pauses.TICK,
+                (change, load) -> crews.get(change.scenario()).steer(load))
+            .ifPresent(history);
         park(NEVER);
         continue;
       }
       Interval interval = intervals.of(slice);
       if (slice.last()) {
-        return Optional.of(() -> intervals.withLateEvents(interval));
+        cues.awaitDismissal(interval, this::nap);
+        return Optional.of(() -> intervals.completed(interval, NEVER));
       }
       history.accept(interval);
-      steering
-          .apply(phase, crews)
-          .ifPresent(plan -> history.accept(new Entry.Steered(Outline.of(plan, names))));
     }
     return Optional.empty();
   }

@@ -108,7 +108,7 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision.
 
   @Override
   public Feed.Row feed(String name) {
-    return rows.get(name, random);
+    return rows.get(name, random, this);
   }
 
   @Override

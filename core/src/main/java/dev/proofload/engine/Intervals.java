@@ -5,6 +5,7 @@ import static dev.proofload.spi.Instruments.NEVER;
 import dev.proofload.Interval;
 import dev.proofload.Load;
 import dev.proofload.figures.Window;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,9 @@ final class Intervals {
     }
     Map<String, Double> gauges = new TreeMap<>(health.sample());
     addSamples(slice.until(), windows, gauges);
-    phase.gauges = gauges;
+    Map<String, Double> seen = new HashMap<>(phase.gaugesElsewhere);
+    seen.putAll(gauges);
+    phase.gauges = seen;
     long loadEnd = Math.clamp(phase.term.loadEnd(), slice.from(), slice.until());
     long warmup = NEVER;
     double asked = 0;
@@ -60,26 +63,27 @@ final class Intervals {
             phase.workers.stream()
                 .filter(worker -> worker.onDutyBetween(slice.from(), slice.until()))
                 .count(),
-        Math.rint(asked / phase.share.count() * 1e6) / 1e6,
+        Math.rint(asked * 1e6) / 1e6 / phase.share.count(),
         windows,
         gauges,
         phase.takeEvents());
   }
 
-  /** The same interval, with the samples and events that have come since. */
-  Interval withLateEvents(Interval last) {
-    Map<String, Window> windows = new LinkedHashMap<>(last.windows());
-    Map<String, Double> gauges = new TreeMap<>(last.gauges());
-    addSamples(NEVER, windows, gauges);
+  /** The same interval, with the events that have come since, and the samples up to a time. */
+  Interval completed(Interval interval, long until) {
+    Map<String, Window> windows = new LinkedHashMap<>(interval.windows());
+    Map<String, Double> gauges = new TreeMap<>(interval.gauges());
+    addSamples(until, windows, gauges);
     return new Interval(
-        last.start(),
-        last.seconds(),
-        last.measured(),
-        last.users(),
-        last.asked(),
+        interval.start(),
+        interval.seconds(),
+        interval.measured(),
+        interval.users(),
+        interval.asked(),
         windows,
         gauges,
-        Stream.concat(last.events().stream(), phase.takeEvents().stream()).toList());
+        Stream.concat(interval.events().stream(), phase.takeEvents().stream()).toList(),
+        interval.nodes());
   }
 
   private void addSamples(long until, Map<String, Window> windows, Map<String, Double> gauges) {

@@ -52,6 +52,11 @@ final class Phase {
   /** Those of the latest interval. */
   volatile Map<String, Double> gauges = Map.of();
 
+  /** On a node, those of the coordinator's probes. */
+  volatile Map<String, Double> gaugesElsewhere = Map.of();
+
+  private final Queue<Event> stops = new ConcurrentLinkedQueue<>();
+  private volatile Consumer<Event> onStop = why -> {};
   private final Queue<Event> events = new ConcurrentLinkedQueue<>();
   private final Set<String> topics = ConcurrentHashMap.newKeySet();
   private final Map<String, AtomicInteger> seats = new ConcurrentHashMap<>();
@@ -93,8 +98,8 @@ final class Phase {
 
   /** The id of a user who joins while the load runs. They follow those of the starters. */
   int lateId() {
-    return plan.parts().stream().mapToInt(part -> starters(part.load())).sum()
-        + share.place(lateUsers.getAndIncrement());
+    int starters = plan.parts().stream().mapToInt(part -> starters(part.load())).sum();
+    return share.place(share.of(starters) + lateUsers.getAndIncrement());
   }
 
   /** Starts a thread that the load waits for until it calls {@link #done}. */
@@ -124,13 +129,23 @@ final class Phase {
     sleepers.forEach(LockSupport::unpark);
   }
 
-  /** Ends the load early. Of each kind, only the first reason is kept. */
-  void stop(Event why) {
-    if (topics.add("stop " + why.kind())) {
+  /** Ends the load early. Of each kind, only the first reason is kept; says if this was it. */
+  boolean stop(Event why) {
+    boolean first = topics.add("stop " + why.kind());
+    if (first) {
+      stops.add(why);
+      onStop.accept(why);
       events.add(why);
       term.end(why.kind() != Event.Kind.EXHAUSTED);
       wakeAll();
     }
+    return first;
+  }
+
+  /** The listener hears each reason to stop at least once, earlier ones too. */
+  void whenStopped(Consumer<Event> listener) {
+    onStop = listener;
+    stops.forEach(listener);
   }
 
   void refuse(BadInput mistake) {

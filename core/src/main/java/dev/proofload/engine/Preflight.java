@@ -7,6 +7,7 @@ import dev.proofload.Plan;
 import dev.proofload.Rule;
 import dev.proofload.Share;
 import dev.proofload.Stage;
+import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,6 +17,17 @@ public final class Preflight {
   private static final int MOST_PROBES = 20;
 
   private Preflight() {}
+
+  /** Each node gets arrivals, so each needs a user for them. */
+  static void checkShares(Plan plan, int nodes) {
+    for (Plan.Part part : plan.parts()) {
+      if (part.load() instanceof Load.Arrivals open && open.cap() < nodes) {
+        throw new BadInput(
+            "A rate with at most %s cannot be shared by %s nodes. Raise --max-users, or give fewer nodes."
+                .formatted(Numbers.count(open.cap(), "user"), nodes));
+      }
+    }
+  }
 
   /** Refuses a rule for a stage that none of the plan's loads has. */
   public static void checkStage(Rule rule, Plan plan) {

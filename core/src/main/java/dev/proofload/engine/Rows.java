@@ -3,11 +3,13 @@ package dev.proofload.engine;
 import dev.proofload.BadInput;
 import dev.proofload.Feed;
 import dev.proofload.figures.Event;
+import dev.proofload.spi.Instruments;
 import dev.proofload.text.Text;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of feeds that one user holds. */
 final class Rows {
@@ -20,16 +22,30 @@ final class Rows {
     this.user = user;
   }
 
-  synchronized Feed.Row get(String feed, RandomGenerator random) {
-    Feed.Row row = held.get(feed);
-    if (row == null) {
-      Dealer dealer = dealer(feed);
-      row = dealer.deal(() -> phase.seat(feed, user), random).orElseThrow(() -> ranOut(dealer));
-      if (held.isEmpty()) {
-        held = new HashMap<>(2);
-      }
-      held.put(feed, row);
+  Feed.Row get(String feed, RandomGenerator random, Instruments waiter) {
+    Feed.Row row = heldOrDealt(feed, random);
+    if (row != null) {
+      return row;
     }
+    // Outside the lock, which the clock needs to cut this user.
+    Dealer dealer = dealer(feed);
+    return hold(feed, dealer.borrow(waiter).orElseThrow(() -> ranOut(dealer)));
+  }
+
+  private synchronized Feed.@Nullable Row heldOrDealt(String feed, RandomGenerator random) {
+    Feed.Row row = held.get(feed);
+    if (row != null) {
+      return row;
+    }
+    row = dealer(feed).deal(() -> phase.seat(feed, user), random).orElse(null);
+    return row == null ? null : hold(feed, row);
+  }
+
+  private synchronized Feed.Row hold(String feed, Feed.Row row) {
+    if (held.isEmpty()) {
+      held = new HashMap<>(2);
+    }
+    held.put(feed, row);
     return row;
   }
 

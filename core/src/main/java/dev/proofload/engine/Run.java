@@ -5,11 +5,13 @@ import dev.proofload.Interval;
 import dev.proofload.Load;
 import dev.proofload.Lookout;
 import dev.proofload.Plan;
+import dev.proofload.Probe;
 import dev.proofload.Result;
 import dev.proofload.Scenario;
 import dev.proofload.Share;
 import dev.proofload.figures.Entry;
 import dev.proofload.figures.Event;
+import dev.proofload.fleet.Fleet;
 import dev.proofload.judge.Ledger;
 import dev.proofload.judge.Tripwire;
 import java.time.Duration;
@@ -47,6 +49,7 @@ public final class Run {
   private volatile Steering steering = new Steering(List.of());
   private volatile Collection<Worker> users = List.of();
   private volatile @Nullable Event stopped;
+  private volatile @Nullable Nodes nodes;
   private @Nullable BadInput refusal;
   private boolean interrupted;
   private boolean over;
@@ -68,17 +71,26 @@ public final class Run {
 
   /** Each scenario in turn, once, with one user and no think time. Only errors are judged. */
   public static Run single(Plan plan, Consumer<String> lines) {
-    Plan once =
-        plan.load(load -> ERRAND)
-            .withoutRules()
-            .director(
-                (whole, done) ->
-                    whole.parts().stream()
-                        .skip(done.size())
-                        .findFirst()
-                        .map(List::of)
-                        .map(whole::parts));
-    return new Run(once, Share.WHOLE, new RealMachine(), lines);
+    return new Run(once(plan), Share.WHOLE, new RealMachine(), lines);
+  }
+
+  static Plan once(Plan plan) {
+    return plan.load(load -> ERRAND)
+        .withoutRules()
+        .director(
+            (whole, done) ->
+                whole.parts().stream()
+                    .skip(done.size())
+                    .findFirst()
+                    .map(List::of)
+                    .map(whole::parts));
+  }
+
+  /** Has nodes send the load, each with a {@link Member} for the same plan. Call it first. */
+  public Run on(Fleet fleet) {
+    Preflight.checkShares(plan, fleet.names().size());
+    nodes = new Nodes(fleet);
+    return this;
   }
 
   /**
@@ -88,7 +100,9 @@ public final class Run {
    */
   public Result execute(Consumer<Entry> history) {
     Consumer<Entry> all = ledger.andThen(history);
-    Watches watches = new Watches(plan.probes(), plan, machine);
+    List<Probe> probes =
+        plan.probes().stream().filter(probe -> nodes == null || Watches.onTarget(probe)).toList();
+    Watches watches = new Watches(probes, plan, machine);
     Optional<Plan> ready = Optional.empty();
     try {
       watches.open(() -> stopped != null);
@@ -136,15 +150,20 @@ public final class Run {
 
   /** The users of the current phase, or of the last. */
   public List<UserStatus> users() {
-    return users.stream()
-        .map(Worker::status)
-        .sorted(Comparator.comparingInt(UserStatus::id))
-        .toList();
+    Nodes others = nodes;
+    return others != null
+        ? others.users()
+        : users.stream()
+            .map(Worker::status)
+            .sorted(Comparator.comparingInt(UserStatus::id))
+            .toList();
   }
 
   private void direct(Plan whole, Watches watches, Consumer<Entry> history) {
+    Optional.ofNullable(nodes).ifPresent(others -> others.enlist(whole, tracer != null));
     while (stopped == null && !over) {
-      Optional<Plan> next = plan.director().next(whole, ledger.phases());
+      List<Result> done = ledger.phases();
+      Optional<Plan> next = plan.director().next(whole, done);
       if (next.isEmpty() || (recorded && !rest(next.get().rest()))) {
         return;
       }
@@ -155,9 +174,7 @@ public final class Run {
                   next.get().abortRules().stream().map(Tripwire::new),
                   next.get().lookouts().stream().map(Supplier::get))
               .toList();
-      run(
-          phase,
-          watches,
+      Consumer<Entry> watched =
           entry -> {
             recorded = true;
             history.accept(entry);
@@ -167,7 +184,14 @@ public final class Run {
                 lookouts.forEach(lookout -> lookout.check(interval).ifPresent(phase::stop));
               }
             }
-          });
+          };
+      if (nodes == null) {
+        run(phase, watches, watched);
+      } else {
+        new Conductor(phase, steering, watches, nodes, this::interrupt)
+            .run(done.isEmpty() ? null : done.getLast(), watched);
+        keepRefusal(phase);
+      }
       List<Event> unsent = phase.takeEvents();
       events.addAll(unsent);
       over |= unsent.stream().anyMatch(Run::endsTheRun);
@@ -263,7 +287,11 @@ public final class Run {
   }
 
   private void run(Phase phase, Watches watches, Consumer<Entry> history) {
-    new Engine(phase, steering, watches, this::interrupt).run(history);
+    new Engine(phase, steering, watches, Cues.ALONE, this::interrupt).run(history);
+    keepRefusal(phase);
+  }
+
+  private void keepRefusal(Phase phase) {
     if (refusal == null) {
       refusal = phase.refusal().orElse(null);
     }

@@ -4,21 +4,23 @@ import dev.proofload.BadInput;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Stage;
+import dev.proofload.figures.Entry;
 import dev.proofload.figures.Event;
+import dev.proofload.figures.Outline;
+import dev.proofload.fleet.Order;
 import dev.proofload.text.Numbers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.function.BiConsumer;
 
 /** Changes a phase's loads while they run. */
 final class Steering {
   private static final long SECOND = 1_000_000_000;
 
   private final List<Plan.Part> parts;
-  private final Map<Integer, Double> asked = new TreeMap<>();
+  private final List<Order.Steer> asked = new ArrayList<>();
 
   Steering(List<Plan.Part> parts) {
     this.parts = new ArrayList<>(parts);
@@ -35,28 +37,46 @@ final class Steering {
     trial.add(new Stage("", last.peak(), last.peak(), Duration.ofNanos(1)));
     trial.add(Stage.hold(level, Duration.ofNanos(1)));
     load.stages(trial);
-    asked.put(scenario, level);
+    asked.removeIf(change -> change.scenario() == scenario);
+    asked.add(new Order.Steer(scenario, level, 0));
   }
 
-  /** Makes the changes asked for, from the next edge on, and returns the plan as it then is. */
-  synchronized Optional<Plan> apply(Phase phase, List<Crew> crews) {
+  /** Takes a change that a coordinator has checked and timed. */
+  synchronized void follow(Order.Steer change) {
+    asked.add(change);
+  }
+
+  /**
+   * Makes the changes asked for, and returns the outline as it then is.
+   *
+   * @param notice a change begins at the first edge that is at least this far off
+   * @param follower gets each change, with its time, and the scenario's new load
+   */
+  synchronized Optional<Entry> apply(
+      Phase phase, List<String> names, long notice, BiConsumer<Order.Steer, Load> follower) {
     boolean changed = false;
-    for (var change : asked.entrySet()) {
-      Crew crew = crews.get(change.getKey());
-      long edge = Math.ceilDiv(phase.term.now() + Pauses.TICK, SECOND) * SECOND;
+    for (Order.Steer change : asked) {
+      int scenario = change.scenario();
+      Timeline timeline = phase.timelines.get(scenario);
+      long edge = Math.ceilDiv(phase.term.now() + notice, SECOND) * SECOND;
       // The warm-up follows the first stage, so a sliver of that has to stay as it was.
-      long from = Math.max(edge, crew.timeline.warmup() + 1000);
-      if (from < crew.loadEnd()) {
-        Plan.Part part = parts.get(change.getKey());
-        Load load = held(part.load(), from - crew.timeline.warmup(), change.getValue());
-        parts.set(change.getKey(), new Plan.Part(part.name(), part.scenario(), load));
-        crew.steer(load);
-        phase.tell(Event.note(sentence(crew, from, change.getValue())));
+      long from = Math.max(Math.max(edge, change.from()), timeline.warmup() + 1000);
+      if (from < Math.min(timeline.end(), phase.term.loadEnd())) {
+        Plan.Part part = parts.get(scenario);
+        Load load = held(part.load(), from - timeline.warmup(), change.level());
+        parts.set(scenario, new Plan.Part(part.name(), part.scenario(), load));
+        follower.accept(new Order.Steer(scenario, change.level(), from), load);
+        // A node that keeps the coordinator's time has nothing to add.
+        if (from != change.from()) {
+          phase.tell(Event.note(sentence(names.get(scenario), load, from, change.level())));
+        }
         changed = true;
       }
     }
     asked.clear();
-    return changed ? Optional.of(phase.plan.parts(parts)) : Optional.empty();
+    return changed
+        ? Optional.of(new Entry.Steered(Outline.of(phase.plan.parts(parts), names)))
+        : Optional.empty();
   }
 
   /** The same load up to a measured time, and level after it. Stages keep their names. */
@@ -79,11 +99,13 @@ final class Steering {
     return load.stages(stages);
   }
 
-  private static String sentence(Crew crew, long from, double level) {
+  private static String sentence(String name, Load load, long from, double level) {
     return "From %s s on, the load of %s was changed to %s."
         .formatted(
             Numbers.count(from / SECOND),
-            crew.name(),
-            crew instanceof Pool ? Numbers.rate(level) : Numbers.count((long) level, "user"));
+            name,
+            load instanceof Load.Arrivals
+                ? Numbers.rate(level)
+                : Numbers.count((long) level, "user"));
   }
 }

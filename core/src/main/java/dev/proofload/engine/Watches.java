@@ -28,6 +28,10 @@ final class Watches {
     watches = probes.stream().map(probe -> new Watch(probe, plan, machine)).toList();
   }
 
+  static boolean onTarget(Probe probe) {
+    return probe.place() == Probe.Place.COORDINATOR;
+  }
+
   /** Opens them all at once, and refuses the run if one is not there. */
   void open(BooleanSupplier stopped) {
     watches.forEach(Watch::start);
@@ -53,7 +57,7 @@ final class Watches {
 
   /** Takes the samples that come before a phase's load. */
   void prime(Phase phase) {
-    phase.counting = watches.stream().anyMatch(watch -> watch.probe.patience().isPositive());
+    phase.counting |= watches.stream().anyMatch(watch -> watch.probe.patience().isPositive());
     watches.forEach(watch -> shifts.put(watch, watch.follow(phase)));
     await(() -> shifts.values().stream().allMatch(shift -> shift.primed), TO_PRIME);
     bePatient(shift -> shift.primed, "before");

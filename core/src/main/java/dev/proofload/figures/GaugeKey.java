@@ -25,6 +25,11 @@ public record GaugeKey(String probe, String name) {
         : Optional.of(new GaugeKey(key.substring(0, space), key.substring(space + 1)));
   }
 
+  /** The probe that a gauge or a limit is from; empty for the generator's own. */
+  public static String probeOf(String key) {
+    return key.substring(0, Math.max(0, key.indexOf(' ')));
+  }
+
   public String key() {
     return probe + " " + name;
   }

@@ -142,7 +142,8 @@ public final class Ledger implements Consumer<Entry> {
             totals.gauge(Interval.STALLED).getSum(),
             totals.busy(),
             Math.max(0, totals.gauge(Interval.HEAP_MB).getMax()),
-            totals.saturated()),
+            totals.saturated(),
+            List.copyOf(totals.nodes.values())),
         notes(totals, judgement),
         phases);
   }

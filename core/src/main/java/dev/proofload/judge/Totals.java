@@ -4,10 +4,12 @@ import dev.proofload.Interval;
 import dev.proofload.Stage;
 import dev.proofload.TableResult;
 import dev.proofload.figures.Event;
+import dev.proofload.figures.NodeFigures;
 import dev.proofload.figures.Window;
 import java.util.Collection;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +28,7 @@ public final class Totals {
   private final Set<Event> events = new LinkedHashSet<>();
   private final TableTotals tables = new TableTotals();
   final GaugeTotals probed = new GaugeTotals();
+  final Map<String, NodeFigures> nodes = new LinkedHashMap<>();
   private double busySeconds;
   private double silence;
   private double longestHang;
@@ -58,6 +61,7 @@ public final class Totals {
     if (measured.seconds() > 0) {
       interval.gauges().forEach((name, value) -> gauge(name).accept(value));
       probed.add(interval.gauges());
+      interval.nodes().forEach(node -> nodes.merge(node.name(), node, NodeFigures::plus));
       busySeconds +=
           interval.measured()
               * Math.max(

@@ -2,6 +2,7 @@ package dev.proofload.source;
 
 import dev.proofload.BadInput;
 import dev.proofload.store.FileTrouble;
+import dev.proofload.store.Inputs;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -57,12 +58,14 @@ public final class ClassPath extends URLClassLoader {
 
   private static List<Path> expand(String entry) throws IOException {
     if (!entry.endsWith("*")) {
-      return entry.isEmpty() ? List.of() : List.of(Path.of(entry));
+      return entry.isEmpty() ? List.of() : List.of(Inputs.file(Path.of(entry)));
     }
-    try (Stream<Path> files = Files.list(Path.of(entry.substring(0, entry.length() - 1)))) {
+    try (Stream<Path> files =
+        Files.list(Inputs.place(Path.of(entry.substring(0, entry.length() - 1))))) {
       return files
           .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".jar"))
           .sorted()
+          .map(Inputs::file)
           .toList();
     }
   }

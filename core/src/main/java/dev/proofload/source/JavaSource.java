@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.util.JavacTask;
+import com.sun.source.util.TaskEvent;
+import com.sun.source.util.TaskListener;
 import dev.proofload.BadInput;
 import dev.proofload.store.FileTrouble;
+import dev.proofload.store.Inputs;
 import dev.proofload.text.Text;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -50,7 +53,9 @@ final class JavaSource {
       options.addAll(List.of("-Xmaxerrs", "10", "-classpath", ClassPath.visibleTo(parent)));
       options.addAll(List.of("-sourcepath", root(file, packageName).toString()));
       StringWriter errors = new StringWriter();
-      if (!javac.getTask(errors, files, null, options, null, source).call()) {
+      var task = (JavacTask) javac.getTask(errors, files, null, options, null, source);
+      task.addTaskListener(new SourcesRead());
+      if (!task.call()) {
         throw new BadInput(
             file
                 + " does not compile:\n"
@@ -68,6 +73,17 @@ final class JavaSource {
       throw FileTrouble.unreadable(file, e);
     } catch (ClassNotFoundException | LinkageError e) {
       throw new BadInput("Cannot load the class in %s: %s.".formatted(file, e), e);
+    }
+  }
+
+  /** The files beside it that the compiler reads are inputs too. */
+  private static final class SourcesRead implements TaskListener {
+    @Override
+    public void started(TaskEvent event) {
+      if (event.getKind() == TaskEvent.Kind.PARSE
+          && "file".equals(event.getSourceFile().toUri().getScheme())) {
+        Inputs.file(Path.of(event.getSourceFile().toUri()));
+      }
     }
   }
 

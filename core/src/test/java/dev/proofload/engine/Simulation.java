@@ -6,6 +6,7 @@ import dev.proofload.Result;
 import dev.proofload.Share;
 import dev.proofload.Threads;
 import dev.proofload.figures.Entry;
+import dev.proofload.fleet.Fleet;
 import dev.proofload.spi.Loop;
 import java.lang.reflect.Constructor;
 import java.time.Duration;
@@ -43,7 +44,15 @@ public final class Simulation implements Machine {
   }
 
   public Result run(Plan plan, Share share) {
-    run = new Run(plan, share, this, null);
+    return execute(new Run(plan, share, this, null));
+  }
+
+  Result run(Plan plan, Fleet fleet) {
+    return execute(new Run(plan, Share.WHOLE, this, null).on(fleet));
+  }
+
+  private Result execute(Run given) {
+    run = given;
     CompletableFuture<Result> result = new CompletableFuture<>();
     start(
         "caller",

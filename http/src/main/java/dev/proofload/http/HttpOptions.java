@@ -9,6 +9,7 @@ import dev.proofload.http.wire.Identity;
 import dev.proofload.http.wire.Proxy;
 import dev.proofload.http.wire.Route;
 import dev.proofload.http.wire.Tls;
+import dev.proofload.store.Inputs;
 import dev.proofload.text.Durations;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -55,7 +56,7 @@ public final class HttpOptions implements Plan.Option, Cloneable {
 
   /** Trusts the certificates in a PEM file, in place of Java's own list. */
   public HttpOptions cacert(Path pem) {
-    return with(new Tls(route.tls().insecure(), pem, route.tls().identity()));
+    return with(new Tls(route.tls().insecure(), Inputs.file(pem), route.tls().identity()));
   }
 
   /** Shows a client certificate. Both files are PEM, and they may be the same file. */
@@ -65,7 +66,7 @@ public final class HttpOptions implements Plan.Option, Cloneable {
 
   /** The same, with a key that is encrypted as PKCS#8 (BEGIN ENCRYPTED PRIVATE KEY). */
   public HttpOptions cert(Path cert, Path key, String password) {
-    Identity identity = new Identity(cert, key, password);
+    Identity identity = new Identity(Inputs.file(cert), Inputs.file(key), password);
     return with(new Tls(route.tls().insecure(), route.tls().cacert(), identity));
   }
 

@@ -7,6 +7,7 @@ import dev.proofload.plan.IniRecords.Value;
 import dev.proofload.soak.Soak;
 import dev.proofload.soak.SoakModule;
 import dev.proofload.source.UserClass;
+import dev.proofload.store.Inputs;
 import dev.proofload.text.Text;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -85,7 +86,7 @@ public final class OemStress {
     } else if (!program.contains(".") || !List.of("yaml", "yml", "java").contains(type)) {
       words.addFirst(program.replace('\\', '/'));
       return new SoakModule.Command(words, file.path().resolveSibling(""), none -> {});
-    } else if (!Files.isRegularFile(path)) {
+    } else if (!Files.isRegularFile(Inputs.place(path))) {
       return new SoakModule.Unsupported("there is no file " + Text.plain(path.toString()));
     }
     Map<String, String> settings = settings(words, arguments);

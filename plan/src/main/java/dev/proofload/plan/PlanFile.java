@@ -5,6 +5,7 @@ import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.plan.yaml.Yaml;
 import dev.proofload.store.FileTrouble;
+import dev.proofload.store.Inputs;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -28,8 +29,12 @@ public record PlanFile(
     Map<String, Function<Feed.Order, Feed>> feeds,
     UnaryOperator<Load> finalLoad) {
 
+  public PlanFile {
+    path = Inputs.file(path);
+  }
+
   public static PlanFile at(Path path) {
-    return new PlanFile(path, Map.of(), System.getenv(), Map.of(), load -> load);
+    return new PlanFile(path, Map.of(), Inputs.environment(), Map.of(), load -> load);
   }
 
   public PlanFile settings(Map<String, String> settings) {

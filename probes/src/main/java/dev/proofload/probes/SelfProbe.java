@@ -13,6 +13,11 @@ record SelfProbe(Duration collectEvery) implements Probe {
   }
 
   @Override
+  public Place place() {
+    return Place.EACH_NODE_SUMMED;
+  }
+
+  @Override
   public Sampler open() throws IOException {
     return new Jvm(ManagementFactory.getPlatformMBeanServer(), () -> {}, collectEvery)::read;
   }

@@ -27,6 +27,7 @@ final class RunPage {
           Section.of(
               "The generator",
               new Sentences(List.of(health(answer.result().generator()))),
+              new Grid(NodeTable.of(answer.result())),
               new Charts(history.generator(), "")));
     }
     sections.add(Section.of("What was run", new Grid(facts(info)), new Listing(info.source())));
@@ -109,7 +110,11 @@ final class RunPage {
   }
 
   private static String health(Result.Generator generator) {
-    return "It was %s busy, stood still for %s in all, and used up to %s MB of heap."
+    return (generator.nodes().isEmpty()
+            ? ""
+            : "The load came from %s, and each second counts the one that fared worst. "
+                .formatted(Numbers.count(generator.nodes().size(), "node")))
+        + "It was %s busy, stood still for %s in all, and used up to %s MB of heap."
             .formatted(
                 Numbers.percent(generator.busy()),
                 Numbers.millis(generator.pausedSeconds() * 1000),

@@ -164,6 +164,11 @@ final class Assembly {
     }
 
     @Override
+    public Place place() {
+      return probe.place();
+    }
+
+    @Override
     public Sampler open() throws Exception {
       return probe.open();
     }

@@ -4,6 +4,7 @@ import dev.proofload.BadInput;
 import dev.proofload.Plan;
 import dev.proofload.Scenario;
 import dev.proofload.spi.Secrets;
+import dev.proofload.store.Inputs;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Text;
 import java.nio.file.Files;
@@ -99,7 +100,9 @@ public record SoakModule(
 
   /** Why it cannot run on a machine that has these names. */
   Optional<String> obstacle(Set<String> has) {
-    List<String> missing = needs.stream().filter(Files::notExists).map(Path::toString).toList();
+    noteInputs();
+    List<String> missing =
+        needs.stream().map(Inputs::place).filter(Files::notExists).map(Path::toString).toList();
     if (body instanceof Unsupported(String reason)) {
       return Optional.of(reason);
     } else if (!when.holdsFor(has)) {
@@ -111,5 +114,17 @@ public record SoakModule(
           "there is no executable program " + Text.plain(command.words().getFirst()));
     }
     return weight == 0 ? Optional.of("its weight is 0") : Optional.empty();
+  }
+
+  /** The files that it needs, and those in its folder that its command names, go to nodes. */
+  private void noteInputs() {
+    needs.stream().filter(Files::isRegularFile).forEach(Inputs::file);
+    if (body instanceof Command command) {
+      command.words().stream()
+          .filter(word -> !word.startsWith("/") && word.indexOf(0) < 0)
+          .map(command.folder()::resolve)
+          .filter(Files::isRegularFile)
+          .forEach(Inputs::file);
+    }
   }
 }

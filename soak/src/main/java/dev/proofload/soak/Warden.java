@@ -39,6 +39,11 @@ final class Warden implements Probe {
   }
 
   @Override
+  public Place place() {
+    return Place.EACH_NODE_HIGHEST;
+  }
+
+  @Override
   public Sampler open() {
     Set<String> sounding = new HashSet<>();
     return into -> {

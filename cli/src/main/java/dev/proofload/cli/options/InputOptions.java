@@ -7,6 +7,7 @@ import dev.proofload.Threads;
 import dev.proofload.console.Folder;
 import dev.proofload.plan.PlanFile;
 import dev.proofload.probes.Probes;
+import dev.proofload.store.Inputs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -88,7 +89,7 @@ public final class InputOptions {
 
   private void confine(Path file) {
     if (within != null) {
-      new Folder(within).confine(file);
+      new Folder(Inputs.place(within)).confine(file);
     }
   }
 
@@ -105,7 +106,7 @@ public final class InputOptions {
 
   private static Feed feed(String text, Feed.Order otherwise) {
     Matcher parts = ORDERED.matcher(text);
-    if (!parts.matches() || Files.exists(Path.of(text))) {
+    if (!parts.matches() || Files.exists(Inputs.place(Path.of(text)))) {
       return Feed.of(Path.of(text), otherwise);
     }
     for (Feed.Order order : Feed.Order.values()) {

@@ -11,6 +11,7 @@ import dev.proofload.http.Http;
 import dev.proofload.http.Request;
 import dev.proofload.spi.Instruments;
 import dev.proofload.store.FileTrouble;
+import dev.proofload.store.Inputs;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -78,7 +79,8 @@ final class UrlScenario implements Scenario {
   }
 
   private static byte[] read(String file) {
-    try (InputStream in = file.equals("-") ? System.in : Files.newInputStream(Path.of(file))) {
+    try (InputStream in =
+        file.equals("-") ? System.in : Files.newInputStream(Inputs.file(Path.of(file)))) {
       byte[] bytes = in.readNBytes(MOST_BODY_BYTES + 1);
       if (bytes.length > MOST_BODY_BYTES) {
         throw new BadInput(file + " is over the 100 MiB that -d takes. Send it from a scenario.");

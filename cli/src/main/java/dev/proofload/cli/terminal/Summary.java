@@ -4,6 +4,7 @@ import dev.proofload.Result;
 import dev.proofload.TableResult;
 import dev.proofload.analysis.Answer;
 import dev.proofload.engine.UserStatus;
+import dev.proofload.report.NodeTable;
 import dev.proofload.report.Presentation;
 import dev.proofload.report.Section;
 import dev.proofload.report.StateTables;
@@ -43,6 +44,7 @@ public final class Summary {
     if (!own.tellsPhases()) {
       figures(result);
     }
+    table(NodeTable.of(result));
     troubles(result);
   }
 

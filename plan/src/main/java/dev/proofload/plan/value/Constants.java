@@ -4,6 +4,7 @@ import dev.proofload.BadInput;
 import dev.proofload.plan.model.Shape;
 import dev.proofload.plan.yaml.Node;
 import dev.proofload.plan.yaml.Node.Scalar;
+import dev.proofload.store.Inputs;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Redaction;
 import dev.proofload.text.Text;
@@ -208,7 +209,7 @@ public final class Constants {
   /** A file that exists, relative to the plan. */
   public Path file(Node node) {
     try {
-      Path path = file.resolveSibling(text(node));
+      Path path = Inputs.file(file.resolveSibling(text(node)));
       if (!Files.isRegularFile(path)) {
         throw node.mistake(
             "There is no file "

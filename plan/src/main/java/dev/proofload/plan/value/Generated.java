@@ -4,13 +4,12 @@ import dev.proofload.BadInput;
 import dev.proofload.Failure;
 import dev.proofload.http.Http;
 import dev.proofload.http.message.Percent;
+import dev.proofload.spi.Unique;
 import dev.proofload.text.Text;
-import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -22,20 +21,13 @@ final class Generated {
   private static final Pattern RANGE =
       Pattern.compile("random\\.(-?\\d{1,18})\\s*\\.\\.\\s*(-?\\d{1,18})");
 
-  /**
-   * One counter for the process, since ids and seeds repeat from phase to phase. It starts anywhere
-   * among the 16-digit numbers that JSON holds exactly, which keeps runs and machines apart too.
-   */
-  private static final AtomicLong UNIQUE =
-      new AtomicLong(new SecureRandom().nextLong(1_000_000_000_000_000L, 9_000_000_000_000_000L));
-
   private Generated() {}
 
   static Optional<Value> named(String name) {
     return Optional.ofNullable(
         switch (name) {
           case "uuid" -> values -> uuid();
-          case "unique" -> values -> UNIQUE.getAndIncrement();
+          case "unique" -> values -> Unique.next();
           case "user.id" -> values -> values.user().id();
           case "user.iteration" -> values -> values.user().iteration();
           case "time.millis" -> values -> System.currentTimeMillis();

@@ -1,0 +1,22 @@
+package dev.proofload.fleet;
+
+import java.util.List;
+
+/** The nodes that share a run's load, as its coordinator sees them. Node i runs share i. */
+public interface Fleet {
+  int MOST_NODES = 1000;
+
+  /** Hears each node's reports in order, on any thread. It must not block. */
+  @FunctionalInterface
+  interface Listener {
+    void hear(int node, Report report);
+  }
+
+  List<String> names();
+
+  /** Never blocks. A node gets its orders in order, or else is reported as lost. */
+  void send(int node, Order order);
+
+  /** Also hands over the reports that have come so far. */
+  void listen(Listener listener);
+}

@@ -1,0 +1,69 @@
+package dev.proofload.fleet;
+
+import dev.proofload.Share;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/**
+ * The rows that one node holds of a feed whose rows are each used once. When they run out, it asks
+ * the {@link RowBroker} for more. Any thread may use it.
+ */
+public final class Hand {
+  /** Lies beyond every feed. */
+  public static final long NO_ROW = Long.MAX_VALUE;
+
+  private final String feed;
+  private final Consumer<Report> coordinator;
+  private final Queue<CompletableFuture<Long>> waiting = new ArrayDeque<>();
+  private RowRange rows;
+  private boolean spent;
+
+  public Hand(String feed, long size, Share share, Consumer<Report> coordinator) {
+    this.feed = feed;
+    this.coordinator = coordinator;
+    rows = RowRange.of(share, size);
+  }
+
+  /** The next row that this node holds. */
+  public synchronized long take() {
+    if (rows.count() == 0) {
+      return NO_ROW;
+    }
+    long row = rows.first();
+    rows = rows.skip(1);
+    return row;
+  }
+
+  /** The next row that any node holds. */
+  public synchronized CompletableFuture<Long> borrow() {
+    CompletableFuture<Long> row = new CompletableFuture<>();
+    waiting.add(row);
+    if (waiting.size() == 1) {
+      serve();
+    }
+    return row;
+  }
+
+  public synchronized void grant(RowRange more) {
+    rows = more;
+    spent = more.count() == 0;
+    serve();
+  }
+
+  public synchronized void spare() {
+    long kept = rows.count() / 2;
+    coordinator.accept(new Report.Spared(feed, rows.skip(kept), kept));
+    rows = rows.limit(kept);
+  }
+
+  private void serve() {
+    while (!waiting.isEmpty() && (spent || rows.count() > 0)) {
+      waiting.remove().complete(take());
+    }
+    if (!waiting.isEmpty()) {
+      coordinator.accept(new Report.Wants(feed));
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.proofload.report;
+
+import dev.proofload.Result;
+import dev.proofload.figures.NodeFigures;
+import dev.proofload.report.Table.Row;
+import dev.proofload.report.Table.Tone;
+import dev.proofload.text.Numbers;
+
+/** Each node's share of a run, and its health. A local run has no rows. */
+public final class NodeTable {
+  private NodeTable() {}
+
+  public static Table of(Result result) {
+    return Table.of(
+        "Node|>Users|>Steps|>Share|>Failed|>Mean|>Max|>Lag|>Busy|>Paused|>Heap",
+        result.generator().nodes().stream().map(node -> row(node, result.total().count())));
+  }
+
+  private static Row row(NodeFigures node, long allSteps) {
+    return Row.of(
+        node.lost() ? Tone.BAD : Tone.PLAIN,
+        node.name() + (node.lost() ? " (lost)" : ""),
+        Numbers.count(node.users()),
+        Numbers.count(node.steps()),
+        allSteps == 0 ? Tables.NONE : Numbers.percent((double) node.steps() / allSteps),
+        Numbers.count(node.failed()),
+        node.timed() == 0 ? Tables.NONE : Numbers.millis(node.meanMs()),
+        node.timed() == 0 ? Tables.NONE : Numbers.millis(node.maxMs()),
+        node.lagMs() == 0 ? Tables.NONE : Numbers.millis(node.lagMs()),
+        Numbers.percent(node.busy()),
+        Numbers.millis(node.pausedSeconds() * 1000),
+        Numbers.figure(node.heapMb()) + " MB");
+  }
+}
