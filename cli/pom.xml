@@ -167,5 +167,64 @@
         </plugins>
       </build>
     </profile>
+    <!-- The archives: native code for other systems than this one, and a list of the licences. -->
+    <profile>
+      <id>archives</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.aayushatharva.brotli4j</groupId>
+          <artifactId>native-linux-x86_64</artifactId>
+          <version>${brotli.version}</version>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.aayushatharva.brotli4j</groupId>
+          <artifactId>native-linux-aarch64</artifactId>
+          <version>${brotli.version}</version>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.aayushatharva.brotli4j</groupId>
+          <artifactId>native-osx-x86_64</artifactId>
+          <version>${brotli.version}</version>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.aayushatharva.brotli4j</groupId>
+          <artifactId>native-osx-aarch64</artifactId>
+          <version>${brotli.version}</version>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.aayushatharva.brotli4j</groupId>
+          <artifactId>native-windows-x86_64</artifactId>
+          <version>${brotli.version}</version>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${launcher.lib}/../licenses</outputDirectory>
+                  <includedScopes>compile,runtime</includedScopes>
+                  <excludedGroups>dev\.proofload</excludedGroups>
+                  <failOnMissing>true</failOnMissing>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -10,22 +10,27 @@ each_source() (
   find pom.xml .mvn ./*/pom.xml ./*/src/main -type f "$@"
 )
 
-make_build() {
+# Puts the command's jars in $work/lib. Its arguments go to Maven.
+build_jars() {
   if ! command -v mvn >/dev/null; then
     echo "proofload: the first run builds Proofload, which needs Maven: install it (mvn)." >&2
     exit 2
   fi
-  echo "proofload: building (only on first use and after a change)..."
-  work=$(mktemp -d "$builds/work.XXXXXX")
-  trap 'rm -rf "$work"' EXIT
   mkdir "$work/sources"
   each_source | tar -C "$root" -cf - -T - | tar -C "$work/sources" -xf -
   if ! "$root/dev" mvn --quiet -f "$work/sources" -Dquick -Dmaven.test.skip -Dlauncher.lib="$work/lib" \
-    -pl cli,agent -am package >"$work/log" 2>&1; then
+    -pl cli,agent -am package "$@" >"$work/log" 2>&1; then
     sed "s|$work/sources/||" "$work/log"
     echo "proofload: the build failed; Maven's messages are above."
     exit 2
   fi
+}
+
+make_build() {
+  echo "proofload: building (only on first use and after a change)..."
+  work=$(mktemp -d "$builds/work.XXXXXX")
+  trap 'rm -rf "$work"' EXIT
+  build_jars
   # One rename publishes it. Should another launcher have been first, its build is as good.
   mv "$work/lib" "$build/" 2>/dev/null || [ -d "$build/lib" ]
   cp -R "$work/sources/cli/src/main/launcher/bin" "$build/"

@@ -24,26 +24,6 @@ import picocli.CommandLine.ScopeType;
     description = "Load, stress and soak testing that gives a verdict.",
     synopsisSubcommandLabel = "COMMAND",
     commandListHeading = "%nCommands:%n",
-    subcommands = {
-      RunCommand.class,
-      TryCommand.class,
-      SweepCommand.class,
-      CapacityCommand.class,
-      FitCommand.class,
-      SoakCommand.class,
-      CompareCommand.class,
-      ReferenceCommand.class,
-      TrendCommand.class,
-      UiCommand.class,
-      ReportCommand.class,
-      NodeCommand.class,
-      AgentCommand.class,
-      InitCommand.class,
-      SchemaCommand.class,
-      ImportCommand.class,
-      RecordCommand.class,
-      DemoCommand.class,
-    },
     footerHeading = "%nExamples:%n",
     footer = {
       "  proofload demo",
@@ -53,6 +33,28 @@ import picocli.CommandLine.ScopeType;
       "Exit status: 0 pass, 1 fail, 2 bad input, 3 invalid, 130 interrupted."
     })
 final class Proofload {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          RunCommand.class,
+          TryCommand.class,
+          SweepCommand.class,
+          CapacityCommand.class,
+          FitCommand.class,
+          SoakCommand.class,
+          CompareCommand.class,
+          ReferenceCommand.class,
+          TrendCommand.class,
+          UiCommand.class,
+          ReportCommand.class,
+          NodeCommand.class,
+          AgentCommand.class,
+          InitCommand.class,
+          SchemaCommand.class,
+          CompletionCommand.class,
+          ImportCommand.class,
+          RecordCommand.class,
+          DemoCommand.class);
+
   final Console console;
   final Interrupts interrupts;
   final Runner runner;
@@ -93,9 +95,18 @@ final class Proofload {
     }
   }
 
-  CommandLine parser() {
-    return new CommandLine(this)
-        .registerConverter(Duration.class, Durations::parse)
+  /**
+   * Reading a command's flags is slow, so it knows only the one that the arguments name, if any.
+   */
+  CommandLine parser(String... args) {
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(
+                type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
+            .toList();
+    CommandLine line = new CommandLine(this);
+    (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+    return line.registerConverter(Duration.class, Durations::parse)
         .registerConverter(Think.class, Think::parse)
         .setExpandAtFiles(false) // As for curl, @file is a body.
         .setCaseInsensitiveEnumValuesAllowed(true)
@@ -104,7 +115,7 @@ final class Proofload {
 
   private int execute(Mistakes mistakes, String... args) {
     CommandLine line =
-        parser()
+        parser(args)
             .setUsageHelpWidth(Math.clamp(console.outScreen().columns().getAsInt(), 60, 100))
             .setUsageHelpLongOptionsMaxWidth(28)
             .setOut(new PrintWriter(console.out(), true, UTF_8))

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 
 /**
  * Makes the caches of classes that let a command start quickly. The launcher's build runs it. All
@@ -21,7 +20,7 @@ public final class Rehearsal {
   public static void main(String[] args) throws IOException, InterruptedException {
     if (args.length > 1) {
       rehearse(Path.of(args[0], args[1]));
-      System.exit(0);
+      return;
     }
     List<Process> jvms = new ArrayList<>();
     for (Tuning tuning : Tuning.values()) {
@@ -34,30 +33,26 @@ public final class Rehearsal {
     }
   }
 
+  /** Each kind of target once. It ends as the command does, by exiting. */
   private static void rehearse(Path folder) {
-    Console console = Console.takeOverSystem();
-    Consumer<String[]> proofload =
-        args -> new Proofload(console, new Interrupts(() -> {})).execute(args);
-    proofload.accept(new String[] {"init", folder.toString()});
-    proofload.accept(new String[] {"init", folder.toString(), "--maven"});
+    Proofload proofload = new Proofload(Console.takeOverSystem(), new Interrupts(() -> {}));
+    proofload.execute("init", folder.toString());
+    proofload.execute("init", folder.toString(), "--maven");
     try (Shop shop = Shop.start()) {
-      String plan = folder.resolve("plan.yaml").toString();
-      String java = folder.resolve("src/main/java/load/Checkout.java").toString();
-      int runs = 0;
-      for (String flags :
-          List.of(
-              shop.url() + "/items/1 --iterations 20",
-              shop.url() + "/items/1 --rate 50 --duration 200ms",
-              plan,
-              java)) {
-        List<String> args = new ArrayList<>(List.of("run", "--set", "base=" + shop.url()));
-        args.addAll(List.of("--out", folder.resolve("run" + runs++).toString()));
-        args.addAll(
-            flags.startsWith(shop.url())
-                ? List.of(flags.split(" "))
-                : List.of(flags, "--iterations", "1", "--warmup", "0"));
-        proofload.accept(args.toArray(String[]::new));
+      for (String file : List.of("plan.yaml", "src/main/java/load/Checkout.java")) {
+        Path target = folder.resolve(file);
+        proofload.execute(
+            "run",
+            "" + target,
+            "--set=base=" + shop.url(),
+            "--iterations=1",
+            "--warmup=0",
+            "--out=" + target + ".run");
       }
+      String url = shop.url() + "/items/1";
+      proofload.execute(
+          "run", url, "--rate=50", "--duration=200ms", "--out=" + folder.resolve("rate"));
+      Main.main(new String[] {"run", url, "--iterations=20", "--out=" + folder.resolve("url")});
     }
   }
 }

@@ -17,10 +17,8 @@ public final class ShareMain {
 
   private static Plan plan(List<String> words) {
     Console console = new Console(System.out, Screen.PLAIN, System.err, Screen.PLAIN);
-    var parsed =
-        new Proofload(console, new Interrupts(() -> {}))
-            .parser()
-            .parseArgs(words.toArray(String[]::new));
+    String[] args = words.toArray(String[]::new);
+    var parsed = new Proofload(console, new Interrupts(() -> {})).parser(args).parseArgs(args);
     return ((PlanCommand) parsed.subcommand().commandSpec().userObject()).plan();
   }
 }

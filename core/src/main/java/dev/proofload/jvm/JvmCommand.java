@@ -15,9 +15,6 @@ import java.util.regex.Pattern;
 public final class JvmCommand {
   private static final int JAVA = Runtime.version().feature();
 
-  /** Packages of the JDK whose insides we or a library use. */
-  private static final List<String> OPENED = List.of("java.base/java.lang");
-
   /**
    * A parked user's stack stays small only if its lowest frame is interpreted; see {@code Worker}.
    * And code that is inlined into a user's loop would have to be replaced in every user's stack.
@@ -64,6 +61,10 @@ public final class JvmCommand {
     String output = JAVA < 25 ? "-XX:ArchiveClassesAtExit=" : "-XX:AOTCacheOutput=";
     List<String> words = new JvmCommand(tuning, "", output).words();
     words.add(output + cache(tuning));
+    if (JAVA >= 25) {
+      // Machine code for this processor must not travel to another in an archive.
+      words.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching"));
+    }
     return words;
   }
 
@@ -71,9 +72,7 @@ public final class JvmCommand {
   public List<String> words() {
     List<String> words = new ArrayList<>();
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    for (String opened : OPENED) {
-      words.add("--add-opens=".concat(opened).concat("=ALL-UNNAMED"));
-    }
+    words.add("--add-opens=java.base/java.lang=ALL-UNNAMED");
     words.add("--enable-native-access=ALL-UNNAMED");
     // Standard output is the command's.
     words.addAll(List.of("-Xlog:disable", "-XX:+DisplayVMOutputToStderr"));

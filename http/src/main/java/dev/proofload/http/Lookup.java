@@ -26,6 +26,7 @@ public final class Lookup {
   /** Keeps numbers as the server wrote them, so that 19.90 is not saved as 19.9. */
   static final JsonMapper JSON =
       JsonMapper.builder()
+          .annotationIntrospector(new UsersAnnotations())
           .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
           .build();
