@@ -10,6 +10,7 @@ import java.util.List;
  * @param floor a smaller difference does not count, whatever share of the figure it is
  * @param central whether the runs must rule a slowdown out, and not just fail to show one
  * @param evidence with no test, one of these must have moved by more than its samples' luck
+ * @param standsOut whether it moved unlike the many figures of its kind, which share its noise
  */
 record Measure(
     String figure,
@@ -19,19 +20,24 @@ record Measure(
     double floor,
     boolean central,
     Noise noise,
-    List<Series> evidence) {
+    List<Series> evidence,
+    boolean standsOut) {
 
   /** One of which a rise is worse. */
   static Measure of(String figure, Unit unit, Series series, double floor, boolean central) {
     return new Measure(
-        figure, unit, series, 1, floor, central, series.betweenRuns(), List.of(series));
+        figure, unit, series, 1, floor, central, series.betweenRuns(), List.of(series), false);
   }
 
   Measure worseIfLower() {
-    return new Measure(figure, unit, series, -1, floor, central, noise, evidence);
+    return new Measure(figure, unit, series, -1, floor, central, noise, evidence, standsOut);
   }
 
   Measure given(Noise noise, List<Series> evidence) {
-    return new Measure(figure, unit, series, worse, floor, central, noise, evidence);
+    return new Measure(figure, unit, series, worse, floor, central, noise, evidence, standsOut);
+  }
+
+  Measure standingOut(boolean standsOut) {
+    return new Measure(figure, unit, series, worse, floor, central, noise, evidence, standsOut);
   }
 }

@@ -62,11 +62,12 @@ final class MethodMeasures {
         .filter(before::containsKey)
         .forEach(name -> shared.put(name, series(name)));
     boolean test = Series.allowsTest(runs.size());
-    double scatter =
+    SharedNoise.Scatter scatter =
         SharedNoise.scatter(
             shared.values().stream().filter(s -> s.before() > 10 * FLOOR_MS).toList());
     floor =
-        criteria.floorMs(Math.max(FLOOR_MS, FLOOR_SHARE * whole * (test || scatter > 0 ? 0.1 : 1)));
+        criteria.floorMs(
+            Math.max(FLOOR_MS, FLOOR_SHARE * whole * (test || scatter.reach() > 0 ? 0.1 : 1)));
     var noise = SharedNoise.among(shared.values().stream().filter(this::isInEachRun).toList());
     shared.forEach(
         (name, series) -> {
@@ -78,7 +79,8 @@ final class MethodMeasures {
               Measure.of(figure(), Unit.MS, series, least, false)
                   .given(
                       isInEachRun(series) ? noise.apply(series) : series.betweenRuns(),
-                      !test && Math.abs(series.shift()) < scatter ? List.of() : evidence(name)));
+                      !test && scatter.hides(series) ? List.of() : evidence(name))
+                  .standingOut(scatter.singlesOut(series)));
         });
   }
 

@@ -19,6 +19,9 @@ final class Referee {
 
   private static final int GROSS = 3;
 
+  /** What the noise between two runs commonly adds to a change, when it could not be measured. */
+  private static final double UNKNOWN_NOISE = 0.1;
+
   private record Quantile(double freedom, double tail) {}
 
   private final double tolerance;
@@ -53,7 +56,9 @@ final class Referee {
     if (!comparable) {
       verdict = Shift.INCONCLUSIVE;
     } else if (large
-        && (test ? Math.abs(series.shift()) > margin : few ? gross(series) : beatsLuck(measure))) {
+        && (test
+            ? Math.abs(series.shift()) > margin
+            : few ? gross(series) : beatsLuck(measure) && isClear(measure))) {
       verdict = worse ? Shift.SLOWER : Shift.FASTER;
     } else if (large && worse) {
       verdict = Shift.INCONCLUSIVE;
@@ -78,6 +83,13 @@ final class Referee {
         note,
         difference == 0 ? 0 : measure.worse() * difference / Math.abs(before),
         verdict != Shift.INCONCLUSIVE || holdsUp(measure));
+  }
+
+  /** With no test, a change just past the tolerance is as likely to be the machine's mood. */
+  private boolean isClear(Measure measure) {
+    Series series = measure.series();
+    double least = (tolerance + Math.min(tolerance, UNKNOWN_NOISE)) * Math.abs(series.before());
+    return measure.standsOut() || Math.abs(series.after() - series.before()) > least;
   }
 
   /** Where nothing has enough samples, as in a short log, a severalfold change still counts. */

@@ -19,6 +19,9 @@ final class SharedNoise {
   /** Methods share a machine, so they are worth fewer runs than their number suggests. */
   private static final double MOST_FREEDOM = 10;
 
+  /** Some methods are this much noisier than the typical one. */
+  private static final double NOISIEST = 1.5;
+
   private SharedNoise() {}
 
   /** For series that all have the same number of runs. */
@@ -42,22 +45,37 @@ final class SharedNoise {
   }
 
   /**
-   * With one run a side: how far noise alone would move one of these, judged by how unlike their
-   * shifts are. Medians keep the few that did change out of it. It is 0 if they are too few.
+   * With one run a side: how far the methods moved together, and how far noise alone would move one
+   * of them from that. The reach is 0 if they are too few to tell.
    */
-  static double scatter(List<Series> all) {
+  record Scatter(double usual, double reach) {
+    boolean hides(Series series) {
+      double shift = Math.abs(series.shift());
+      return reach > 0 && shift < reach + (singlesOut(series) ? 0 : Math.abs(usual));
+    }
+
+    boolean singlesOut(Series series) {
+      return reach > 0 && Math.abs(series.shift() - usual) >= reach;
+    }
+  }
+
+  /** Medians keep the few that did change out of it. */
+  static Scatter scatter(List<Series> all) {
     double[] shifts = all.stream().filter(Series::logarithmic).mapToDouble(Series::shift).toArray();
     if (shifts.length < FEWEST) {
-      return 0;
+      return new Scatter(0, 0);
     }
     double usual = StatUtils.percentile(shifts, 50);
     double off =
         StatUtils.percentile(
             DoubleStream.of(shifts).map(shift -> Math.abs(shift - usual)).toArray(), 50);
     NormalDistribution normal = new NormalDistribution();
-    return off
-        / normal.inverseCumulativeProbability(0.75)
-        * normal.inverseCumulativeProbability(1 - Referee.RISK / 2 / shifts.length);
+    return new Scatter(
+        usual,
+        NOISIEST
+            * off
+            / normal.inverseCumulativeProbability(0.75)
+            * normal.inverseCumulativeProbability(1 - Referee.RISK / 2 / shifts.length));
   }
 
   private static Noise prior(List<Noise> known) {

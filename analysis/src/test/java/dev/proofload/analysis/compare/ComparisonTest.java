@@ -36,7 +36,10 @@ class ComparisonTest {
     assertThat(found.steps().getFirst().telling().low()).isNull();
     assertThat(found.notes().getFirst()).contains("a threshold, not a test");
     assertThat(compare(pay(20), pay(21.9)).verdict()).isEqualTo(Shift.SAME);
-    assertThat(compare(pay(20), pay(17)).verdict()).isEqualTo(Shift.FASTER);
+    assertThat(compare(pay(20), pay(23)).verdict()).isEqualTo(Shift.INCONCLUSIVE);
+    assertThat(compare(pay(20), pay(24.5)).verdict()).isEqualTo(Shift.SLOWER);
+    assertThat(compare(pay(20), pay(17)).verdict()).isEqualTo(Shift.SAME);
+    assertThat(compare(pay(20), pay(15)).verdict()).isEqualTo(Shift.FASTER);
   }
 
   @Test

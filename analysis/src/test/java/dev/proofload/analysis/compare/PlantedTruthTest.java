@@ -35,7 +35,7 @@ class PlantedTruthTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"3, 0.05", "2, 0.15"})
+  @CsvSource({"3, 0.05", "2, 0.15", "1, 0.05"})
   void aReleaseIsSeldomSlowerOrFasterThanItself(int runs, double noise) {
     assertThat(
             IntStream.range(0, 200)
