@@ -129,6 +129,7 @@ final class SoakPresentation {
                       key.format(health.last()),
                       switch (health.state()) {
                         case LEAK -> "leak";
+                        case UNCLEAR -> "a leak or a slow cycle";
                         case STEADY -> "no leak";
                         case TOO_FEW_SAMPLES -> "too few samples";
                       });

@@ -39,6 +39,11 @@ record Conclusion(
       }
       verdict = Verdict.FAIL;
       reason = "In %s, %s.".formatted(span(measured), headline());
+    } else if (verdict == Verdict.PASS && !unclear().isEmpty()) {
+      verdict = Verdict.INVALID;
+      reason =
+          "In %s, %s grew steadily but fell once, so it may be a leak or a slow cycle. Soak for longer."
+              .formatted(span(measured), Text.list(unclear()));
     } else if (verdict == Verdict.PASS) {
       reason = "In %s, nothing went wrong: %s.".formatted(span(measured), clean(measured));
     }
@@ -60,6 +65,13 @@ record Conclusion(
       reason += " The soak is still running, or was killed.";
     }
     return measured.judged(verdict, reason, measured.complete(), measured.rules(), notes);
+  }
+
+  private List<String> unclear() {
+    return health.stream()
+        .filter(gauge -> gauge.state() == State.UNCLEAR)
+        .map(Health::gauge)
+        .toList();
   }
 
   /** A generator at fault can cause errors and slowness, but not these. */

@@ -28,6 +28,9 @@ record Growth(double start, double end, double perSecond, double level, double c
 
   private static final double CLOSING_BLOCK = 0.055;
   private static final double CERTAIN = 6;
+  private static final int NARROW_BLOCKS = 30;
+  private static final double EVEN_NARROW = 3.5;
+  private static final double EVEN_WIDE = 10;
 
   /** The least rise that matters: an amount, and a share of the level that it began from. */
   record Least(double amount, double share) {}
@@ -69,6 +72,7 @@ record Growth(double start, double end, double perSecond, double level, double c
             && rise >= 3 * deepestFall(recent)
             && rise >= 2.5 * highestStep(lows)
             && keepsPace(all, blocks)
+            && !wanders(clock, course.floor(), window, lows)
             && !levelsOff(clock, course.floor(), line.getSlope());
     if (!grows) {
       return Optional.empty();
@@ -94,6 +98,27 @@ record Growth(double start, double end, double perSecond, double level, double c
     return early >= 0.4 * slope
         && late >= (slowing ? 0.85 : 0.7) * early
         && closing.getSlope() + Math.min(noise, 0.3 * slope) >= 0.7 * slope;
+  }
+
+  /**
+   * Whether a random walk could have risen so. A walk looks like a line more often than scatter
+   * does, so the rise is held against the unevenness of its own steps, narrow or wide.
+   */
+  private static boolean wanders(double[] clock, double[] floor, double window, List<Low> wide) {
+    return evenness(wide) < EVEN_WIDE
+        && evenness(last(lows(clock, floor, window / NARROW_BLOCKS), NARROW_BLOCKS)) < EVEN_NARROW;
+  }
+
+  /** The whole rise, in deviations of a walk with steps as uneven as these. */
+  private static double evenness(List<Low> lows) {
+    double length = lows.getLast().x() - lows.getFirst().x();
+    double slope = (lows.getLast().y() - lows.getFirst().y()) / length;
+    double squares = 0;
+    for (int i = 1; i < lows.size(); i++) {
+      double step = lows.get(i).x() - lows.get(i - 1).x();
+      squares += Math.pow(lows.get(i).y() - lows.get(i - 1).y() - slope * step, 2);
+    }
+    return slope * length / Math.sqrt(squares * (lows.size() - 1) / Math.max(1, lows.size() - 2));
   }
 
   /** Whether the very end is flat, which wide blocks would not show. */

@@ -5,8 +5,13 @@ import java.util.List;
 import java.util.Optional;
 import org.hipparchus.stat.regression.SimpleRegression;
 
-/** Growth, and the modules that explain it. */
-record Leak(Growth growth, List<Blame.Suspect> suspects) {
+/**
+ * Growth, and the modules that explain it.
+ *
+ * @param certain false if it fell once, in a way that a slow cycle would too
+ */
+record Leak(Growth growth, List<Blame.Suspect> suspects, boolean certain) {
+
   /** One module is named only if it accounts for most of the growth. */
   private static final double MOST = 0.55;
 
@@ -15,15 +20,28 @@ record Leak(Growth growth, List<Blame.Suspect> suspects) {
     if (course.size() < Growth.FEWEST_SAMPLES) {
       return Optional.empty();
     }
+    return unbroken(course, least).or(() -> Drop.in(course).flatMap(d -> around(d, course, least)));
+  }
+
+  private static Optional<Leak> around(Drop drop, Course course, Growth.Least least) {
+    return drop.depth() < least.amount()
+        ? Optional.empty()
+        : unbroken(drop.undoneIn(course), least)
+            .map(
+                leak ->
+                    new Leak(leak.growth, leak.suspects, !drop.couldRecur(course, leak.growth)));
+  }
+
+  private static Optional<Leak> unbroken(Course course, Growth.Least least) {
     Optional<Growth> steady = Growth.in(course, course.time(), least);
     Course since = steady.map(growth -> course.from(growth.start())).orElse(course);
     double perSecond = steady.map(Growth::perSecond).orElseGet(() -> slope(course));
     if (perSecond * (course.time()[course.size() - 1] - since.time()[0]) < least.amount() / 2) {
-      return steady.map(growth -> new Leak(growth, List.of()));
+      return steady.map(growth -> new Leak(growth, List.of(), true));
     }
     List<Blame.Suspect> suspects = Blame.of(since, perSecond);
     if (suspects.isEmpty()) {
-      return steady.map(growth -> new Leak(growth, suspects));
+      return steady.map(growth -> new Leak(growth, suspects, true));
     }
     // A module's leak pauses while it does not run, and is steady only on that module's own clock.
     double[] clock = new double[course.size()];
@@ -31,7 +49,7 @@ record Leak(Growth growth, List<Blame.Suspect> suspects) {
       double[] ran = course.ran().getOrDefault(suspect.module(), course.time());
       Arrays.setAll(clock, i -> clock[i] + ran[i]);
     }
-    return Growth.in(course, clock, least).or(() -> steady).map(g -> new Leak(g, suspects));
+    return Growth.in(course, clock, least).or(() -> steady).map(g -> new Leak(g, suspects, true));
   }
 
   Optional<String> module() {

@@ -48,6 +48,8 @@ public record SoakAnswer(
   public enum State {
     STEADY,
     LEAK,
+    /** It grows, but fell once as a slow cycle would. */
+    UNCLEAR,
     TOO_FEW_SAMPLES
   }
 

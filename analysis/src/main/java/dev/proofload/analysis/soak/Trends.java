@@ -60,10 +60,16 @@ final class Trends {
     if (least.isEmpty() || courses.isEmpty()) {
       return;
     }
-    Optional<Finding> found =
-        courses.stream()
-            .flatMap(c -> Leak.in(c, least.get()).map(leak -> word(key, leak, c)).stream())
-            .findFirst();
+    Optional<Finding> found = Optional.empty();
+    boolean unclear = false;
+    for (Course course : courses) {
+      Optional<Leak> leak = Leak.in(course, least.get());
+      unclear |= leak.isPresent();
+      found = leak.filter(Leak::certain).map(sure -> word(key, sure, course));
+      if (found.isPresent()) {
+        break;
+      }
+    }
     found.ifPresent(findings::add);
     Course longest = courses.getFirst();
     int edge = Math.ceilDiv(longest.size(), 10);
@@ -74,7 +80,11 @@ final class Trends {
             Arrays.stream(longest.floor()).skip(longest.size() - edge).min().orElseThrow(),
             found.isPresent()
                 ? State.LEAK
-                : longest.size() < Growth.FEWEST_SAMPLES ? State.TOO_FEW_SAMPLES : State.STEADY));
+                : unclear
+                    ? State.UNCLEAR
+                    : longest.size() < Growth.FEWEST_SAMPLES
+                        ? State.TOO_FEW_SAMPLES
+                        : State.STEADY));
   }
 
   private Finding word(GaugeKey key, Leak leak, Course course) {

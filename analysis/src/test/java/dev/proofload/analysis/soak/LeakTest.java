@@ -3,9 +3,12 @@ package dev.proofload.analysis.soak;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.proofload.Verdict;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LeakTest {
   private static final int SOAKS = 200;
@@ -69,6 +72,32 @@ class LeakTest {
     }
 
     assertThat(named).isGreaterThan(SOAKS * 95 / 100);
+  }
+
+  @Test
+  void underTwoPercentOfRandomWalksAreCalledLeaks() {
+    assertThat(LongStream.range(0, SOAKS).mapToObj(seed -> sized(seed).wandering(5).answer()))
+        .filteredOn(answer -> !answer.findings().isEmpty())
+        .hasSizeLessThan(SOAKS * 2 / 100);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"800, 0.5", "800, 0.85", "70, 0.45"})
+  void oneLargeReleaseHidesNoLeak(double amount, double at) {
+    MadeUpSoak soak = new MadeUpSoak(1, 900, 5).leaking(2, 300, 0).noise(1).releasing(amount, at);
+
+    assertThat(soak.answer().findings()).extracting(Finding::module).containsExactly("c");
+  }
+
+  @Test
+  void aReleaseAloneIsNoLeakAndOneToothOfASawIsInconclusive() {
+    SoakAnswer flat = new MadeUpSoak(1, 900, 5).noise(1).releasing(800, 0.5).answer();
+    SoakAnswer tooth = new MadeUpSoak(1, 900, 5).plus(t -> 300 * (t % 0.6)).noise(1).answer();
+
+    assertThat(flat.result().verdict()).isEqualTo(Verdict.PASS);
+    assertThat(tooth.findings()).isEmpty();
+    assertThat(tooth.result().verdict()).isEqualTo(Verdict.INVALID);
+    assertThat(tooth.result().reason()).contains("a leak or a slow cycle");
   }
 
   @Test

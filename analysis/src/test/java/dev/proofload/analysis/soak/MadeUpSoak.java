@@ -3,6 +3,7 @@ package dev.proofload.analysis.soak;
 import dev.proofload.Interval;
 import dev.proofload.Load;
 import dev.proofload.Plan;
+import dev.proofload.Verdict;
 import dev.proofload.figures.Event;
 import dev.proofload.figures.Outline;
 import dev.proofload.judge.Ledger;
@@ -46,6 +47,16 @@ final class MadeUpSoak {
 
   MadeUpSoak noise(double deviation) {
     return plus(t -> random.nextGaussian() * deviation);
+  }
+
+  MadeUpSoak wandering(double step) {
+    double[] level = {0};
+    return plus(t -> level[0] += random.nextGaussian() * step);
+  }
+
+  /** Holds this much more until a share of the run has passed. */
+  MadeUpSoak releasing(double amount, double at) {
+    return plus(t -> t < at ? amount : 0);
   }
 
   /** Each module holds up to this much while it runs. */
@@ -101,6 +112,7 @@ final class MadeUpSoak {
       var gauges = Map.of("x memory_mb", level, "x memory_mb.limit", 2000.0);
       analysis.accept(new Interval(second, 1, 1, 4, 0, Map.of(), gauges, events));
     }
-    return analysis.answer(new Ledger().result());
+    return analysis.answer(
+        new Ledger().result().judged(Verdict.PASS, "", true, List.of(), List.of()));
   }
 }
