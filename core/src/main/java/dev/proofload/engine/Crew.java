@@ -4,7 +4,12 @@ import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Scenario;
 import dev.proofload.Think;
+import dev.proofload.figures.Event;
 import dev.proofload.text.Text;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The users of one scenario, and the loop that gives them work. */
@@ -16,6 +21,9 @@ abstract sealed class Crew permits Regulars, Pool {
   final long meanRest;
 
   private final int index;
+  private final boolean sideBySide;
+  private final Set<String> steps = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger working = new AtomicInteger();
 
   /** Swapped whole by steering, for one that differs only in the future. */
   volatile Timeline timeline;
@@ -26,6 +34,7 @@ abstract sealed class Crew permits Regulars, Pool {
   Crew(Phase phase, int index) {
     this.phase = phase;
     this.index = index;
+    this.sideBySide = phase.plan.parts().size() > 1;
     this.part = phase.plan.parts().get(index);
     this.timeline = phase.timelines.get(index);
     Think rest = part.load().think();
@@ -57,6 +66,27 @@ abstract sealed class Crew permits Regulars, Pool {
   /** Whether the load can be over before its time, because its users have done their iterations. */
   boolean endsByIterations() {
     return part.load() instanceof Load.Users users && users.iterations() > 0;
+  }
+
+  /** A step's rate is taken over its own scenario's time, so the history must say whose it is. */
+  final void owns(String step) {
+    if (sideBySide && !steps.contains(step) && steps.add(step)) {
+      tell(Event.STEP, step);
+    }
+  }
+
+  final void joined() {
+    working.incrementAndGet();
+  }
+
+  final void left() {
+    if (working.decrementAndGet() == 0 && sideBySide && endsByIterations()) {
+      tell(Event.FINISHED, "" + phase.term.now() / 1e9);
+    }
+  }
+
+  private void tell(String fact, String value) {
+    phase.tell(Event.fact(Map.of(Event.SCENARIO, "" + index, fact, value)));
   }
 
   /** Nothing of this scenario falls due from this time on. */

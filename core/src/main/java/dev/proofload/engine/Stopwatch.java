@@ -85,6 +85,7 @@ final class Stopwatch {
       if (outer == null || iteration == null || excluding > 0) {
         return new Frame(name, now);
       }
+      crew.owns(name);
       Frame frame = sheet.begin(name, now, outer.first && !outer.group, stamped);
       frame.parent = outer;
       outer.group = true;

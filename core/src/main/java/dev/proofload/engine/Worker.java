@@ -59,6 +59,7 @@ final class Worker {
 
   static void launch(Crew crew, int id, Function<Worker, Routine> prepare) {
     Worker worker = new Worker(crew, id, prepare);
+    crew.joined();
     crew.phase.workers.add(worker);
     crew.phase.launch(worker.thread);
   }
@@ -276,6 +277,7 @@ final class Worker {
         state = State.STOPPING;
         handle.parking.reset();
       }
+      crew.left();
       phase.done();
       stop();
       state = State.DONE;

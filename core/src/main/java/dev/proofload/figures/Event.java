@@ -17,13 +17,24 @@ public record Event(
   /** The fact that names the probe which saw an event. */
   public static final String PROBE = "probe";
 
+  /** Among several scenarios, the place of the one that has a {@link #STEP} or has finished. */
+  public static final String SCENARIO = "scenario";
+
+  public static final String STEP = "step";
+
+  /** When, in seconds, a scenario's users had done their iterations. */
+  public static final String FINISHED = "finished";
+
+  /** For how many seconds a probe held up the target, by having it collect its garbage. */
+  public static final String COLLECTED = "collected";
+
   /** What an event means for the result. */
   public enum Kind {
     /** Worth reading; it changes nothing. */
     NOTE,
     /** A probe's target ended or began anew. It reads as a note, and fails a soak. */
     RESTART,
-    /** Kept in the history for an analysis, and left out of the totals. */
+    /** Kept in the history for the judge or an analysis, and never shown. */
     FACT,
     /** The generator, or the set-up, is at fault: the run is invalid. */
     FAULT,
@@ -47,6 +58,10 @@ public record Event(
 
   public static Event note(String sentence) {
     return new Event(Kind.NOTE, sentence);
+  }
+
+  public static Event fact(Map<String, String> facts) {
+    return new Event(Kind.FACT, "", facts);
   }
 
   public static Event fault(String sentence) {

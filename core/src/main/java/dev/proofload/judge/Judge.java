@@ -24,6 +24,7 @@ final class Judge {
   /** Who a broken rule is down to, in rising order of evidence against the target. */
   private enum Blame {
     NOBODY,
+    PROBE,
     GENERATOR,
     UNCLEAR,
     TARGET
@@ -58,6 +59,8 @@ final class Judge {
         .or(() -> first(blaming(Blame.TARGET, findings), Verdict.FAIL, results))
         .or(() -> first(tooFewUsers(), Verdict.INVALID, results))
         .or(() -> first(blaming(Blame.UNCLEAR, findings), Verdict.FAIL, results))
+        .or(() -> first(hang(rules), Verdict.FAIL, results))
+        .or(() -> first(blaming(Blame.PROBE, findings), Verdict.INVALID, results))
         .orElseGet(() -> new Judgement(Verdict.PASS, held(rules), results));
   }
 
@@ -93,6 +96,8 @@ final class Judge {
       return Blame.NOBODY;
     } else if (rule.holdsFor(value.excused())) {
       return Blame.GENERATOR;
+    } else if (collectionsExplain(rule, value.actual())) {
+      return Blame.PROBE;
     } else if (!Double.isNaN(value.target()) && !rule.holdsFor(value.target())) {
       return Blame.TARGET;
     }
@@ -105,13 +110,58 @@ final class Judge {
     return moreCpuCouldHelp && totals.saturated() ? Blame.GENERATOR : Blame.UNCLEAR;
   }
 
+  /** Whether they were long enough to break a rule on time, and met enough of the work. */
+  private boolean collectionsExplain(Rule rule, double actual) {
+    if (!(rule.figure() instanceof Figure.Time time) || totals.collections.getCount() == 0) {
+      return false;
+    }
+    double longest = totals.collections.getMax() * 1000;
+    double met = totals.collections.getSum() / totals.window("").seconds();
+    double added =
+        switch (time.key()) {
+          case "max" -> longest;
+          case "mean" -> longest * met;
+          case "stddev" -> longest * Math.sqrt(met);
+          case "min" -> 0;
+          default ->
+              1 - Double.parseDouble("0." + time.key().substring(1)) <= 2 * met ? longest : 0;
+        };
+    return rule.holdsFor(actual - added);
+  }
+
+  /**
+   * A hang that the figures hide is held against the rule on errors as a share of the time, which
+   * is what a schedule would have counted. One that never ended counts as all of it.
+   */
+  private List<String> hang(List<Rule> rules) {
+    Window window = totals.window("");
+    Hangs hangs = totals.hangs;
+    double p99 = window.total().latency().percentiles(99)[0] / 1e9;
+    if (totals.scheduled() || hangs.longest() <= 2 * p99) {
+      return List.of();
+    }
+    boolean lasting = hangs.current() > 2 * p99;
+    double share = lasting ? 1 : Math.min(1, hangs.seconds() / window.seconds());
+    return rules.stream()
+        .filter(rule -> rule.replacesDefault() && !rule.holdsFor(share))
+        .map(
+            rule ->
+                lasting
+                    ? "The target hung, and did not recover: for the last %s the users waited and no step succeeded."
+                        .formatted(Numbers.millis(hangs.current() * 1000))
+                    : "The target hung: for %s the users waited and no step succeeded. That is %s of the time, which '%s' does not allow."
+                        .formatted(
+                            Numbers.millis(hangs.seconds() * 1000), Numbers.percent(share), rule))
+        .toList();
+  }
+
   private RuleResult result(Finding finding) {
     return new RuleResult(
         finding.rule().text(),
         finding.reading() instanceof Reading.Value value ? value.actual() : null,
         switch (finding.blame()) {
           case NOBODY -> Verdict.PASS;
-          case GENERATOR -> Verdict.INVALID;
+          case PROBE, GENERATOR -> Verdict.INVALID;
           case UNCLEAR, TARGET -> Verdict.FAIL;
         },
         finding.reading().sentence());
@@ -121,6 +171,9 @@ final class Judge {
     String broke = "'%s' broke: %s".formatted(finding.rule(), finding.reading().sentence());
     if (finding.blame() == Blame.GENERATOR) {
       return broke + ", but the generator itself could explain that: " + generatorTrouble();
+    } else if (finding.blame() == Blame.PROBE) {
+      return broke
+          + ", but the collections that a probe forced in the target could explain that. Add #gc=0 to the probe.";
     }
     return broke
         + (finding.rule().figure() instanceof Figure.Errors ? commonestError(finding.rule()) : "")

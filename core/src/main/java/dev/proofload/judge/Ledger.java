@@ -26,9 +26,6 @@ public final class Ledger implements Consumer<Entry> {
   /** The target cannot tell the warm-up's requests from others. Above this share they matter. */
   private static final double SPILL = 0.05;
 
-  /** Seconds of silence from the target that a passing run must mention. */
-  private static final double HANG = 5;
-
   private final List<Result> earlier = new ArrayList<>();
   private final Totals run = new Totals();
   private Totals phase = new Totals();
@@ -43,8 +40,12 @@ public final class Ledger implements Consumer<Entry> {
       }
       outline = next;
       phase = new Totals();
+      phase.begin(next);
+      run.begin(next);
     } else if (entry instanceof Entry.Steered steered) {
       outline = steered.outline();
+      phase.steer(outline);
+      run.steer(outline);
     } else if (entry instanceof Interval interval) {
       phase.add(interval);
       run.add(interval);
@@ -122,7 +123,13 @@ public final class Ledger implements Consumer<Entry> {
         iterations(window),
         Result.Step.of("total", false, window.total(), seconds),
         window.steps().entrySet().stream()
-            .map(e -> Result.Step.of(e.getKey(), window.isGroup(e.getKey()), e.getValue(), seconds))
+            .map(
+                e ->
+                    Result.Step.of(
+                        e.getKey(),
+                        window.isGroup(e.getKey()),
+                        e.getValue(),
+                        totals.secondsOf(e.getKey(), "")))
             .toList(),
         window.errors().stream()
             .sorted(Comparator.comparingLong(ErrorCount::count).reversed())
@@ -176,12 +183,17 @@ public final class Ledger implements Consumer<Entry> {
           "%s of the warm-up ran on into the measured time, and added to the target's own counts."
               .formatted(Numbers.count(totals.lateWarmup(), "iteration")));
     }
-    boolean scheduled = window.lag().count() > 0;
-    if (judgement.verdict() == Verdict.PASS && !scheduled && totals.longestHang() >= HANG) {
+    if (judgement.verdict() == Verdict.PASS && !totals.scheduled() && totals.hangs.seconds() > 0) {
       notes.add(
-          ("For %.0f s no step succeeded, and steps timed out or were cut. Users who wait send"
-                  + " nothing, so errors and percentiles understate that. Use --rate, or a rule on max.")
-              .formatted(totals.longestHang()));
+          "For %s the users waited and no step succeeded. They sent nothing meanwhile, so the percentiles understate it."
+              .formatted(Numbers.millis(totals.hangs.seconds() * 1000)));
+    }
+    if (totals.collections.getCount() > 0) {
+      notes.add(
+          "A probe forced %s in the target, which held it up for at most %s each."
+              .formatted(
+                  Numbers.count(totals.collections.getCount(), "collection"),
+                  Numbers.millis(totals.collections.getMax() * 1000)));
     }
     notes.addAll(totals.sentences(Event.Kind.NOTE));
     notes.removeIf(judgement.reason()::contains);

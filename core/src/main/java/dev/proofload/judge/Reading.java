@@ -41,16 +41,16 @@ sealed interface Reading {
     if (rule.figure() instanceof Figure.Counter counter) {
       return List.of(counter(counter, window.counters()));
     }
-    double paused = totals.paused();
+
     if (rule.step().isEmpty()) {
-      return List.of(read(rule, "", window.iterations(), window.total(), window, paused));
+      return List.of(read(rule, "", window.iterations(), window.total(), totals));
     }
     Map<String, Outcomes> steps = window.steps();
     List<Reading> readings = new ArrayList<>();
     steps.forEach(
         (name, step) -> {
           if (rule.step().equals(Rule.EACH_STEP) || rule.step().equals(name)) {
-            readings.add(read(rule, " of " + name, step, step, window, paused));
+            readings.add(read(rule, name, step, step, totals));
           }
         });
     if (readings.isEmpty()) {
@@ -69,7 +69,9 @@ sealed interface Reading {
 
   /** For one step, {@code iterations} and {@code steps} are both that step. */
   private static Reading read(
-      Rule rule, String of, Outcomes iterations, Outcomes steps, Window window, double paused) {
+      Rule rule, String step, Outcomes iterations, Outcomes steps, Totals totals) {
+    Window window = totals.window(rule.stage());
+    String of = step.isEmpty() ? "" : " of " + step;
     boolean wantsRate = rule.figure() instanceof Figure.Rate && !rule.holdsFor(0);
     if (iterations.count() + steps.count() == 0 && !wantsRate) {
       return new Missing("nothing was measured");
@@ -107,17 +109,18 @@ sealed interface Reading {
                   of,
                   Numbers.percent(actual)));
     }
-    if (window.seconds() == 0) {
+    double seconds = step.isEmpty() ? window.seconds() : totals.secondsOf(step, rule.stage());
+    if (seconds <= 0) {
       return new Missing("no time was measured");
     }
-    double rate = iterations.begun() / window.seconds();
+    double rate = iterations.begun() / seconds;
     // A step's rate has its failures in it, and that of the iterations does not.
     long lost = of.isEmpty() ? iterations.failed() - iterations.cut() - iterations.missed() : 0;
-    boolean byErrors = lost > 0 && (rate == 0 || rule.holdsFor(rate + lost / window.seconds()));
+    boolean byErrors = lost > 0 && (rate == 0 || rule.holdsFor(rate + lost / seconds));
     return new Value(
         rate,
         byErrors ? rate : Double.NaN,
-        iterations.begun() / Math.max(window.seconds() - paused, 1e-9),
+        iterations.begun() / Math.max(seconds - totals.paused(), 1e-9),
         "the rate%s was %s"
             .formatted(of.isEmpty() ? " of successful iterations" : of, Numbers.rate(rate)));
   }

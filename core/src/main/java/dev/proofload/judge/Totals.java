@@ -5,8 +5,9 @@ import dev.proofload.Stage;
 import dev.proofload.TableResult;
 import dev.proofload.figures.Event;
 import dev.proofload.figures.NodeFigures;
+import dev.proofload.figures.Outline;
 import dev.proofload.figures.Window;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,11 +28,15 @@ public final class Totals {
   private final Map<String, DoubleSummaryStatistics> gauges = new HashMap<>();
   private final Set<Event> events = new LinkedHashSet<>();
   private final TableTotals tables = new TableTotals();
+  private final List<Spans> phases = new ArrayList<>(List.of(new Spans()));
   final GaugeTotals probed = new GaugeTotals();
   final Map<String, NodeFigures> nodes = new LinkedHashMap<>();
+  final Hangs hangs = new Hangs();
+
+  /** The seconds of each collection that a probe forced in the target. */
+  final DoubleSummaryStatistics collections = new DoubleSummaryStatistics();
+
   private double busySeconds;
-  private double silence;
-  private double longestHang;
   private int users;
   private long lateWarmup;
 
@@ -51,7 +56,7 @@ public final class Totals {
     // Scenarios side by side have windows that overlap, so their seconds do not add up.
     measured.cover(Math.rint(seconds * 1e9) / 1e9);
     tables.add(interval);
-    listen(interval);
+    phases.getLast().pass(interval.measured());
     Window warmup = interval.windows().get(Stage.WARMUP);
     if (warmup != null && warmup.seconds() == 0) {
       lateWarmup += warmup.started().count();
@@ -62,6 +67,7 @@ public final class Totals {
       interval.gauges().forEach((name, value) -> gauge(name).accept(value));
       probed.add(interval.gauges());
       interval.nodes().forEach(node -> nodes.merge(node.name(), node, NodeFigures::plus));
+      hangs.add(interval, users);
       busySeconds +=
           interval.measured()
               * Math.max(
@@ -70,29 +76,33 @@ public final class Totals {
     }
   }
 
-  private void listen(Interval interval) {
-    Collection<Window> windows = interval.windows().values();
-    boolean succeeded =
-        windows.stream()
-            .flatMap(window -> window.steps().values().stream())
-            .anyMatch(step -> step.count() > step.failed());
-    silence += succeeded ? 0 : interval.measured();
-    if (windows.stream()
-        .flatMap(window -> window.errors().stream())
-        .anyMatch(error -> error.kind().equals("timeout") || error.kind().equals("cut"))) {
-      longestHang = Math.max(longestHang, silence);
-    }
-    silence = succeeded ? 0 : silence;
+  /** Begins a phase. */
+  void begin(Outline outline) {
+    phases.add(new Spans());
+    steer(outline);
   }
 
-  /** The most seconds in a row with no success, up to a timeout or a cut. */
-  double longestHang() {
-    return longestHang;
+  void steer(Outline outline) {
+    phases.getLast().follow(outline);
+  }
+
+  /** The time over which a step's rate is taken: that of the scenarios which have the step. */
+  double secondsOf(String step, String stage) {
+    double idle = phases.stream().mapToDouble(phase -> phase.idle(step, stage)).sum();
+    return Math.rint((window(stage).seconds() - idle) * 1e9) / 1e9;
+  }
+
+  private void learn(Map<String, String> facts) {
+    phases.getLast().learn(facts);
+    String collected = facts.get(Event.COLLECTED);
+    if (collected != null && measured.seconds() > 0) {
+      collections.accept(Double.parseDouble(collected));
+    }
   }
 
   public void add(Event event) {
     switch (event.kind()) {
-      case FACT -> {}
+      case FACT -> learn(event.facts());
       case NOTE, RESTART -> {
         if (events.size() < MOST_NOTES) {
           events.add(Event.note(event.sentence()));
@@ -122,6 +132,10 @@ public final class Totals {
   /** The warm-up's iterations that ended in an interval after it. */
   long lateWarmup() {
     return lateWarmup;
+  }
+
+  boolean scheduled() {
+    return measured.lag().count() > 0;
   }
 
   int users() {

@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.proofload.Director;
 import dev.proofload.Interval;
 import dev.proofload.Load;
 import dev.proofload.Plan;
@@ -18,7 +19,10 @@ import dev.proofload.text.Numbers;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -111,6 +115,30 @@ class LoadShapeTest {
 
     assertThat(starts).containsExactly(0L, 250L, 500L, 750L, 1000L, 1250L, 1500L, 1750L);
     assertThat(result.iterations().scheduled()).isEqualTo(8);
+  }
+
+  @Test
+  void aStepsRateIsTakenOverTheTimeOfItsOwnScenarios() {
+    Function<String, Supplier<Scenario>> doing =
+        step -> () -> user -> user.step(step, () -> sim.sleep(ofMillis(100)));
+
+    Result result =
+        sim.run(
+            Plan.of("a", doing.apply("brief"), Load.rate(20, ofSeconds(2)))
+                .and("b", doing.apply("late"), Load.rate(5, ofSeconds(4)).warmup(ofSeconds(6)))
+                .and("c", doing.apply("counted"), Load.iterations(3, 15))
+                .and("d", doing.apply("shared"), Load.rate(10, ofSeconds(1)))
+                .and("e", doing.apply("shared"), Load.rate(10, ofSeconds(5)))
+                .and("bare", () -> user -> {}, Load.rate(7, ofSeconds(3)))
+                .require("brief: rate > 19")
+                .director(Director.repeat(2)));
+
+    result.assertPassed();
+    assertThat(result.seconds()).isEqualTo(20);
+    Map.of("brief", 20.0, "late", 5.0, "counted", 30.0, "shared", 12.0, "bare", 7.0)
+        .forEach(
+            (step, rate) ->
+                assertThat(result.step(step).rate()).as(step).isCloseTo(rate, withinPercentage(1)));
   }
 
   @Test

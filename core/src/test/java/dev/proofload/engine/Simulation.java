@@ -35,6 +35,7 @@ public final class Simulation implements Machine {
   private final List<Entry> history = new ArrayList<>();
   private long now = 1_000_000_000_000L;
   private long serial;
+  private long stalled;
   private long origin = -1;
   private double cpuShare;
   private Run run;
@@ -89,6 +90,12 @@ public final class Simulation implements Machine {
       }
       parkUntil(until);
     }
+  }
+
+  /** Waits while another user's code holds up the loop. */
+  public void stall(Duration time) throws InterruptedException {
+    sleep(time);
+    stalled += time.toNanos();
   }
 
   /** Lets time pass with every thread standing still, as under SIGSTOP. */
@@ -168,6 +175,11 @@ public final class Simulation implements Machine {
       @Override
       public void parkUntil(long deadline) {
         Simulation.this.parkUntil(deadline);
+      }
+
+      @Override
+      public long stalledNanos() {
+        return stalled;
       }
     };
   }

@@ -13,16 +13,20 @@ import dev.proofload.Failure;
 import dev.proofload.Interval;
 import dev.proofload.Load;
 import dev.proofload.Plan;
+import dev.proofload.Probe;
 import dev.proofload.Result;
 import dev.proofload.Scenario;
 import dev.proofload.Stage;
 import dev.proofload.Think;
 import dev.proofload.User;
 import dev.proofload.Verdict;
+import dev.proofload.figures.Event;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Who gets the blame, from planted causes. */
@@ -78,6 +82,26 @@ class VerdictTest {
     assertThat(result.reason()).contains("the generator itself", "stood still for 2 s");
     assertThat(result.total().count()).isEqualTo(1000);
     assertThat(sim.intervals()).extracting(Interval::start).startsWith(0., 1., 2., 3., 4., 5., 6.);
+  }
+
+  @Test
+  void aNeighbourWhoBurnsTheProcessorIsNotBlamedOnTheServer() {
+    Scenario scenario =
+        user ->
+            user.step(
+                "get",
+                () -> {
+                  sim.sleep(ofMillis(5));
+                  if (user.iteration() % 10 == 0) {
+                    sim.stall(ofMillis(50));
+                  }
+                });
+
+    Result result = sim.run(Plan.of(() -> scenario, Load.iterations(1, 100)).require("p95 < 20ms"));
+
+    assertThat(result.total().latencyMs().p95()).isEqualTo(55);
+    assertThat(result.verdict()).isEqualTo(Verdict.INVALID);
+    assertThat(result.reason()).contains("held up its event loop for 500 ms");
   }
 
   @Test
@@ -202,13 +226,67 @@ class VerdictTest {
   }
 
   @Test
-  void aClosedLoadThatPassesAlthoughItsTargetWentSilentSaysSo() {
+  void aClosedLoadWhoseTargetHangsAtTheEndFailsHoweverFewItsErrors() {
+    Result result = withOutage(Load.users(2, ofSeconds(60)), 59.9, 999, 2);
+
+    assertThat(result.total().failed()).isEqualTo(2);
+    assertThat(result.verdict()).isEqualTo(Verdict.FAIL);
+    assertThat(result.reason()).contains("did not recover", "no step succeeded");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"errors < 1%, FAIL", "errors < 20%, PASS"})
+  void aHangThatEndsIsHeldAgainstTheRuleOnErrorsByItsTime(String rule, Verdict verdict) {
+    Result result = withOutage(Load.users(2, ofSeconds(60)), 20, 25, 2, rule);
+
+    assertThat(result.total().failed()).isEqualTo(2);
+    assertThat(result.verdict()).isEqualTo(verdict);
+    assertThat(result.reason() + result.notes()).contains("10 s the users waited");
+  }
+
+  @Test
+  void oneLostRequestAtTheEndIsNoHang() {
+    Result result = withOutage(Load.users(5, ofSeconds(20)), 19.9, 999, 1);
+
+    result.assertPassed();
+    assertThat(result.total().failed()).isOne();
+    assertThat(result.notes()).isEmpty();
+  }
+
+  /** Some of the users get no reply between two times, and time out after 10 s. */
+  private Result withOutage(Load load, double from, double until, int users, String... rules) {
     Scenario scenario =
-        user -> user.step("get", () -> sim.sleep(ofMillis(user.iteration() < 450 ? 10 : 99_000)));
+        user -> {
+          double now = sim.elapsed().toMillis() / 1e3;
+          boolean lost = user.id() < users && now >= from && now < until;
+          user.within(
+              ofSeconds(10), () -> user.step("get", () -> sim.sleep(ofMillis(lost ? 99_000 : 50))));
+        };
+    return sim.run(Plan.of(() -> scenario, load).require(rules));
+  }
 
-    Result result = sim.run(Plan.of(() -> scenario, Load.users(2, ofSeconds(20))));
+  @ParameterizedTest
+  @CsvSource({"max < 100ms, INVALID", "p99 < 100ms, INVALID", "p50 < 4ms, FAIL"})
+  void aCollectionThatAProbeForcedIsNotHeldAgainstTheTarget(String rule, Verdict verdict) {
+    Probe collector =
+        Probe.of(
+            "jmx",
+            into -> {
+              if (into.isLast()) {
+                into.event(Event.fact(Map.of(Event.COLLECTED, "0.3")));
+              }
+            });
+    Scenario scenario =
+        user -> user.step("get", () -> sim.sleep(ofMillis(user.iteration() == 9 ? 305 : 5)));
 
-    assertThat(result.notes()).singleElement().asString().contains("For 15 s no step succeeded");
+    Result result =
+        sim.run(
+            Plan.of(() -> scenario, Load.rate(100, ofSeconds(5)).users(1))
+                .probe(collector)
+                .require(rule));
+
+    assertThat(result.verdict()).isEqualTo(verdict);
+    assertThat(result.notes()).anyMatch(note -> note.contains("forced 1 collection"));
   }
 
   @Test

@@ -121,7 +121,9 @@ record JmxProbe(
       private @Nullable Jvm jvm = first;
       private long started = first.started;
       private boolean endTold;
-      private final List<Event> untold = new ArrayList<>(trial.events());
+      private final List<Event> untold =
+          new ArrayList<>(
+              trial.events().stream().filter(e -> e.kind() != Event.Kind.FACT).toList());
 
       @Override
       public void sample(Reading into) throws IOException {

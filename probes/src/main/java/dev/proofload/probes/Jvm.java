@@ -22,7 +22,9 @@ import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import javax.management.JMException;
 import javax.management.MBeanServerConnection;
 import javax.management.ObjectName;
@@ -30,6 +32,9 @@ import javax.management.remote.JMXConnector;
 
 /** One connection to a JVM, and its gauges. */
 final class Jvm {
+  /** Bytes of growth that are far from what a soak calls a leak. */
+  private static final long SLACK = 3_000_000;
+
   /** When it started, by its own clock. */
   final long started;
 
@@ -44,12 +49,21 @@ final class Jvm {
   private long collectAt = System.nanoTime();
   private boolean refused;
 
+  /** False for the generator's own JVM, whose pauses its clock already counts. */
+  private final boolean target;
+
+  /** The least that the heap is known to have held since the last forced collection; 0 before. */
+  private long kept;
+
+  private long seenUntil;
+
   Jvm(JMXConnector connector, Duration collectEvery) throws IOException {
     this(connector.getMBeanServerConnection(), connector, collectEvery);
   }
 
   Jvm(MBeanServerConnection server, Closeable connector, Duration collectEvery) throws IOException {
     this.connector = connector;
+    this.target = connector instanceof JMXConnector;
     this.collectEvery = collectEvery;
     started = getPlatformMXBean(server, RuntimeMXBean.class).getStartTime();
     memory = getPlatformMXBean(server, MemoryMXBean.class);
@@ -70,23 +84,12 @@ final class Jvm {
     // A little early, or a sample that comes a moment too soon would skip a whole second.
     if (collectEvery.isPositive() && !refused && System.nanoTime() - collectAt > -200_000_000) {
       collectAt = System.nanoTime() + collectEvery.toNanos();
-      try {
-        memory.gc();
-      } catch (SecurityException readOnly) {
-        refused = true;
-        into.event(
-            Event.note(
-                "A JMX login may not collect garbage, so a heap leak can be missed or imagined. Give it the readwrite role."));
-      }
+      collectIfInDoubt(into);
     }
     MemoryUsage heap = memory.getHeapMemoryUsage();
     into.gauge(GaugeKey.HEAP, heap.getUsed() / 1e6);
     into.limit(GaugeKey.HEAP, heap.getMax() / 1e6);
-    // Collectors that only report pauses have no figures for the heap.
-    collectors.stream()
-        .map(GarbageCollectorMXBean::getLastGcInfo)
-        .filter(collection -> collection != null && left(collection) > 0)
-        .max(Comparator.comparingLong(GcInfo::getEndTime))
+    lastCollection()
         .ifPresent(
             last -> {
               into.gauge(GaugeKey.LIVE_HEAP, left(last) / 1e6);
@@ -99,6 +102,41 @@ final class Jvm {
       into.limit(GaugeKey.DESCRIPTORS, (double) unix.getMaxFileDescriptorCount());
     }
     cpu.read(system.getProcessCpuTime() / 1e9, into);
+  }
+
+  /** A JVM whose own collections show that its heap has not grown is left in peace. */
+  private void collectIfInDoubt(Reading into) {
+    Optional<GcInfo> own = lastCollection().filter(last -> last.getEndTime() > seenUntil);
+    if (own.isEmpty() || kept == 0 || left(own.get()) > kept + Math.max(SLACK, kept / 50)) {
+      collect(into);
+      kept = lastCollection().map(this::left).orElse(0L);
+    } else {
+      kept = Math.min(kept, left(own.get()));
+    }
+    seenUntil = lastCollection().map(GcInfo::getEndTime).orElse(0L);
+  }
+
+  private void collect(Reading into) {
+    long began = System.nanoTime();
+    try {
+      memory.gc();
+      if (target) {
+        into.event(Event.fact(Map.of(Event.COLLECTED, "" + (System.nanoTime() - began) / 1e9)));
+      }
+    } catch (SecurityException readOnly) {
+      refused = true;
+      into.event(
+          Event.note(
+              "A JMX login may not collect garbage, so a heap leak can be missed or imagined. Give it the readwrite role."));
+    }
+  }
+
+  /** Collectors that only report pauses have no figures for the heap. */
+  private Optional<GcInfo> lastCollection() {
+    return collectors.stream()
+        .map(GarbageCollectorMXBean::getLastGcInfo)
+        .filter(collection -> collection != null && left(collection) > 0)
+        .max(Comparator.comparingLong(GcInfo::getEndTime));
   }
 
   void close() {
