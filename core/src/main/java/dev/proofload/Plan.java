@@ -3,6 +3,7 @@ package dev.proofload;
 import dev.proofload.engine.Run;
 import dev.proofload.store.RunWriter;
 import dev.proofload.text.Durations;
+import dev.proofload.text.Redaction;
 import dev.proofload.text.Text;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -120,7 +121,7 @@ public final class Plan implements Cloneable {
 
   /** Marks the run, as with the release under test. */
   public Plan label(String name, String value) {
-    return with(plan -> plan.labels = plus(labels, name, value));
+    return with(plan -> plan.labels = plus(labels, name, Redaction.ofSecrets(value, none -> {})));
   }
 
   public Plan feed(String name, Feed feed) {

@@ -3,9 +3,11 @@ package dev.proofload.text;
 import dev.proofload.spi.Secrets;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Takes secrets out of text that is about to be kept or shown. */
@@ -41,16 +43,34 @@ public final class Redaction {
           .map(shape -> Pattern.compile(shape, Pattern.CASE_INSENSITIVE))
           .toList();
 
+  /** Scenarios and commands read the environment themselves, and may quote it. */
+  private static final Map<String, String> ENVIRONMENT =
+      System.getenv().entrySet().stream()
+          .filter(e -> isSecret(e.getKey()) && !e.getKey().matches("(OLD)?PWD|XDG_.*"))
+          .filter(e -> !e.getValue().matches("true|false"))
+          .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+
   private Redaction() {}
+
+  /** For quoting an argument that was not understood, and may be an address with its login. */
+  public static String ofArgument(String word) {
+    return ofSecrets(word, none -> {}).replaceFirst("^[^/@]*:[^/@]*@", MASK + "@");
+  }
 
   /** Whether the name of a setting, column, header or field suggests that it holds a secret. */
   public static boolean isSecret(String name) {
     return SECRET_NAME.matcher(CAMEL_HUMP.matcher(name).replaceAll("_")).find();
   }
 
-  /** Masks every known value, whatever its name, and whatever is shaped like a secret. */
+  /** Masks every known value, whatever its name, the environment's secrets, and their like. */
   public static String ofAll(String text, Secrets secrets) {
-    return mask(text, secrets, true);
+    return mask(
+        text,
+        found -> {
+          secrets.forEach(found);
+          ENVIRONMENT.forEach(found);
+        },
+        true);
   }
 
   /** Masks the values whose names suggest a secret, and whatever is shaped like one. */

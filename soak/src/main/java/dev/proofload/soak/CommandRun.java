@@ -61,25 +61,17 @@ final class CommandRun implements Scenario {
     Instruments.of(user).conceal(secrets(user));
   }
 
-  /** A command inherits the environment, and may print it. */
   private Secrets secrets(User user) {
     return sink -> {
       user.settings().forEach(sink);
       command.secrets().forEach(sink);
-      System.getenv()
-          .forEach(
-              (name, value) -> {
-                if (Redaction.isSecret(name) && !name.matches("(OLD)?PWD|XDG_.*")) {
-                  sink.accept(name, value);
-                }
-              });
     };
   }
 
   @Override
   public void run(User user) throws IOException, InterruptedException {
     long began = System.nanoTime();
-    Output printed = new Output(text -> Redaction.ofSecrets(text, secrets(user)));
+    Output printed = new Output(text -> Redaction.ofAll(text, secrets(user)));
     output = printed;
     Process process = tree.start(builder(user));
     pid = process.pid();
@@ -141,7 +133,7 @@ final class CommandRun implements Scenario {
   Stacks stacks() {
     return new Stacks(
         "it did not stop on SIGTERM",
-        Redaction.ofSecrets(Stacks.of(tree.members()), command.secrets())
+        Redaction.ofAll(Stacks.of(tree.members()), command.secrets())
             + "\nIts last output:\n"
             + output.text());
   }

@@ -12,6 +12,7 @@ import dev.proofload.plan.OemStress;
 import dev.proofload.plan.PlanFile;
 import dev.proofload.source.ClassPath;
 import dev.proofload.source.UserClass;
+import dev.proofload.text.Redaction;
 import dev.proofload.text.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -106,7 +107,9 @@ public final class Target {
       Path file = Path.of(target);
       return planOf(UserClass.compile(file), "" + file.getFileName());
     }
-    throw new BadInput("Cannot tell what '%s' is. Give %s.".formatted(Text.plain(target), KINDS));
+    throw new BadInput(
+        "Cannot tell what '%s' is. Give %s."
+            .formatted(Text.plain(Redaction.ofArgument(target)), KINDS));
   }
 
   private static Plan planOf(UserClass code, String title) {

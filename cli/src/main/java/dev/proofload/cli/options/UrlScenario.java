@@ -10,8 +10,10 @@ import dev.proofload.User;
 import dev.proofload.http.Http;
 import dev.proofload.http.Request;
 import dev.proofload.spi.Instruments;
+import dev.proofload.spi.Secrets;
 import dev.proofload.store.FileTrouble;
 import dev.proofload.store.Inputs;
+import dev.proofload.text.Redaction;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,11 +23,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One request, built once for each user and sent again and again. */
 final class UrlScenario implements Scenario {
   private static final int MOST_BODY_BYTES = 100 << 20;
+
+  /** A part of a path that is long and random, as a webhook's key is. */
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          "(?<=[^/]/)(?:\\p{XDigit}{32,}|(?=[^/]*[a-z])(?=[^/]*[A-Z])(?=[^/]*\\d)(?=[^/]*\\p{Alnum}{16})[\\w:-]{20,})(?=/|$)");
 
   private final Function<User, Request> build;
   private @Nullable Request request;
@@ -36,11 +45,15 @@ final class UrlScenario implements Scenario {
 
   static Plan plan(
       String method, String url, List<Map.Entry<String, String>> headers, List<String> data) {
-    String title = method + " " + Http.checkUrl(url);
+    String address = Http.checkUrl(url);
+    List<String> tokens = TOKEN.matcher(address).results().map(MatchResult::group).toList();
+    Secrets inPath = found -> tokens.forEach(token -> found.accept("token", token));
+    String title = method + " " + Redaction.ofSecrets(address, inPath);
     byte[] body = body(data);
     boolean typed = headers.stream().anyMatch(h -> h.getKey().equalsIgnoreCase("Content-Type"));
     Function<User, Request> build =
         user -> {
+          Instruments.of(user).conceal(inPath);
           // As the base, the URL is no template, so its braces are sent as they are.
           Request request = Http.of(user, url).request(method, "");
           headers.forEach(header -> request.header(header.getKey(), header.getValue()));

@@ -3,7 +3,10 @@ package dev.proofload.plan.yaml;
 import dev.proofload.BadInput;
 import dev.proofload.text.Redaction;
 import dev.proofload.text.Text;
+import java.util.Arrays;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Place(String file, String text, int start, int end) {
   private static final int SHOWN = 70;
+  private static final Pattern PAIR =
+      Pattern.compile("(?<![\\w-])([\\w-]{1,80}): ++([^,{}\\[\\]]{1,500})");
 
   /** Marks a {@link BadInput} that already says where it is. */
   private static final class Located extends Exception {
@@ -59,7 +64,7 @@ public record Place(String file, String text, int start, int end) {
   }
 
   private BadInput mistake(String message, @Nullable Throwable cause) {
-    String line = line().replace('\t', ' ');
+    String line = withoutSecretValues(line().replace('\t', ' '));
     int column = Math.min(start - lineStart(), line.length());
     long number = (text.substring(0, lineStart()) + ".").lines().count();
     int from = Math.max(0, column - SHOWN);
@@ -74,6 +79,18 @@ public record Place(String file, String text, int start, int end) {
                 before + Text.shorten(shown(line.substring(column)), SHOWN),
                 " ".repeat(before.codePointCount(0, before.length()))),
         new Located(cause));
+  }
+
+  /** Keeps the line's length, so that the caret stays in its place. */
+  private static String withoutSecretValues(String line) {
+    char[] masked = line.toCharArray();
+    Matcher pair = PAIR.matcher(line);
+    for (int from = 0; pair.find(from); from = pair.end(1)) {
+      if (Redaction.isSecret(pair.group(1)) && !pair.group(2).contains("$")) {
+        Arrays.fill(masked, pair.start(2), pair.end(2), '*');
+      }
+    }
+    return new String(masked);
   }
 
   private static String shown(String text) {
