@@ -24,4 +24,9 @@ final class Exit {
   static int of(Shift verdict) {
     return verdict == Shift.SLOWER ? FAIL : verdict == Shift.INCONCLUSIVE ? INVALID : PASS;
   }
+
+  /** When some of the answer could not be written. A failure stays one, and a pass does not. */
+  static int unfinished(int status) {
+    return status == PASS ? INVALID : status;
+  }
 }

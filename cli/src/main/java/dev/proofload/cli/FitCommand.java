@@ -10,7 +10,6 @@ import dev.proofload.store.FileTrouble;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -61,7 +60,7 @@ final class FitCommand extends Subcommand {
     Path file = folder.resolve("report.html");
     try {
       Files.createDirectories(folder);
-      return Files.writeString(file, page.html(), StandardOpenOption.CREATE_NEW);
+      return FileTrouble.writeNew(file, page.html());
     } catch (IOException e) {
       throw new BadInput(
           "Cannot write %s: %s. Give --out a new folder.".formatted(file, FileTrouble.of(e)), e);

@@ -2,11 +2,8 @@ package dev.proofload.cli;
 
 import dev.proofload.Kind;
 import dev.proofload.Rule;
-import dev.proofload.analysis.Answer;
 import dev.proofload.cli.options.OutputOptions;
-import dev.proofload.cli.terminal.Summary;
 import dev.proofload.importers.results.Log;
-import dev.proofload.report.Reports;
 import dev.proofload.store.FileTrouble;
 import dev.proofload.store.RunInfo;
 import dev.proofload.store.RunWriter;
@@ -64,13 +61,6 @@ abstract class ImportLogCommand extends Subcommand {
       writer = OutputOptions.claim(out, path -> RunWriter.create(path, info));
       writer.keep(history -> log.replay(rules, history));
     }
-    Answer answer = Reports.rebuild(writer.folder());
-    Summary summary = new Summary(console());
-    summary.all(answer);
-    summary.report(Reports.page(writer.folder()));
-    if (json) {
-      console().json(answer.summary());
-    }
-    return Exit.of(answer.result().verdict());
+    return runner().report(writer.folder(), json, answer -> {});
   }
 }

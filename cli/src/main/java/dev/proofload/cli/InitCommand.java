@@ -2,7 +2,6 @@ package dev.proofload.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
 import dev.proofload.BadInput;
 import dev.proofload.store.FileTrouble;
@@ -62,7 +61,7 @@ final class InitCommand extends Subcommand {
     try (InputStream in = Objects.requireNonNull(InitCommand.class.getResourceAsStream(template))) {
       String text = new String(in.readAllBytes(), UTF_8).replace("@version@", RunInfo.version());
       Files.createDirectories(file.toAbsolutePath().resolveSibling(""));
-      Files.writeString(file, text, CREATE_NEW);
+      FileTrouble.writeNew(file, text);
       console().out().println("Wrote " + file);
     } catch (IOException e) {
       throw new BadInput(

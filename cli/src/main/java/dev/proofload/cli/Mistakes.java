@@ -2,8 +2,9 @@ package dev.proofload.cli;
 
 import dev.proofload.BadInput;
 import dev.proofload.cli.terminal.Console;
-import dev.proofload.report.Table.Tone;
+import dev.proofload.text.Redaction;
 import dev.proofload.text.Text;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -25,7 +26,13 @@ record Mistakes(Console console, Consumer<String> copies)
     String help = " See '" + command.qualifiedName() + " --help'.";
     if (mistake instanceof UnmatchedArgumentException unmatched
         && !unmatched.getUnmatched().isEmpty()) {
-      return refuse(unknown(unmatched.getUnmatched().getFirst(), command) + help);
+      String word = unmatched.getUnmatched().getFirst();
+      int at = List.of(args).lastIndexOf(word);
+      // Without quotes, a header's value becomes a word of its own.
+      boolean ofHeader =
+          at > 0 && !word.startsWith("-") && args[at - 1].matches("(?i).*(:|bearer)");
+      return refuse(
+          unknown(ofHeader ? Redaction.MASK : Redaction.ofArgument(word), command) + help);
     } else if (mistake.getArgSpec() instanceof OptionSpec option
         && mistake.getCause() instanceof BadInput cause) {
       return refuse(option.longestName() + ": " + cause.getMessage());
@@ -33,6 +40,7 @@ record Mistakes(Console console, Consumer<String> copies)
     String message =
         String.valueOf(mistake.getMessage())
             .replaceFirst("is not (an int|a long)$", "is not a whole number in range")
+            .replaceFirst("(?s)option (option .* format) but was .*", "$1")
             .replaceFirst("is not a double$", "is not a number");
     return refuse(message + "." + help);
   }
@@ -64,9 +72,8 @@ record Mistakes(Console console, Consumer<String> copies)
   }
 
   private int refuse(String message) {
-    String lines = message.lines().map(Text::plain).collect(Collectors.joining("\n"));
-    console.err().println(console.errScreen().paint(Tone.BAD, "proofload:") + " " + lines);
-    copies.accept(lines);
+    console.complain(message);
+    copies.accept(message.lines().map(Text::plain).collect(Collectors.joining("\n")));
     return Exit.BAD_INPUT;
   }
 }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
@@ -128,7 +129,10 @@ final class Proofload {
     line.getCommandSpec().version("proofload " + RunInfo.version());
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     try {
-      return line.execute(args.length == 0 ? new String[] {"--help"} : args);
+      int status = line.execute(args.length == 0 ? new String[] {"--help"} : args);
+      Optional<String> lost = console.lostOutput();
+      lost.ifPresent(why -> console.complain("Cannot write to standard output: " + why + "."));
+      return lost.isPresent() ? Exit.unfinished(status) : status;
     } finally {
       Thread.currentThread().setContextClassLoader(loader);
     }

@@ -1,9 +1,7 @@
 package dev.proofload.cli;
 
 import dev.proofload.analysis.Answer;
-import dev.proofload.cli.terminal.Summary;
 import dev.proofload.report.Exports;
-import dev.proofload.report.Reports;
 import dev.proofload.store.RunFolder;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -51,17 +49,13 @@ final class ReportCommand extends Subcommand {
     reserveForJson(json);
     Exports.check(Stream.of(markdown, csv, csvSeconds, hlog).filter(Objects::nonNull).toList());
     RunFolder folder = RunFolder.open(run);
-    Answer answer = Reports.rebuild(folder);
+    return runner().report(folder, json, answer -> export(folder, answer));
+  }
+
+  private void export(RunFolder folder, Answer answer) {
     Optional.ofNullable(markdown).ifPresent(file -> Exports.markdown(folder, answer, file));
     Optional.ofNullable(csv).ifPresent(file -> Exports.csv(answer, file));
     Optional.ofNullable(csvSeconds).ifPresent(file -> Exports.csvSeconds(folder, file));
     Optional.ofNullable(hlog).ifPresent(file -> Exports.histogramLog(folder, file));
-    Summary summary = new Summary(console());
-    summary.all(answer);
-    summary.report(Reports.page(folder));
-    if (json) {
-      console().json(answer.summary());
-    }
-    return Exit.of(answer.result().verdict());
   }
 }

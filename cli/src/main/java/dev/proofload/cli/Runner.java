@@ -1,5 +1,6 @@
 package dev.proofload.cli;
 
+import dev.proofload.BadInput;
 import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.analysis.Analysis;
@@ -14,10 +15,13 @@ import dev.proofload.figures.Event;
 import dev.proofload.report.Exports;
 import dev.proofload.report.History;
 import dev.proofload.report.Reports;
+import dev.proofload.store.RunFolder;
 import dev.proofload.store.RunWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Takes a plan through a run as a person sees it: live view, folder, summary and exit status. */
 record Runner(Console console, Interrupts interrupts, Path home, List<Watcher> watching) {
@@ -52,18 +56,17 @@ record Runner(Console console, Interrupts interrupts, Path home, List<Watcher> w
                   run,
                   history.andThen(analysis).andThen(view).andThen(checkpoints).andThen(watchers)));
     }
+    boolean kept = keep(writer.folder(), answer, history);
     Summary summary = new Summary(console);
-    try {
-      Reports.write(writer.folder(), answer, history);
-    } finally {
-      // A full disk must not take the answer with it.
-      summary.all(answer);
-      if (output.showUsers()) {
-        summary.users(run.users());
-      }
-      if (output.json() && gate.isEmpty()) {
-        console.json(answer.summary());
-      }
+    summary.all(answer);
+    if (output.showUsers()) {
+      summary.users(run.users());
+    }
+    if (output.json() && (gate.isEmpty() || !kept)) {
+      console.json(answer.summary());
+    }
+    if (!kept) {
+      return Exit.unfinished(status(answer.result()));
     }
     summary.report(Reports.page(writer.folder()));
     watchers.each(watcher -> watcher.end(answer.result()));
@@ -73,6 +76,40 @@ record Runner(Console console, Interrupts interrupts, Path home, List<Watcher> w
     }
     output.markdown().ifPresent(file -> Exports.markdown(writer.folder(), answer, file));
     return status;
+  }
+
+  /**
+   * Shows the answer of a run that is on disk, and writes its reports if the folder takes files.
+   */
+  int report(RunFolder folder, boolean json, Consumer<Answer> exports) {
+    History history = new History();
+    Answer answer = Reports.read(folder, history);
+    boolean readOnly = !Files.isWritable(folder.path());
+    boolean kept = !readOnly && keep(folder, answer, history);
+    exports.accept(answer);
+    Summary summary = new Summary(console);
+    summary.all(answer);
+    if (kept) {
+      summary.report(Reports.page(folder));
+    } else if (readOnly) {
+      console.err().println("\nThe folder is read-only, so its reports were not written again.");
+    }
+    if (json) {
+      console.json(answer.summary());
+    }
+    int status = Exit.of(answer.result().verdict());
+    return kept || readOnly ? status : Exit.unfinished(status);
+  }
+
+  /** A full disk must not take the answer with it. */
+  private boolean keep(RunFolder folder, Answer answer, History history) {
+    try {
+      Reports.write(folder, answer, history);
+      return true;
+    } catch (BadInput e) {
+      console.complain(String.valueOf(e.getMessage()));
+      return false;
+    }
   }
 
   void stopOnInterrupt(Run run) {

@@ -1,5 +1,9 @@
 package dev.proofload.cli;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -76,6 +80,25 @@ class ArchitectureTest {
     }
     assertThat(seen).contains("cli > report", "http > core");
     assertThat(wrong).isEmpty();
+  }
+
+  @Test
+  void nothingThatMakesAFigureReadsTheWallClock() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "..engine..",
+            "..figures..",
+            "..judge..",
+            "..analysis..",
+            "..http..",
+            "..jdbc..",
+            "..soak..")
+        .should()
+        .callMethod(System.class, "currentTimeMillis")
+        .orShould()
+        .callMethodWhere(target(name("now")).and(target(owner(resideInAPackage("java.time")))))
+        .check(PRODUCT);
   }
 
   @Test

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BadInputTest {
   @AutoClose private static final Shop SHOP = Shop.start();
@@ -63,6 +64,29 @@ class BadInputTest {
     assertThat(outcome.out()).isEmpty();
     assertThat(folder).isEmptyDirectory();
     assertThat(SHOP.requests()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "run ann:SECRET@localhost/?token=SECRET",
+        "http://ann:SECRET@localhost/?api_key=SECRET",
+        "run plan.yaml -H X-Key: SECRET",
+        "run plan.yaml --set SECRET"
+      })
+  void aMistypedCommandIsQuotedWithoutItsSecret(String words) {
+    Outcome outcome = Outcome.of(words);
+
+    assertThat(outcome.status()).isEqualTo(2);
+    assertThat(outcome.err()).doesNotContain("SECRET");
+  }
+
+  @Test
+  void aPlansBrokenLineIsQuotedWithoutItsSecret() throws IOException {
+    Path plan = folder.resolve("plan.yaml");
+    Files.writeString(plan, "auth: {basic: {user: ann, password: SECRET: x}}\n");
+
+    assertThat(Outcome.of("run", plan).err()).contains("user: ann").doesNotContain("SECRET");
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.proofload.Result;
 import dev.proofload.Scenario;
 import dev.proofload.User;
+import dev.proofload.testkit.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,12 +54,31 @@ class ProcessTest {
     }
   }
 
-  private void start(Class<?> scenario, String flags) throws IOException {
+  static class Waits implements Scenario {
+    @Override
+    public void run(User user) throws InterruptedException {
+      Thread.sleep(200);
+    }
+  }
+
+  static class Quotes implements Scenario {
+    @Override
+    public void run(User user) {
+
+      throw new IllegalStateException("refused " + System.getenv("DB_PASSWORD"));
+    }
+  }
+
+  /** The process is Turkish, for the comma in its numbers and the i without a dot. */
+  private void start(Class<?> scenario, String flags, String... wrapper) throws IOException {
     // A shell's background jobs inherit an ignored SIGINT, which env undoes.
     List<String> command = new ArrayList<>(List.of("env", "--default-signal=INT"));
+    command.add("DB_PASSWORD=hunter22");
+    command.addAll(List.of(wrapper));
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(
         List.of("--add-opens=java.base/java.lang=ALL-UNNAMED", "-XX:TieredStopAtLevel=1"));
+    command.addAll(List.of("-Duser.language=tr", "-Duser.country=TR"));
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
     command.addAll(
         List.of(Outcome.args("run --json --out run " + flags, "--class", scenario.getName())));
@@ -109,6 +129,29 @@ class ProcessTest {
     assertThat(outcome.out()).isEqualTo(read("run/summary.json"));
     assertThat(read("run/report.html")).contains("The run was interrupted.");
     assertThat(read("run/junit.xml")).contains("<error");
+    assertThat(read("run/intervals.jsonl")).contains("\"kind\":\"interrupted\"");
+  }
+
+  @Test
+  void aSecretOfTheEnvironmentStaysOutOfErrors() throws Exception {
+    start(Quotes.class, "--users 1 --iterations 1 --threads virtual");
+    Outcome outcome = outcome();
+
+    assertThat(outcome.result().errors().getFirst().sample()).startsWith("refused ***");
+    assertThat(outcome + read("run/intervals.jsonl")).doesNotContain("hunter22");
+  }
+
+  @Test
+  void aHistoryThatCannotGrowStopsTheRunAndOpensUpToItsLastWholeInterval() throws Exception {
+    Programs.require("prlimit");
+    start(Waits.class, "--users 1 --duration 5m --threads virtual", "prlimit", "--fsize=1200");
+
+    assertThat(process.waitFor()).isEqualTo(3);
+    assertThat(Files.size(folder.resolve("run/intervals.jsonl"))).isEqualTo(1200);
+    long whole = read("run/intervals.jsonl").chars().filter(c -> c == '\n').count() - 1;
+    Result result = Outcome.of("report --json", folder.resolve("run")).result();
+    assertThat(result.complete()).isFalse();
+    assertThat(result.seconds()).isEqualTo((double) whole);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.proofload.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.proofload.BadInput;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
@@ -8,12 +10,14 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.function.Supplier;
 import tools.jackson.core.exc.JacksonIOException;
 
-/** How every reader words a file that it cannot use. */
+/** What to say and do when a file cannot be used. */
 public final class FileTrouble {
   private FileTrouble() {}
 
@@ -57,5 +61,25 @@ public final class FileTrouble {
       case FileSystemException e when e.getReason() != null -> e.getReason();
       default -> String.valueOf(trouble.getMessage());
     };
+  }
+
+  /** Takes away what a failed write left, since half a file would be in the way of the next try. */
+  public static void remove(Path file, Exception cause) {
+    try {
+      Files.deleteIfExists(file);
+    } catch (IOException e) {
+      cause.addSuppressed(e);
+    }
+  }
+
+  /** Writes a file that must not exist yet, whole or not at all. */
+  public static Path writeNew(Path file, String text) throws IOException {
+    Files.createFile(file);
+    try {
+      return Files.write(file, text.getBytes(UTF_8));
+    } catch (IOException e) {
+      remove(file, e);
+      throw e;
+    }
   }
 }

@@ -128,6 +128,7 @@ public record RunFolder(Path path, RunInfo info) {
       Files.write(draft, content.getBytes(UTF_8));
       return Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
+      FileTrouble.remove(draft, e);
       throw new BadInput(
           "Cannot write %s: %s. Mend that, then run: proofload report %s"
               .formatted(file, FileTrouble.of(e), path),

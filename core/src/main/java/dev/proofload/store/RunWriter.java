@@ -1,7 +1,6 @@
 package dev.proofload.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
 import dev.proofload.BadInput;
 import dev.proofload.Plan;
@@ -48,7 +47,7 @@ public final class RunWriter {
                   .formatted(path));
         }
       }
-      Files.write(path.resolve(RunFolder.INFO), Json.pretty(info).getBytes(UTF_8), CREATE_NEW);
+      FileTrouble.writeNew(path.resolve(RunFolder.INFO), Json.pretty(info));
       // Not a channel, which an interrupt would close.
       OutputStream history = new FileOutputStream(path.resolve(RunFolder.HISTORY).toFile());
       return new RunWriter(new RunFolder(path, info), isNew, history);
@@ -132,14 +131,10 @@ public final class RunWriter {
   }
 
   private void discard(BadInput cause) {
-    try {
-      Files.delete(folder.path().resolve(RunFolder.HISTORY));
-      Files.delete(folder.path().resolve(RunFolder.INFO));
-      if (madeFolder) {
-        Files.delete(folder.path());
-      }
-    } catch (IOException e) {
-      cause.addSuppressed(e);
+    FileTrouble.remove(folder.path().resolve(RunFolder.HISTORY), cause);
+    FileTrouble.remove(folder.path().resolve(RunFolder.INFO), cause);
+    if (madeFolder) {
+      FileTrouble.remove(folder.path(), cause);
     }
   }
 }

@@ -101,6 +101,7 @@ class AddressesTest {
   @ParameterizedTest
   @CsvSource({
     "Too many open files, ulimit",
+    "newSocketStream(..) failed with error(-24): Zu viele offene Dateien, ulimit",
     "Cannot assign requested address, ip_local_port_range"
   })
   void aShortageIsTheGeneratorsFault(String systemMessage, String fix) {

@@ -24,13 +24,18 @@ public final class Reports {
 
   /** Derives them from the folder's own two files, in one pass. */
   public static Answer rebuild(RunFolder folder) {
-    Ledger ledger = new Ledger();
     History history = new History();
-    Analysis analysis = Analysis.of(folder.info().kind());
-    folder.read(ledger.andThen(history).andThen(analysis));
-    Answer answer = analysis.answer(ledger.result());
+    Answer answer = read(folder, history);
     write(folder, answer, history);
     return answer;
+  }
+
+  /** Fills the history and gives the answer, and writes nothing. */
+  public static Answer read(RunFolder folder, History history) {
+    Ledger ledger = new Ledger();
+    Analysis analysis = Analysis.of(folder.info().kind());
+    folder.read(ledger.andThen(history).andThen(analysis));
+    return analysis.answer(ledger.result());
   }
 
   /** Writes them for a run whose entries have just gone by, so that it is not read again. */

@@ -2,15 +2,22 @@ package dev.proofload.cli.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proofload.report.Table.Tone;
+import dev.proofload.store.FileTrouble;
 import dev.proofload.store.Json;
+import dev.proofload.text.Text;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Collectors;
 import org.jline.terminal.spi.SystemStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The two output streams. Answers go to standard output and progress to standard error. Whatever is
@@ -73,6 +80,19 @@ public final class Console {
     return new PrintStream(err, true, UTF_8);
   }
 
+  /** Why standard output lost some of what it was given, unless its reader chose to leave. */
+  public Optional<String> lostOutput() {
+    return Optional.ofNullable(out.trouble)
+        .map(FileTrouble::of)
+        .filter(why -> !why.contains("pipe"));
+  }
+
+  /** Tells of a trouble that is not Proofload's own, on standard error. */
+  public void complain(String message) {
+    String lines = message.lines().map(Text::plain).collect(Collectors.joining("\n"));
+    err().println(errScreen().paint(Tone.BAD, "proofload:") + " " + lines);
+  }
+
   public Screen outScreen() {
     return answers.screen;
   }
@@ -89,7 +109,8 @@ public final class Console {
       text.append(pinnedLines > 0 ? "\r\033[" + pinnedLines + "A\033[J" : "");
       // With wrapping off, a long line takes one row like any other.
       lines.forEach(line -> text.append("\033[?7l").append(line).append("\033[?7h\n"));
-      err.stream.writeBytes(text.toString().getBytes(UTF_8));
+      byte[] bytes = text.toString().getBytes(UTF_8);
+      err.send(bytes, 0, bytes.length);
       pinnedLines = lines.size();
       midLine &= lines.isEmpty();
     } finally {
@@ -98,12 +119,23 @@ public final class Console {
   }
 
   private final class Channel extends OutputStream {
-    private final PrintStream stream;
+    private final OutputStream stream;
+    private volatile @Nullable IOException trouble;
     private final Screen screen;
 
     Channel(OutputStream stream, Screen screen) {
-      this.stream = new PrintStream(stream, true, UTF_8);
+      this.stream = stream;
       this.screen = screen;
+    }
+
+    /** A run goes on when nobody reads it any more. */
+    synchronized void send(byte[] bytes, int from, int length) {
+      try {
+        stream.write(bytes, from, length);
+        stream.flush();
+      } catch (IOException e) {
+        trouble = e;
+      }
     }
 
     @Override
@@ -114,13 +146,13 @@ public final class Console {
     @Override
     public void write(byte[] bytes, int from, int length) {
       if (!screen.live() || length == 0) {
-        stream.write(bytes, from, length);
+        send(bytes, from, length);
         return;
       }
       lock.lock();
       try {
         pin(List.of());
-        stream.write(bytes, from, length);
+        send(bytes, from, length);
         midLine = bytes[from + length - 1] != '\n';
       } finally {
         lock.unlock();

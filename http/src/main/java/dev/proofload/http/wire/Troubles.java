@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
@@ -22,6 +24,8 @@ public final class Troubles {
   static final String RESET = "connection reset";
   private static final String NO_PORTS = "out of ports";
   private static final String NO_FILES = "out of file descriptors";
+
+  private static final Pattern ERRNO = Pattern.compile("failed with error\\(-(\\d+)\\)");
 
   private Troubles() {}
 
@@ -48,7 +52,7 @@ public final class Troubles {
     Predicate<Class<?>> has = type -> chain.stream().anyMatch(type::isInstance);
     String words =
         chain.stream()
-            .map(String::valueOf)
+            .map(cause -> inEnglish(String.valueOf(cause)))
             .collect(Collectors.joining(" "))
             .toLowerCase(Locale.ROOT);
     Throwable root = chain.getLast();
@@ -66,7 +70,24 @@ public final class Troubles {
     return new Failure(kind(has, words), detail);
   }
 
-  /** Sockets give their error number only as text. */
+  /** The system words its errors in the user's language, but epoll's come with Linux's number. */
+  private static String inEnglish(String message) {
+    Matcher number = ERRNO.matcher(message);
+    if (!number.find()) {
+      return message;
+    }
+    return switch (number.group(1)) {
+      case "23", "24" -> "too many open files";
+      case "98", "99" -> "cannot assign requested address";
+      case "32", "104" -> "connection reset";
+      case "101", "113" -> "unreachable";
+      case "110" -> "connection timed out";
+      case "111" -> "connection refused";
+      default -> message;
+    };
+  }
+
+  /** Sockets give their error only as text. */
   private static String kind(Predicate<Class<?>> has, String words) {
     if (words.contains("too many open files")) {
       return NO_FILES;

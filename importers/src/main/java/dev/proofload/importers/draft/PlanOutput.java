@@ -127,7 +127,7 @@ public final class PlanOutput {
       for (var body : bodies.entrySet()) {
         Files.write(body.getValue(), bytes(body.getKey()), CREATE_NEW);
       }
-      Files.write(file, text.getBytes(UTF_8), CREATE_NEW);
+      FileTrouble.writeNew(file, text);
     } catch (IOException e) {
       throw new BadInput(
           Text.plain("Cannot write %s: %s. Give another --out.".formatted(file, FileTrouble.of(e))),

@@ -97,6 +97,21 @@ class JtlTest {
   }
 
   @Test
+  void transactionRowsAndMessagesOfSeveralLinesAddNoRequestWithoutAHeader() throws IOException {
+    Result result =
+        read(
+            """
+            1700000000000,100,cart,200,OK,t 1-1,text,true,,5
+            1700000000100,300,pay,500,"No,
+            1700000000100,not a row",t 1-1,text,false,,5
+            1700000000000,400,buy,500,"Number of samples in transaction : 2, number of failing samples : 1",t 1-1,,false,,10
+            """);
+
+    Logs.check(List.of(result.total()), 2, 1, 100, 300, 200);
+    assertThat(result.step("buy").group()).isTrue();
+  }
+
+  @Test
   void transactionsWithoutTheirRequestsAreSteps() throws IOException {
     Result result =
         read(
