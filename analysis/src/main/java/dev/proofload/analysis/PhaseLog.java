@@ -60,7 +60,7 @@ public final class PhaseLog implements Analysis {
   }
 
   private void notice(Event event) {
-    if (cutOff == null && event.kind() != Event.Kind.NOTE && event.kind() != Event.Kind.ABORTED) {
+    if (cutOff == null && event.endsTheRun()) {
       cutOff = event.sentence();
     }
   }

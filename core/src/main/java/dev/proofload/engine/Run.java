@@ -179,7 +179,7 @@ public final class Run {
             recorded = true;
             history.accept(entry);
             if (entry instanceof Interval interval) {
-              over |= interval.events().stream().anyMatch(Run::endsTheRun);
+              over |= interval.events().stream().anyMatch(Event::endsTheRun);
               if (phase.term.now() < phase.term.loadEnd()) {
                 lookouts.forEach(lookout -> lookout.check(interval).ifPresent(phase::stop));
               }
@@ -194,7 +194,7 @@ public final class Run {
       }
       List<Event> unsent = phase.takeEvents();
       events.addAll(unsent);
-      over |= unsent.stream().anyMatch(Run::endsTheRun);
+      over |= unsent.stream().anyMatch(Event::endsTheRun);
     }
   }
 
@@ -213,13 +213,6 @@ public final class Run {
   private void interrupt() {
     interrupted = true;
     stop(new Event(Event.Kind.INTERRUPTED, "The run was interrupted."));
-  }
-
-  private static boolean endsTheRun(Event event) {
-    return switch (event.kind()) {
-      case FAULT, INTERRUPTED, EXHAUSTED -> true;
-      case NOTE, RESTART, FACT, ABORTED -> false;
-    };
   }
 
   /** The plan with the set-up's values as settings, unless the set-up failed. */

@@ -56,6 +56,14 @@ public record Event(
     this(kind, sentence, Map.of());
   }
 
+  /** Whether no further phase follows it. */
+  public boolean endsTheRun() {
+    return switch (kind) {
+      case FAULT, INTERRUPTED, EXHAUSTED -> true;
+      case NOTE, RESTART, FACT, ABORTED -> false;
+    };
+  }
+
   public static Event note(String sentence) {
     return new Event(Kind.NOTE, sentence);
   }

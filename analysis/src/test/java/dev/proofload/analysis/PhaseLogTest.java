@@ -1,0 +1,38 @@
+package dev.proofload.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proofload.Interval;
+import dev.proofload.Load;
+import dev.proofload.Plan;
+import dev.proofload.figures.Entry;
+import dev.proofload.figures.Event;
+import dev.proofload.figures.Outline;
+import dev.proofload.judge.Ledger;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PhaseLogTest {
+  @ParameterizedTest
+  @CsvSource({"NOTE, 1", "RESTART, 1", "FACT, 1", "INTERRUPTED, 0"})
+  void onlyAnEventThatEndsTheRunCutsItsPhaseOff(Event.Kind kind, int kept) {
+    List<PhaseLog.Outcome> outcomes = new ArrayList<>();
+    PhaseLog log =
+        new PhaseLog(
+            outcome -> {
+              outcomes.add(outcome);
+              return new Answer.Plain(outcome.measured());
+            });
+    log.accept(Outline.of(Plan.of(() -> user -> {}, Load.users(1, Duration.ofSeconds(1)))));
+    log.accept(new Interval(0, 1, 1, 1, 0, Map.of(), Map.of(), List.of(new Event(kind, "So."))));
+    log.accept(new Entry.End(List.of()));
+    log.answer(new Ledger().result());
+
+    assertThat(outcomes.getFirst().phases()).hasSize(kept);
+    assertThat(outcomes.getFirst().cutOff().isPresent()).isEqualTo(kept == 0);
+  }
+}
