@@ -2,11 +2,11 @@ package dev.proofload.analysis.soak;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.hipparchus.linear.ArrayRealVector;
 import org.hipparchus.linear.RealVector;
 import org.hipparchus.stat.descriptive.rank.Median;
@@ -29,7 +29,11 @@ final class Blame {
    *
    * @param share how much of the growth it accounts for
    */
-  record Suspect(String module, double share, double certainty) {}
+  record Suspect(String module, double share, double certainty) {
+    private boolean convincing() {
+      return certainty >= CERTAIN && share >= LEAST_SHARE && share <= MOST_SHARE;
+    }
+  }
 
   private Blame() {}
 
@@ -38,9 +42,16 @@ final class Blame {
     List<Suspect> best = List.of();
     for (int size = 1; course.size() / size >= FEWEST_BLOCKS; size += Math.max(1, size / 2)) {
       Course coarse = course.coarse(size);
+      // The modules' side of a regression is the costly one, and often the same for all four.
+      Map<List<Integer>, Design> designs = new HashMap<>();
       for (double[] levels : List.of(coarse.mean(), coarse.floor())) {
         for (boolean withoutFalls : List.of(false, true)) {
-          List<Suspect> found = among(coarse, levels, withoutFalls, perSecond);
+          int[] rows = rows(levels, withoutFalls);
+          Design design =
+              designs.computeIfAbsent(
+                  Arrays.stream(rows).boxed().toList(), key -> Design.of(coarse, rows));
+          double growth = perSecond * changes(coarse.time(), rows).getL1Norm();
+          List<Suspect> found = among(design, changes(levels, rows), growth);
           best = certainty(found) > certainty(best) ? found : best;
         }
       }
@@ -53,43 +64,63 @@ final class Blame {
   }
 
   /** Regresses each change of the level on the time that each module ran meanwhile. */
-  private static List<Suspect> among(
-      Course course, double[] levels, boolean withoutFalls, double perSecond) {
-    int[] rows = rows(levels, withoutFalls);
-    Projection known = new Projection();
-    known.add(changes(course.time(), rows));
-    // What a module holds only while it runs is no leak.
-    if (rows.length >= 4 * course.running().size()) {
-      course.running().values().forEach(running -> known.add(changes(running, rows)));
-    }
-    Map<String, RealVector> ran = new LinkedHashMap<>();
-    course.ran().forEach((module, seconds) -> ran.put(module, changes(seconds, rows)));
-    RealVector rises = changes(levels, rows);
-    double growth = perSecond * changes(course.time(), rows).getL1Norm();
+  private static List<Suspect> among(Design design, RealVector rises, double growth) {
     List<Suspect> suspects = new ArrayList<>();
+    RealVector left = design.known.rest(rises);
+    List<Regressor> modules = design.modules;
     while (suspects.size() < 3) {
-      RealVector left = known.rest(rises);
-      int freedom = rows.length - known.basis.size() - 1;
-      var next =
-          ran.entrySet().stream()
-              .map(
-                  module -> {
-                    RealVector own = known.rest(module.getValue());
-                    double whole = module.getValue().getL1Norm();
-                    return own.getNorm() <= 1e-3 * module.getValue().getNorm()
-                        ? new Suspect(module.getKey(), 0, 0)
-                        : fit(module.getKey(), own, left, freedom, whole / growth);
-                  })
-              .max(Comparator.comparingDouble(Suspect::certainty))
-              .filter(s -> s.certainty() >= CERTAIN)
-              .filter(s -> s.share() >= LEAST_SHARE && s.share() <= MOST_SHARE);
-      if (next.isEmpty()) {
+      int freedom = rises.getDimension() - design.known.basis.size() - suspects.size() - 1;
+      Regressor next = null;
+      Suspect likeliest = new Suspect("", 0, 0);
+      for (Regressor module : modules) {
+        Suspect suspect =
+            fit(module.name, module.own, left, freedom, module.ran.getL1Norm() / growth);
+        if (suspect.certainty() > likeliest.certainty()) {
+          next = module;
+          likeliest = suspect;
+        }
+      }
+      if (next == null || !likeliest.convincing()) {
         break;
       }
-      suspects.add(next.get());
-      known.add(changes(course.ran().getOrDefault(next.get().module(), course.time()), rows));
+      suspects.add(likeliest);
+      Projection named = new Projection();
+      named.add(next.own);
+      left = named.rest(left);
+      modules = Regressor.beyond(named, modules.stream());
     }
     return suspects;
+  }
+
+  /** What explains a change without a leak, and each module's running time beyond that. */
+  private record Design(Projection known, List<Regressor> modules) {
+    static Design of(Course course, int[] rows) {
+      Projection known = new Projection();
+      known.add(changes(course.time(), rows));
+      // What a module holds only while it runs is no leak.
+      if (rows.length >= 4 * course.running().size()) {
+        course.running().values().forEach(running -> known.add(changes(running, rows)));
+      }
+      Stream<Regressor> modules =
+          course.ran().entrySet().stream()
+              .map(module -> new Regressor(module.getKey(), changes(module.getValue(), rows)));
+      return new Design(known, Regressor.beyond(known, modules));
+    }
+  }
+
+  /** The time that a module {@code ran}, and the part of that which nothing known explains. */
+  private record Regressor(String name, RealVector ran, RealVector own) {
+    Regressor(String name, RealVector ran) {
+      this(name, ran, ran);
+    }
+
+    /** Those that still have a part of their own. */
+    static List<Regressor> beyond(Projection known, Stream<Regressor> modules) {
+      return modules
+          .map(module -> new Regressor(module.name, module.ran, known.rest(module.own)))
+          .filter(module -> module.own.getNorm() > 1e-3 * module.ran.getNorm())
+          .toList();
+    }
   }
 
   private static Suspect fit(
@@ -132,7 +163,9 @@ final class Blame {
 
     RealVector rest(RealVector series) {
       RealVector rest = series.copy();
-      basis.forEach(unit -> rest.combineToSelf(1, -rest.dotProduct(unit), unit));
+      if (series.getNorm() > 0) { // Of many modules, most did not run.
+        basis.forEach(unit -> rest.combineToSelf(1, -rest.dotProduct(unit), unit));
+      }
       return rest;
     }
   }

@@ -70,18 +70,16 @@ final class Chronicle {
                             limits.put(name, limit);
                           }
                         }));
-    addSteps(interval.all(), bucket);
+    addSteps(interval.merged(), bucket);
   }
 
   /** Gauges are read as an interval begins, so the running times are those of that moment too. */
   private void addModules(Interval interval, int bucket, List<Fact> facts) {
     Map<String, Double> before = new HashMap<>(seconds);
     ran.forEach((module, trace) -> trace.add(bucket, ranFor(module)));
-    running.forEach(
-        (module, trace) ->
-            trace.add(
-                bucket,
-                (double) slots.values().stream().filter(s -> s.module().equals(module)).count()));
+    Map<String, Double> instances = new HashMap<>();
+    slots.values().forEach(slot -> instances.merge(slot.module(), 1.0, Double::sum));
+    running.forEach((module, trace) -> trace.add(bucket, instances.getOrDefault(module, 0.0)));
     double end = interval.start() + interval.seconds();
     // An interval that was written late also holds facts of the seconds after it.
     waiting.addAll(facts);

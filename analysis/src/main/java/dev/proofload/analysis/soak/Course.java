@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.hipparchus.stat.StatUtils;
 
 /**
  * A gauge over a stretch of a soak, with what the modules did meanwhile. All arrays are in step.
@@ -57,10 +58,10 @@ record Course(
     double[] blocks = new double[values.length / size];
     Arrays.setAll(
         blocks,
-        i -> {
-          var block = Arrays.stream(values, skipped + i * size, skipped + (i + 1) * size);
-          return (lowest ? block.min() : block.average()).orElseThrow();
-        });
+        i ->
+            lowest
+                ? StatUtils.min(values, skipped + i * size, size)
+                : StatUtils.sum(values, skipped + i * size, size) / size);
     return blocks;
   }
 }

@@ -16,7 +16,7 @@ public record Mttf(
     @Nullable Double meanSeconds,
     double atLeastSeconds,
     @Nullable Double atMostSeconds) {
-  static final double CONFIDENCE = 0.95;
+  private static final double CONFIDENCE = 0.95;
 
   static Mttf of(long failures, double seconds) {
     double atLeast = 2 * seconds / quantile(2 * failures + 2, CONFIDENCE);
