@@ -2,6 +2,7 @@ package dev.proofload.demo;
 
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -48,32 +49,31 @@ final class Till {
     return loggedIn(
         call,
         (user, csrf) ->
-            tickets
-                .check("basket " + csrf, call.id())
-                .map(
-                    basket ->
-                        Reply.page(
-                            """
-                            <h1>Basket %s</h1>
-                            <form method="post" action="/baskets/%s/pay">
-                              <input type="hidden" name="_csrf" value="%s">
-                              <input name="address" placeholder="Address"> <button>Pay</button>
-                            </form>
-                            """
-                                .formatted(basket.subject(), call.id(), csrf)))
-                .orElseGet(() -> Reply.error(404, "no such basket")));
+            basketPage(
+                call,
+                csrf,
+                number ->
+                    """
+                    <h1>Basket %s</h1>
+                    <form method="post" action="/baskets/%s/pay">
+                      <input type="hidden" name="_csrf" value="%s">
+                      <input name="address" placeholder="Address"> <button>Pay</button>
+                    </form>
+                    """
+                        .formatted(number, call.id(), csrf)));
   }
 
   Reply pay(Call call) {
-    return posted(
-        call,
-        (user, csrf) ->
-            tickets
-                .check("basket " + csrf, call.id())
-                .map(
-                    basket ->
-                        Reply.page("<h1>Paid. Thank you!</h1> <a href=\"/shop\">Buy more</a>"))
-                .orElseGet(() -> Reply.error(404, "no such basket")));
+    String thanks = "<h1>Paid. Thank you!</h1> <a href=\"/shop\">Buy more</a>";
+    return posted(call, (user, csrf) -> basketPage(call, csrf, number -> thanks));
+  }
+
+  /** Makes a page of the basket's number, if the basket is this session's. */
+  private Reply basketPage(Call call, String csrf, UnaryOperator<String> html) {
+    return tickets
+        .check("basket " + csrf, call.id())
+        .map(basket -> Reply.page(html.apply(basket.subject())))
+        .orElseGet(() -> Reply.error(404, "no such basket"));
   }
 
   private Reply posted(Call call, BiFunction<String, String, Reply> page) {
