@@ -67,6 +67,11 @@ public record Interval(
 
   public static final String HEAP_MB = "generator.heap_mb";
 
+  /** The figures of {@link #all}, to read only. Nearly always they need not be copied. */
+  public Window merged() {
+    return windows.size() == 1 ? windows.values().iterator().next() : all();
+  }
+
   /** All windows together, warm-up included. */
   public Window all() {
     Window all = new Window();

@@ -2,6 +2,7 @@ package dev.proofload.figures;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /** How the runs of one step, or a window's iterations, ended. Mergeable; not thread-safe. */
@@ -26,6 +27,14 @@ public final class Outcomes {
   // Each is null for as long as it equals the one before it, which in most runs is always.
   @JsonProperty private @Nullable Samples service;
   @JsonProperty private @Nullable Samples net;
+
+  /** A sum to be read and dropped, which takes memory to save time. */
+  static Outcomes sum(Collection<Outcomes> parts) {
+    Outcomes sum = new Outcomes();
+    sum.latency = Samples.brief();
+    parts.forEach(sum::add);
+    return sum;
+  }
 
   /**
    * Counts one that ran.

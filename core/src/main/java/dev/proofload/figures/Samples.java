@@ -5,7 +5,6 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 import org.HdrHistogram.Histogram;
-import org.HdrHistogram.HistogramIterationValue;
 import org.HdrHistogram.PackedHistogram;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +46,14 @@ public final class Samples {
   private long[] listed = {};
   private int used;
   private @Nullable Histogram histogram;
+  private boolean brief;
+
+  /** For a sum that is read and dropped, whose size does not matter. It is never packed. */
+  static Samples brief() {
+    Samples samples = new Samples();
+    samples.brief = true;
+    return samples;
+  }
 
   /**
    * Times that were counted elsewhere.
@@ -87,9 +94,12 @@ public final class Samples {
     sum += other.sum;
     squares += other.squares;
     boolean packed =
-        count < MOST_PACKED
+        !brief
+            && count < MOST_PACKED
             && (other.count <= TRICKLE || other.histogram instanceof PackedHistogram);
-    if (other.histogram != null) {
+    if (other.histogram instanceof PackedHistogram) {
+      other.forEach(spill(packed)::recordValueWithCount);
+    } else if (other.histogram != null) {
       spill(packed).add(other.histogram);
     }
     for (int i = 0; i < other.used; i += 2) {
@@ -98,7 +108,7 @@ public final class Samples {
   }
 
   public Samples copy() {
-    Samples copy = new Samples();
+    Samples copy = brief ? brief() : new Samples();
     copy.add(this);
     return copy;
   }
@@ -213,8 +223,15 @@ public final class Samples {
 
   private void forEach(Bucket bucket) {
     if (histogram != null) {
-      for (HistogramIterationValue at : histogram.recordedValues()) {
-        bucket.accept(at.getValueIteratedTo(), at.getCountAtValueIteratedTo());
+      // HdrHistogram's own iterators begin at zero, and most of its buckets lie below any sample.
+      long last = histogram.getMaxValue();
+      for (long at = histogram.getMinValue();
+          at >= 0 && at <= last;
+          at = histogram.nextNonEquivalentValue(at)) {
+        long times = histogram.getCountAtValue(at);
+        if (times > 0) {
+          bucket.accept(histogram.highestEquivalentValue(at), times);
+        }
       }
     }
     for (int i = 0; i < used; i += 2) {

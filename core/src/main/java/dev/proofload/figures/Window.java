@@ -139,7 +139,7 @@ public final class Window {
   /** Each step by name, whether it ran as a group, as a leaf, or sometimes as each. */
   public Map<String, Outcomes> steps() {
     Map<String, Outcomes> all = new LinkedHashMap<>(steps);
-    groups.forEach((name, group) -> all.merge(name, group, (a, b) -> sum(List.of(a, b))));
+    groups.forEach((name, group) -> all.merge(name, group, (a, b) -> Outcomes.sum(List.of(a, b))));
     all.values().removeIf(step -> step.count() == 0);
     return all;
   }
@@ -181,14 +181,8 @@ public final class Window {
   }
 
   private Outcomes withMissed(Collection<Outcomes> parts) {
-    Outcomes all = sum(parts);
+    Outcomes all = Outcomes.sum(parts);
     all.add(missed);
     return all;
-  }
-
-  private static Outcomes sum(Collection<Outcomes> parts) {
-    Outcomes sum = new Outcomes();
-    parts.forEach(sum::add);
-    return sum;
   }
 }

@@ -28,7 +28,10 @@ public final class Ledger implements Consumer<Entry> {
 
   private final List<Result> earlier = new ArrayList<>();
   private final Totals run = new Totals();
-  private Totals phase = new Totals();
+
+  /** A first phase's totals are the run's, so most runs add each interval once. */
+  private Totals phase = run;
+
   private @Nullable Outline outline;
   private boolean ended;
 
@@ -37,23 +40,23 @@ public final class Ledger implements Consumer<Entry> {
     if (entry instanceof Outline next) {
       if (outline != null) {
         earlier.add(phase(outline, true));
+        phase = new Totals();
       }
       outline = next;
-      phase = new Totals();
-      phase.begin(next);
-      run.begin(next);
+      open().forEach(totals -> totals.begin(next));
     } else if (entry instanceof Entry.Steered steered) {
       outline = steered.outline();
-      phase.steer(outline);
-      run.steer(outline);
+      open().forEach(totals -> totals.steer(steered.outline()));
     } else if (entry instanceof Interval interval) {
-      phase.add(interval);
-      run.add(interval);
+      open().forEach(totals -> totals.add(interval));
     } else if (entry instanceof Entry.End(List<Event> events)) {
-      events.forEach(phase::add);
-      events.forEach(run::add);
+      open().forEach(totals -> events.forEach(totals::add));
       ended = true;
     }
+  }
+
+  private List<Totals> open() {
+    return earlier.isEmpty() ? List.of(run) : List.of(run, phase);
   }
 
   /** The phases so far, taking the latest as finished. */

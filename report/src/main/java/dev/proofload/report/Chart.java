@@ -25,32 +25,21 @@ public record Chart(
     List<String> names,
     @Nullable Heat heat) {
   /** Across percents, with the same room for each further nine. */
-  public static final String PERCENTILE = "percentile";
+  static final String PERCENTILE = "percentile";
 
-  public Chart(
-      String title, String unit, List<@Nullable Double> x, List<Line> lines, List<Mark> marks) {
+  /** Lines over time. */
+  Chart(String title, String unit, List<@Nullable Double> x, List<Line> lines, List<Mark> marks) {
     this(title, unit, x, lines, marks, "");
   }
 
-  public Chart(
+  Chart(
       String title,
       String unit,
       List<@Nullable Double> x,
       List<Line> lines,
       List<Mark> marks,
       String across) {
-    this(title, unit, x, lines, marks, across, List.of());
-  }
-
-  public Chart(
-      String title,
-      String unit,
-      List<@Nullable Double> x,
-      List<Line> lines,
-      List<Mark> marks,
-      String across,
-      List<String> names) {
-    this(title, unit, x, lines, marks, across, names, null);
+    this(title, unit, x, lines, marks, across, List.of(), null);
   }
 
   /**

@@ -46,7 +46,7 @@ public record ComparisonPage(Comparison comparison) {
                     count(reference.runs()),
                     candidate.load().isEmpty() ? "" : " · " + candidate.load())),
         comparison.verdict().toString(),
-        comparison.verdict() == Shift.SAME ? Tone.GOOD : tone(comparison.verdict()),
+        headlineTone(comparison.verdict()),
         Text.plain(comparison.reason()),
         figures(),
         List.of(
@@ -220,6 +220,11 @@ public record ComparisonPage(Comparison comparison) {
 
   private static String signed(double millis) {
     return (millis < 0 ? "-" : "+") + millis(Math.abs(millis));
+  }
+
+  /** No change is plain in a row, and good news as a page's verdict. */
+  static Tone headlineTone(Shift verdict) {
+    return verdict == Shift.SAME ? Tone.GOOD : tone(verdict);
   }
 
   static Tone tone(Shift verdict) {

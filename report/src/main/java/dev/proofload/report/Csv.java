@@ -36,10 +36,17 @@ public final class Csv {
   }
 
   /** A cell to calculate with: six digits, and no unit, separator or exponent. */
-  public static String number(@Nullable Double value) {
+  static String number(@Nullable Double value) {
+    return number(value, 6);
+  }
+
+  static String number(@Nullable Double value, int digits) {
     return value == null || !Double.isFinite(value)
         ? ""
-        : BigDecimal.valueOf(value).round(new MathContext(6)).stripTrailingZeros().toPlainString();
+        : BigDecimal.valueOf(value)
+            .round(new MathContext(digits))
+            .stripTrailingZeros()
+            .toPlainString();
   }
 
   private static String inert(String cell) {

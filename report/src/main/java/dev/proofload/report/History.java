@@ -48,9 +48,8 @@ public final class History implements Consumer<Entry> {
 
   private void add(Seconds.Second second) {
     Interval interval = second.interval();
-    // Nearly every interval has one window, which need not be copied.
     Map<String, Window> windows = interval.windows();
-    Window all = windows.size() == 1 ? windows.values().iterator().next() : interval.all();
+    Window all = interval.merged();
     Outcomes total = all.total();
     windows.forEach(
         (name, window) -> {
@@ -75,11 +74,11 @@ public final class History implements Consumer<Entry> {
     // The sliver that ends a phase is too short to tell a rate or a level from.
     boolean sliver = interval.start() > 0 && interval.seconds() < 0.5;
     double per = sliver ? Double.NaN : 1 / interval.seconds();
-    Outcomes iterations = all.iterations();
+    Outcomes started = all.started();
     series("time").add(end);
     series("asked").add(interval.asked() * per);
-    series("succeeded").add((iterations.count() - iterations.failed()) * per);
-    series("failed").add(iterations.failed() * per);
+    series("succeeded").add((started.count() - started.failed()) * per);
+    series("failed").add((started.failed() + all.missed().count()) * per);
     series("users").add(sliver ? Double.NaN : interval.users());
 
     steps.add(all.steps(), per);
@@ -117,7 +116,7 @@ public final class History implements Consumer<Entry> {
   }
 
   /** The load and the latency over time. */
-  public List<Chart> load() {
+  List<Chart> load() {
     return charts(
         chart(
             "Iterations", "/s", line("succeeded", "teal"), line("failed", "red"), dashed("asked")),
@@ -152,11 +151,11 @@ public final class History implements Consumer<Entry> {
   }
 
   /** A chart for each gauge of the probes. */
-  public List<Chart> target() {
+  List<Chart> target() {
     return probed.charts(series("time").points(), marks.all());
   }
 
-  public List<Chart> generator() {
+  List<Chart> generator() {
     return charts(
         chart("Busy", "%", line("processors", "blue"), line("event loops", "teal")),
         chart(

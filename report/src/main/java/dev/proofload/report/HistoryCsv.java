@@ -2,8 +2,6 @@ package dev.proofload.report;
 
 import dev.proofload.analysis.soak.SoakAnswer;
 import dev.proofload.text.Text;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,14 +23,8 @@ final class HistoryCsv {
     rows.add(columns.keySet().stream().map(h -> Text.plain(h).replace(';', ',')).toList());
     for (int i = 0; i < series.time().size(); i++) {
       int row = i;
-      rows.add(columns.values().stream().map(values -> cell(values.get(row))).toList());
+      rows.add(columns.values().stream().map(values -> Csv.number(values.get(row), 9)).toList());
     }
     return Csv.of(rows.stream().map(cells -> new Table.Row(Table.Tone.PLAIN, cells)).toList());
-  }
-
-  private static String cell(double value) {
-    return Double.isFinite(value)
-        ? BigDecimal.valueOf(value).round(new MathContext(9)).stripTrailingZeros().toPlainString()
-        : "";
   }
 }

@@ -3,8 +3,8 @@ package dev.proofload.report;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,36 +17,39 @@ final class Thinned {
   static final MathContext EXACT = new MathContext(7);
   static final MathContext BRIEF = new MathContext(4);
 
-  /** NaN stands for no value. */
-  private record Stretch(long length, double earlier, double later) {
-    Stretch then(Stretch next) {
-      double[] values = {earlier, later, next.earlier, next.later};
-      int low = 0;
-      int high = 0;
-      for (int i = 1; i < values.length; i++) {
-        low = values[i] < values[low] || Double.isNaN(values[low]) ? i : low;
-        high = values[i] > values[high] || Double.isNaN(values[high]) ? i : high;
+  /** Two values for each stretch, the earlier first. NaN stands for no value. */
+  private final double[] kept = new double[2 * MOST_STRETCHES];
+
+  private long added;
+  private long width = 1;
+  private int stretches;
+
+  void add(double value) {
+    if (added == MOST_STRETCHES * width) {
+      for (int from = 0; from < kept.length; from += 4) {
+        System.arraycopy(kept, from, kept, from / 2, 2);
+        widen(from / 2, kept[from + 2]);
+        widen(from / 2, kept[from + 3]);
       }
-      return new Stretch(
-          length + next.length, values[Math.min(low, high)], values[Math.max(low, high)]);
+      stretches /= 2;
+      width *= 2;
+    }
+    if (added++ == stretches * width) {
+      stretches++;
+      Arrays.fill(kept, 2 * stretches - 2, 2 * stretches, value);
+    } else {
+      widen(2 * stretches - 2, value);
     }
   }
 
-  private final List<Stretch> stretches = new ArrayList<>();
-  private long width = 1;
-
-  void add(double value) {
-    Stretch next = new Stretch(1, value, value);
-    if (!stretches.isEmpty() && stretches.getLast().length() < width) {
-      next = stretches.removeLast().then(next);
-    } else if (stretches.size() == MOST_STRETCHES) {
-      for (int i = 0; i < MOST_STRETCHES / 2; i++) {
-        stretches.set(i, stretches.get(2 * i).then(stretches.get(2 * i + 1)));
-      }
-      stretches.subList(MOST_STRETCHES / 2, MOST_STRETCHES).clear();
-      width *= 2;
+  /** Adds a later value to the stretch whose pair begins at {@code at}. */
+  private void widen(int at, double value) {
+    double low = Math.min(kept[at], kept[at + 1]);
+    double high = Math.max(kept[at], kept[at + 1]);
+    if (value < low || value > high || Double.isNaN(low)) {
+      kept[at] = value < low ? high : value > high ? low : value;
+      kept[at + 1] = value;
     }
-    stretches.add(next);
   }
 
   /** How many values each stretch stands for. */
@@ -55,7 +58,7 @@ final class Thinned {
   }
 
   boolean everPositive() {
-    return stretches.stream().anyMatch(s -> s.earlier() > 0 || s.later() > 0);
+    return Arrays.stream(kept, 0, 2 * stretches).anyMatch(value -> value > 0);
   }
 
   /** Null where there is no value. */
@@ -65,9 +68,12 @@ final class Thinned {
 
   List<@Nullable Double> points(MathContext digits) {
     List<@Nullable Double> points = new ArrayList<>();
-    stretches.stream()
-        .flatMap(s -> Stream.of(s.earlier(), s.later()).limit(s.length()))
-        .forEach(value -> points.add(Double.isFinite(value) ? rounded(value, digits) : null));
+    for (int stretch = 0; stretch < stretches; stretch++) {
+      for (int i = 0; i < Math.min(2, Math.min(width, added - stretch * width)); i++) {
+        double value = kept[2 * stretch + i];
+        points.add(Double.isFinite(value) ? rounded(value, digits) : null);
+      }
+    }
     return points;
   }
 

@@ -53,9 +53,7 @@ public record TrendPage(String title, Trend trend) {
         Text.plain(title + " by release"),
         Numbers.count(points.size(), "release") + ", in the order of their first run",
         verdict == null ? "first" : verdict.toString(),
-        verdict == null
-            ? Tone.DOUBTFUL
-            : verdict == Shift.SAME ? Tone.GOOD : ComparisonPage.tone(verdict),
+        verdict == null ? Tone.DOUBTFUL : ComparisonPage.headlineTone(verdict),
         Text.plain(
             last.name()
                 + ". "
@@ -176,6 +174,6 @@ public record TrendPage(String title, Trend trend) {
         trend.releases().stream().map(p -> Text.shorten(Text.plain(p.name()), 20)).toList();
     return lines.isEmpty()
         ? List.of()
-        : List.of(new Chart(title, unit, x, lines, List.of(), "release", names));
+        : List.of(new Chart(title, unit, x, lines, List.of(), "release", names, null));
   }
 }
