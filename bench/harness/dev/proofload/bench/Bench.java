@@ -1,6 +1,7 @@
 package dev.proofload.bench;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -14,10 +15,13 @@ import picocli.CommandLine.Parameters;
 /** Measures rows, and prints them as a Markdown table. It runs in the project's root. */
 @Command(name = "./dev bench", showDefaultValues = true, sortOptions = false)
 public final class Bench implements Callable<Integer> {
-  @Parameters(paramLabel = "ROW", description = "Default: all. bench/README.md lists them.")
+  @Parameters(paramLabel = "ROW", description = "bench/README.md lists them.")
   private List<String> names = new ArrayList<>();
 
   @Mixin private Settings settings = new Settings();
+
+  @Option(names = "--wide", description = "Measures the commands that send no load instead.")
+  private boolean wide;
 
   @Option(names = "--prepare", description = "Builds, fetches the peers, and measures nothing.")
   private boolean prepare;
@@ -46,7 +50,13 @@ public final class Bench implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Map<String, Row> rows = new Rows(settings).byName();
+    Map<String, Row> load = new Rows(settings).byName();
+    Map<String, Row> others = new WideRows(settings).byName();
+    Map<String, Row> rows = new LinkedHashMap<>(load);
+    rows.putAll(others);
+    if (wide) {
+      names.addAll(others.keySet());
+    }
     if (!rows.keySet().containsAll(names) || !settings.valid()) {
       System.err.printf(
           "The rows are %s, the tools are %s, and each number is at least 1.%n",
@@ -59,7 +69,7 @@ public final class Bench implements Callable<Integer> {
     }
     List<Line> lines = new ArrayList<>();
     try {
-      for (String name : names.isEmpty() ? rows.keySet() : names) {
+      for (String name : names.isEmpty() ? load.keySet() : names) {
         System.err.println(name);
         lines.addAll(measure(name, rows.getOrDefault(name, List::of)));
       }

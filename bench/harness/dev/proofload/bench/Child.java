@@ -1,5 +1,6 @@
 package dev.proofload.bench;
 
+import dev.proofload.store.Json;
 import dev.proofload.testkit.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** A command on processors of its own and in a folder of its own, with all that it starts. */
 final class Child implements AutoCloseable {
@@ -31,8 +33,14 @@ final class Child implements AutoCloseable {
             .start();
   }
 
-  Path folder() {
-    return folder;
+  /** A program of the JDK that runs the harness. */
+  static String jdk(String program) {
+    return Path.of(System.getProperty("java.home"), "bin", program).toString();
+  }
+
+  /** A file that it wrote. */
+  JsonNode json(String file) {
+    return Json.MAPPER.readTree(folder.resolve(file));
   }
 
   private Stream<ProcessHandle> tree() {
@@ -66,10 +74,14 @@ final class Child implements AutoCloseable {
 
   /** Waits for it to end with status 0, and gives what it printed. */
   String finish(int seconds) throws IOException, InterruptedException {
+    return finish(seconds, 0);
+  }
+
+  String finish(int seconds, int status) throws IOException, InterruptedException {
     if (!process.waitFor(seconds + 60L, TimeUnit.SECONDS)) {
       throw failure("did not end");
     }
-    if (process.exitValue() != 0) {
+    if (process.exitValue() != status) {
       throw failure("ended with status " + process.exitValue());
     }
     return output();

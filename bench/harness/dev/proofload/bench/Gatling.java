@@ -11,7 +11,6 @@ record Gatling(String simulation) implements Tool {
   private static final Path SOURCES = Path.of("bench/gatling").toAbsolutePath();
   private static final Path JARS = Peers.HOME.resolve("gatling/lib");
   private static final Path CLASSES = Peers.HOME.resolve("gatling/classes");
-  private static final Path JDK = Path.of(System.getProperty("java.home"), "bin");
 
   /** Its running totals end with the count of failures. */
   private static final Pattern FAILURES = Pattern.compile("(?m)^> Global .*\\| *([\\d,]+) *$");
@@ -38,7 +37,7 @@ record Gatling(String simulation) implements Tool {
     Programs.run(
         SOURCES,
         List.of(
-            JDK + "/javac",
+            Child.jdk("javac"),
             "-proc:none",
             "--class-path=" + JARS + "/*",
             "-d",
@@ -66,7 +65,7 @@ record Gatling(String simulation) implements Tool {
   @Override
   public List<String> command(Job job) {
     return List.of(
-        JDK + "/java",
+        Child.jdk("java"),
         "-Xmx1G",
         "-XX:MaxInlineLevel=20",
         "-XX:MaxTrivialSize=12",

@@ -11,7 +11,7 @@ public final class IdleTimer {
 
   /** The p99 in milliseconds, on the generator's processor. */
   static double measure(int seconds) throws IOException, InterruptedException {
-    String java = System.getProperty("java.home") + "/bin/java";
+    String java = Child.jdk("java");
     String path = System.getProperty("java.class.path");
     var command = List.of(java, "-cp", path, IdleTimer.class.getName(), String.valueOf(seconds));
     try (Child child = new Child("the idle timer", Child.ONE_CORE, command)) {

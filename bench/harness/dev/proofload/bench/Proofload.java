@@ -1,6 +1,5 @@
 package dev.proofload.bench;
 
-import dev.proofload.store.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,6 +23,10 @@ record Proofload(String file, List<String> flags) implements Tool {
     return new Proofload(file, List.of(flags));
   }
 
+  static String scenario(String file) {
+    return Path.of("bench/proofload", file).toAbsolutePath().toString();
+  }
+
   @Override
   public String name() {
     return file.isEmpty() ? "url" : file.substring(file.indexOf('.') + 1);
@@ -45,8 +48,7 @@ record Proofload(String file, List<String> flags) implements Tool {
   }
 
   List<String> command(String url, String... load) {
-    String target =
-        file.isEmpty() ? url + "/" : Path.of("bench/proofload", file).toAbsolutePath().toString();
+    String target = file.isEmpty() ? url + "/" : scenario(file);
     List<String> words = new ArrayList<>(List.of(LAUNCHER, "run", target, "--out=run"));
     if (!file.isEmpty() && !url.isEmpty()) {
       words.add("--set=" + (url.startsWith("jdbc:") ? "db=" : "base=") + url);
@@ -75,7 +77,7 @@ record Proofload(String file, List<String> flags) implements Tool {
     }
   }
 
-  private static JsonNode summary(Child child) {
-    return Json.MAPPER.readTree(child.folder().resolve("run/summary.json"));
+  static JsonNode summary(Child child) {
+    return child.json("run/summary.json");
   }
 }
