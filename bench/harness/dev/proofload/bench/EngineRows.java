@@ -57,11 +57,11 @@ record EngineRows(Settings settings) {
     }
   }
 
-  /** Its window is three times as long, to hold several collections. */
+  /** Its window is four times as long, to hold several collections. */
   List<Line> paced() throws Exception {
     Proofload paced = Proofload.of("Renewing.java", "--users=" + CROWD, "--pace=1s");
     int warmup = Math.ceilDiv(settings.warmup, 2);
-    Figure lag = rounds(() -> lagOf(paced.summary(ONE_CORE, "", warmup, 3 * settings.window)));
+    Figure lag = rounds(() -> lagOf(paced.summary(ONE_CORE, "", warmup, 4 * settings.window)));
     return List.of(
         new Line(
             "10,000 users who each renew 8 KB a second",

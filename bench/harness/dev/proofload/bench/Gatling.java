@@ -49,7 +49,7 @@ record Gatling(String simulation) implements Tool {
 
   @Override
   public int warmup(Settings settings) {
-    return 4 * settings.warmup;
+    return 3 * settings.warmup;
   }
 
   @Override

@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param file a scenario in bench/proofload, or empty for the server's URL
  */
-record Proofload(String file, List<String> flags) implements Tool {
+record Proofload(String file, List<String> flags, boolean startsOnce) implements Tool {
   static final String LAUNCHER = Path.of("proofload").toAbsolutePath().toString();
 
   static Proofload url(String... flags) {
@@ -20,7 +20,11 @@ record Proofload(String file, List<String> flags) implements Tool {
   }
 
   static Proofload of(String file, String... flags) {
-    return new Proofload(file, List.of(flags));
+    return new Proofload(file, List.of(flags), false);
+  }
+
+  Proofload once() {
+    return new Proofload(file, flags, true);
   }
 
   static String scenario(String file) {
@@ -44,7 +48,10 @@ record Proofload(String file, List<String> flags) implements Tool {
 
   @Override
   public List<String> command(Job job) {
-    return command(job.url(), "--users=" + job.users(), "--duration=" + job.seconds() + "s");
+    String duration = "--duration=" + job.seconds() + "s";
+    return flags.stream().anyMatch(flag -> flag.startsWith("--users"))
+        ? command(job.url(), duration)
+        : command(job.url(), duration, "--users=" + job.users());
   }
 
   List<String> command(String url, String... load) {

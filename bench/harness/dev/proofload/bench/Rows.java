@@ -17,7 +17,8 @@ record Rows(Settings settings) {
     Map<String, Row> rows = new LinkedHashMap<>();
     Target nearWrk = new Target(0.8, WRK);
     // spotless:off
-    rows.put("plain", race("64 connections", () -> Server.small(""), 64, get(),
+    rows.put("plain", race("64 connections", () -> Server.small(""), 64,
+        List.of(Proofload.url(), Proofload.of("Status.java")),
         new Target(0.9, WRK), new Target(4, new Gatling("Status"))));
     rows.put("login", race("Log in, post JSON, save a value, use it", Server::shop, 64,
         List.of(Proofload.of("Login.java"), Proofload.of("login.yaml")),
@@ -26,7 +27,8 @@ record Rows(Settings settings) {
     rows.put("large", race("100 KB replies", Server::large, 64, get(), nearWrk));
     rows.put("many", race("5,000 connections", () -> Server.small(""), 5000, get(), nearWrk));
     rows.put("http2", race("HTTP/2, 64 streams on each of 4 connections", () -> Server.small("ssl http2"), 4,
-        List.of(Proofload.of("Streams.java", "--insecure")),
+        List.of(Proofload.url("--insecure", "--users=256", "--http2-connections=4").once(),
+            Proofload.of("Streams.java", "--insecure")),
         new Target(2, new Gatling("Streams")), new Target(0, H2LOAD)));
     rows.put("websocket", race("WebSocket echo", EchoServer::start, 64,
         List.of(Proofload.of("Echo.java")), new Target(2, new Gatling("Echo"))));
@@ -43,7 +45,7 @@ record Rows(Settings settings) {
   }
 
   private static List<Tool> get(String... flags) {
-    return List.of(Proofload.url(flags), Proofload.of("Status.java", flags));
+    return List.of(Proofload.url(flags).once(), Proofload.of("Status.java", flags));
   }
 
   private Row race(

@@ -15,11 +15,11 @@ final class Settings {
   @Option(
       names = "--warmup",
       paramLabel = "SECONDS",
-      description = "Proofload's warm-up. Gatling gets four times as long, and the others 1 s.")
+      description = "Proofload's warm-up. Gatling gets three times as long, and the others 1 s.")
   int warmup = 10;
 
   @Option(names = "--window", paramLabel = "SECONDS", description = "The measured time.")
-  int window = 3;
+  int window = 2;
 
   @Option(
       names = "--only",

@@ -29,7 +29,7 @@ interface Tool {
     return 1;
   }
 
-  /** Whether it warms up so slowly that one start, with a window for each round, must do. */
+  /** Whether it saves warm-ups by starting once, with a window for each round. */
   default boolean startsOnce() {
     return false;
   }
