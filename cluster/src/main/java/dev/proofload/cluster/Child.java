@@ -86,14 +86,17 @@ public final class Child {
     }
     over.complete(null);
     CompletableFuture.delayedExecutor(TO_END.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
-        .execute(() -> end(1));
+        .execute(() -> end(() -> Runtime.getRuntime().halt(1)));
+  }
+
+  private void end(int status) {
+    end(() -> System.exit(status));
   }
 
   /** Its node may have been killed, so it clears up after itself. */
-  private void end(int status) {
+  private void end(Runnable exit) {
     ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
     Mirror.wipe(mirror.root());
-    System.out.flush();
-    System.exit(status);
+    exit.run();
   }
 }

@@ -40,6 +40,9 @@ final class Grid implements AutoCloseable {
   private static final String PORT = "proofload.port";
   private static final long TO_JOIN_MILLIS = 60_000;
 
+  /** Each time that it passes, Ignite spins until the message in hand has been dealt with. */
+  private static final long ORDER_TIMEOUT_MILLIS = 3_600_000;
+
   private static final List<String> JDK_INSIDES =
       List.of(
           "java.base/java.io",
@@ -220,7 +223,9 @@ final class Grid implements AutoCloseable {
 
   /** It may block while a connection is made, and throws if none can be. */
   void send(UUID to, byte[] message) {
-    ignite.message(ignite.cluster().forNodeId(to)).sendOrdered(TOPIC, message, 0);
+    ignite
+        .message(ignite.cluster().forNodeId(to))
+        .sendOrdered(TOPIC, message, ORDER_TIMEOUT_MILLIS);
   }
 
   void onMessage(BiConsumer<UUID, byte[]> listener) {

@@ -90,10 +90,18 @@ final class Remote {
 
   void hear(byte[] message) {
     silence.end();
-    if (message.length == 0) {
-      return;
+    try {
+      if (message.length > 0) {
+        hear(Wire.read(message, Wire.News.class));
+      }
+    } catch (RuntimeException e) {
+      // Ignite would drop the message without a word, and its figures with it.
+      lose("what it sent could not be read (" + e.getClass().getSimpleName() + ")");
     }
-    switch (Wire.read(message, Wire.News.class)) {
+  }
+
+  private void hear(Wire.News news) {
+    switch (news) {
       case Wire.Reported(Report.Lost(String why)) -> lose(why);
       case Wire.Reported(Report report) -> report(report);
       case Wire.Printed(String line) -> lines.accept(name + " | " + Text.plain(line));

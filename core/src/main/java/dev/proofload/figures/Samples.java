@@ -61,7 +61,7 @@ public final class Samples {
    * @param buckets pairs of a time and a count; the array is kept
    */
   public static Samples of(long min, long max, double sum, double squares, long[] buckets) {
-    Samples samples = new Samples();
+    Samples samples = brief(); // The same second of other nodes may be added to it.
     samples.listed = buckets;
     samples.used = buckets.length;
     for (int i = 1; i < buckets.length; i += 2) {

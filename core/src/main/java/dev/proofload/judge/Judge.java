@@ -7,6 +7,7 @@ import dev.proofload.Rule;
 import dev.proofload.Rule.Figure;
 import dev.proofload.Verdict;
 import dev.proofload.figures.Event;
+import dev.proofload.figures.NodeFigures;
 import dev.proofload.figures.Outcomes;
 import dev.proofload.figures.Outline;
 import dev.proofload.figures.Samples;
@@ -170,7 +171,10 @@ final class Judge {
   private String reason(Finding finding) {
     String broke = "'%s' broke: %s".formatted(finding.rule(), finding.reading().sentence());
     if (finding.blame() == Blame.GENERATOR) {
-      return broke + ", but the generator itself could explain that: " + generatorTrouble();
+      return broke
+          + ", but the generator itself could explain that: "
+          + generatorTrouble()
+          + worstNode();
     } else if (finding.blame() == Blame.PROBE) {
       return broke
           + ", but the collections that a probe forced in the target could explain that. Add #gc=0 to the probe.";
@@ -210,6 +214,16 @@ final class Judge {
     }
     return "it started work up to %s late. Add a --warmup, or start more users beforehand with --users."
         .formatted(Numbers.millis(lag));
+  }
+
+  private String worstNode() {
+    Comparator<NodeFigures> trouble =
+        Comparator.comparingDouble(
+            node -> totals.saturated() ? node.busy() : node.pausedSeconds() * 1000 + node.lagMs());
+    return totals.nodes.values().stream()
+        .max(trouble)
+        .map(node -> " Node " + node.name() + " fared worst.")
+        .orElse("");
   }
 
   private List<String> tooFewUsers() {

@@ -350,6 +350,18 @@ class FleetTest {
   }
 
   @Test
+  void aRuleThatTheGeneratorBrokeNamesTheNode() {
+    sim.after(ofMillis(1320), () -> sim.freeze(ofSeconds(2)));
+
+    // Only the second node has an arrival due while they all stand still.
+    Result result =
+        fleet.run(node -> taking(1, Load.rate(0.4, ofSeconds(5))).require("max < 100ms"));
+
+    assertThat(result.verdict()).isEqualTo(Verdict.INVALID);
+    assertThat(result.reason()).contains("stood still").endsWith("Node n1 fared worst.");
+  }
+
+  @Test
   void steeringChangesAllNodesAtTheSameEdge() {
     sim.after(ofMillis(2500), () -> sim.current().steer(0, 100));
 

@@ -25,7 +25,7 @@ final class Assembly {
   /** Time to keep a hang's stacks and end it, when it is found as the soak ends. */
   private static final Duration TO_END_A_HANG = Duration.ofSeconds(30);
 
-  private static final String SELF = "self";
+  static final String SELF = "self";
 
   private final Soak soak;
   private final Warden warden;

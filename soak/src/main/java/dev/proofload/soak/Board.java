@@ -21,6 +21,9 @@ final class Board {
   final Set<Watched> watched = ConcurrentHashMap.newKeySet();
   final Supervision engine;
 
+  /** Whether the first user is here. On several nodes, that is true of one. */
+  volatile boolean first;
+
   private final Instruments clock;
   private final Soak soak;
   private final Set<Stint> stints = ConcurrentHashMap.newKeySet();

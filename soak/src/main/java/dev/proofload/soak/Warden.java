@@ -29,6 +29,9 @@ final class Warden implements Probe {
   /** The board of the phase that a user belongs to. */
   Board board(User user) {
     Board shared = user.shared("the soak's board", () -> new Board(soak, user));
+    if (user.id() == 0) {
+      shared.first = true;
+    }
     board = shared;
     return shared;
   }
@@ -97,7 +100,10 @@ final class Warden implements Probe {
   /** With no culprit, any of the modules that are running may hold the memory. */
   private static void alarm(
       Board current, String gauge, double level, double limit, @Nullable Stint culprit) {
-    current.tell(new Fact.Memory(gauge, current.time(), level, limit, current.beside(culprit)));
+    // Every node sees the target's gauges, and one is enough to say so.
+    if (current.first || culprit != null || GaugeKey.probeOf(gauge).equals(Assembly.SELF)) {
+      current.tell(new Fact.Memory(gauge, current.time(), level, limit, current.beside(culprit)));
+    }
     current.freezeIfAsked("memory passed its limit", culprit);
     if (!current.frozen()) {
       (culprit == null ? current.stints() : List.of(culprit)).forEach(Stint::endNow);

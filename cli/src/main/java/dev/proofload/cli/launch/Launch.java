@@ -21,12 +21,12 @@ public final class Launch {
           "report",
           "init",
           "import",
+          "node",
           "schema",
           "completion");
 
   /** These spare a relaunch. JUnit's discovery also runs the user's code, which must run once. */
-  private static final Set<String> SHORT_PAUSES =
-      Set.of("--rate", "--pace", "--think", "--junit", "--nodes");
+  private static final Set<String> SHORT_PAUSES = Set.of("--rate", "--pace", "--think", "--junit");
 
   private Launch() {}
 
@@ -41,7 +41,9 @@ public final class Launch {
     boolean noLoad = command.startsWith("-") || SENDS_NO_LOAD.contains(command);
     boolean upToThePlan = canRelaunch && (command.equals("run") || command.equals("sweep"));
     for (String arg : args) {
-      upToThePlan &= !SHORT_PAUSES.contains(arg.split("=", 2)[0]);
+      String flag = arg.split("=", 2)[0];
+      noLoad |= flag.equals("--nodes");
+      upToThePlan &= !noLoad && !SHORT_PAUSES.contains(flag);
     }
     Tuning tuning = noLoad || upToThePlan ? Tuning.THROUGHPUT : Tuning.SHORT_PAUSES;
     List<String> words = new ArrayList<>(JvmCommand.of(tuning, inherited).words());

@@ -28,6 +28,8 @@ class LaunchTest {
     "run http://a/ --rate=5, true, ZGC, false",
     "run --junit a.Test, true, ZGC, false",
     "capacity http://a/, true, ZGC, false",
+    "capacity http://a/ --nodes=a:7400, true, SerialGC, false",
+    "run http://a/ --nodes a:7400, true, SerialGC, false",
     "report run --rate, true, SerialGC, false",
     "--version, true, SerialGC, false"
   })

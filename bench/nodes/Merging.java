@@ -1,0 +1,165 @@
+package dev.proofload.cluster;
+
+import dev.proofload.Interval;
+import dev.proofload.Load;
+import dev.proofload.Plan;
+import dev.proofload.Result;
+import dev.proofload.engine.Run;
+import dev.proofload.figures.Outcomes;
+import dev.proofload.figures.Outline;
+import dev.proofload.figures.Window;
+import dev.proofload.fleet.Fleet;
+import dev.proofload.fleet.Order;
+import dev.proofload.fleet.Report;
+import dev.proofload.report.History;
+import dev.proofload.store.RunWriter;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+
+/**
+ * A real coordinator, from Ignite and TLS to the run folder, and a second process that sends it the
+ * intervals of many nodes, in real time.
+ */
+public final class Merging implements Fleet {
+  private static final int NODES = 500;
+  private static final int STEPS = 50;
+  private static final int WARM_SECONDS = 15;
+  private static final int SECONDS = 25;
+
+  /** Nodes differ, but making 500 intervals a second would take the sender's whole processor. */
+  private static final int KINDS_OF_NODE = 5;
+
+  private final Plan plan;
+  private final Grid grid;
+  private Listener listener;
+  private long messages;
+  private long bytes;
+
+  private Merging(Plan plan, Grid grid) {
+    this.plan = plan;
+    this.grid = grid;
+  }
+
+  /** {@code send|merge FOLDER PORT RATE}, where the rate is each node's steps a second. */
+  public static void main(String[] args) throws Exception {
+    Path folder = Path.of(args[1]);
+    Keys keys = Keys.in(folder.resolve("keys"));
+    Address address = new Address("127.0.0.1", Integer.parseInt(args[2]));
+    int rate = Integer.parseInt(args[3]);
+    if (args[0].equals("send")) {
+      List<Window> windows = IntStream.range(0, KINDS_OF_NODE).mapToObj(i -> second(rate)).toList();
+      Grid grid = Grid.node(keys, address, List.of(), "", folder.resolve("sender"));
+      grid.onMessage((from, go) -> send(grid, from, windows, rate));
+      System.out.println("ready");
+      System.in.read();
+    } else {
+      InetAddress here = InetAddress.getLoopbackAddress();
+      merge(Grid.coordinator(keys, here, List.of(address), folder.resolve("own")), folder, rate);
+    }
+    Runtime.getRuntime().halt(0);
+  }
+
+  /** Under a schedule, which doubles the histograms. Medians run from 2 ms to 100 ms. */
+  private static Window second(int rate) {
+    Random random = new Random();
+    Window window = new Window();
+    window.cover(1);
+    for (int i = 0; i < rate; i++) {
+      int step = i % STEPS;
+      long service = (long) (2e6 * (1 + step) * Math.exp(0.5 * random.nextGaussian()));
+      long lag = (long) (5e4 * Math.exp(0.5 * random.nextGaussian()));
+      window.step("step " + step, false).add(Outcomes.End.OK, service + lag, service, service);
+      window.started().add(Outcomes.End.OK, service + lag, service, service);
+      window.timer("http.first_byte").add(service);
+      window.held("scenario").add(service);
+      window.lag().add(lag);
+    }
+    return window;
+  }
+
+  private static void send(Grid grid, UUID to, List<Window> windows, int rate) {
+    long start = System.nanoTime();
+    for (int second = 0; second < SECONDS; second++) {
+      List<byte[]> kinds = new ArrayList<>();
+      for (Window window : windows) {
+        Map<String, Double> gauges = Map.of(Interval.CPU, 0.5, Interval.HEAP_MB, 200.0);
+        var interval = new Interval(second, 1, 1, 100, rate, Map.of("", window), gauges, List.of());
+        kinds.add(
+            Wire.write(new Wire.Reported(new Report.Figures(interval, second == SECONDS - 1))));
+      }
+      for (long due = start + (second + 1) * 1_000_000_000L; System.nanoTime() < due; ) {
+        LockSupport.parkNanos(due - System.nanoTime());
+      }
+      IntStream.range(0, NODES).forEach(node -> grid.send(to, kinds.get(node % KINDS_OF_NODE)));
+    }
+  }
+
+  private static void merge(Grid grid, Path folder, int rate) {
+    Load load = Load.rate(NODES, Duration.ofSeconds(SECONDS));
+    Plan plan = Plan.of("scenario", () -> user -> {}, load);
+    Merging fleet = new Merging(plan, grid);
+    List<long[]> marks = new ArrayList<>();
+    Result result =
+        RunWriter.create(folder.resolve("run-" + rate), plan)
+            .keep(
+                new Run(plan).on(fleet),
+                new History()
+                    .andThen(
+                        entry -> {
+                          if (entry instanceof Interval) {
+                            var cpu = ProcessHandle.current().info().totalCpuDuration();
+                            marks.add(new long[] {cpu.orElseThrow().toNanos(), System.nanoTime()});
+                          }
+                        }));
+    if (result.total().count() != (long) NODES * rate * SECONDS) {
+      throw new AssertionError("The coordinator counted " + result.total().count());
+    }
+    long[] from = marks.get(WARM_SECONDS - 1);
+    long[] to = marks.getLast();
+    double seconds = (SECONDS - WARM_SECONDS) * 1e9;
+    System.out.printf(
+        "%d nodes of %d steps, each at %,d/s: %.2f of a core, %.0f KB/s from each node,"
+            + " %.2f s for each second's figures%n",
+        NODES,
+        STEPS,
+        rate,
+        (to[0] - from[0]) / seconds,
+        fleet.bytes / 1e3 / fleet.messages,
+        (to[1] - from[1]) / seconds);
+  }
+
+  @Override
+  public List<String> names() {
+    return IntStream.range(0, NODES).mapToObj(node -> "node-" + node + ":7400").toList();
+  }
+
+  @Override
+  public void send(int node, Order order) {
+    if (order instanceof Order.Open) {
+      listener.hear(node, new Report.Ready(Outline.of(plan)));
+    } else if (order instanceof Order.Go && node == 0) {
+      grid.send(grid.peers().getFirst().id(), Wire.PULSE);
+    } else if (order instanceof Order.Dismiss) {
+      listener.hear(node, new Report.Ended(List.of(), null));
+    }
+  }
+
+  @Override
+  public void listen(Listener listener) {
+    this.listener = listener;
+    grid.onMessage(
+        (from, message) -> {
+          bytes += message.length;
+          var news = (Wire.Reported) Wire.read(message, Wire.News.class);
+          listener.hear((int) (messages++ % NODES), news.report());
+        });
+  }
+}
