@@ -23,7 +23,7 @@ public final class Rehearsal {
       return;
     }
     List<Process> jvms = new ArrayList<>();
-    for (Tuning tuning : Tuning.values()) {
+    for (Tuning tuning : Tuning.cached()) {
       List<String> words = new ArrayList<>(JvmCommand.rehearsal(tuning));
       words.addAll(List.of(Rehearsal.class.getName(), args[0], tuning.name()));
       jvms.add(new ProcessBuilder(words).inheritIO().start());

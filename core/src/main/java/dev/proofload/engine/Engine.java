@@ -8,6 +8,7 @@ import dev.proofload.Plan;
 import dev.proofload.figures.Entry;
 import dev.proofload.figures.Event;
 import dev.proofload.figures.Outline;
+import dev.proofload.jvm.HeapGrowth;
 import dev.proofload.spi.Loop;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Numbers;
@@ -89,6 +90,7 @@ final class Engine {
     }
     List<String> names = crews.stream().map(Crew::name).toList();
     history.accept(Outline.of(phase.plan, names));
+    Runnable growHeap = HeapGrowth.ofThisJvm();
     watches.prime(phase);
     long start = cues.awaitStart(this::nap);
     Intervals intervals = new Intervals(phase, watches);
@@ -113,6 +115,7 @@ final class Engine {
         return Optional.of(() -> intervals.completed(interval, NEVER));
       }
       history.accept(interval);
+      growHeap.run();
     }
     return Optional.empty();
   }

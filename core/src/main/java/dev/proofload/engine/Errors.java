@@ -7,6 +7,7 @@ import dev.proofload.text.Redaction;
 import dev.proofload.text.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -79,9 +80,19 @@ final class Errors {
           && String.valueOf(cause.getMessage()).contains("Too many open files")) {
         return Optional.of(
             "The generator ran out of file descriptors. Raise 'ulimit -n', or use fewer users.");
+      } else if (cause instanceof BindException && connecting(cause)) {
+        return Optional.of(
+            "The generator ran out of local ports. Reuse connections, widen"
+                + " net.ipv4.ip_local_port_range, set net.ipv4.tcp_tw_reuse=1, or add machines.");
       }
     }
     return Optional.empty();
+  }
+
+  /** A socket that is told to bind to a wrong address fails with the same words. */
+  private static boolean connecting(Throwable failure) {
+    StackTraceElement[] stack = failure.getStackTrace();
+    return stack.length > 0 && stack[0].getMethodName().startsWith("connect");
   }
 
   /** A failure and its causes. */

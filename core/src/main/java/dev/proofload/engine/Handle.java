@@ -1,7 +1,6 @@
 package dev.proofload.engine;
 
 import dev.proofload.BadInput;
-import dev.proofload.Failure;
 import dev.proofload.Feed;
 import dev.proofload.Plan;
 import dev.proofload.User;
@@ -155,19 +154,9 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision.
   @Override
   public <E extends Exception> void until(
       String name, Duration every, Duration timeout, Call<Boolean, E> done) throws E {
-    long deadline = now() + Durations.check("timeout", timeout).toNanos();
-    long gap = Durations.check("polling gap", every).toNanos();
-    step(
-        name,
-        () -> {
-          while (!done.call()) {
-            parking.check();
-            if (now() >= deadline) {
-              throw Failure.timeout("not done after " + Durations.format(timeout));
-            }
-            await(() -> false, Math.min(deadline, now() + gap));
-          }
-        });
+    Durations.check("timeout", timeout);
+    Durations.check("polling gap", every);
+    step(name, () -> Waits.poll(this, every, timeout, done));
   }
 
   @Override
@@ -181,7 +170,7 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision.
 
   @Override
   public <E extends Exception> void within(Duration limit, Action<E> action) throws E {
-    Within.run(this, phase.deadlines, limit, action);
+    Waits.within(this, phase.deadlines, limit, action);
   }
 
   @Override

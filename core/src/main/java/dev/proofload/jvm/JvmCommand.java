@@ -103,7 +103,7 @@ public final class JvmCommand {
   /** It lies beside the command's jar. The JVM does without one that is not its own. */
   private static File cache(Tuning tuning) {
     File lib = new File(System.getProperty("java.class.path")).getParentFile();
-    return new File(lib, tuning.name().toLowerCase(Locale.ROOT).concat(".cache"));
+    return new File(lib, tuning.cachedAs().name().toLowerCase(Locale.ROOT).concat(".cache"));
   }
 
   private boolean userChose(String pattern) {

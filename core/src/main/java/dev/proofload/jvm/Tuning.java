@@ -10,14 +10,34 @@ public enum Tuning {
   /** The most work for each processor, and the quickest start. */
   THROUGHPUT,
   /** Pauses too short to show in latency. */
-  SHORT_PAUSES;
+  SHORT_PAUSES,
+  /** The same collector in less memory, for users who wait most of the time and are never due. */
+  THINKERS;
 
   /** A pause grows with the users' live objects, even where nothing is due during it. */
   private static final int MANY_USERS = 1000;
 
   public static Tuning of(Plan plan) {
-    boolean flatOut = plan.parts().stream().allMatch(part -> flatOut(part.load()));
-    return flatOut ? THROUGHPUT : SHORT_PAUSES;
+    List<Load> loads = plan.parts().stream().map(Plan.Part::load).toList();
+    if (loads.stream().allMatch(Tuning::flatOut)) {
+      return THROUGHPUT;
+    }
+    return loads.stream().allMatch(Tuning::thinks) ? THINKERS : SHORT_PAUSES;
+  }
+
+  /** Those that need a cache of classes of their own, which is one for each collector. */
+  public static List<Tuning> cached() {
+    return List.of(THROUGHPUT, SHORT_PAUSES);
+  }
+
+  Tuning cachedAs() {
+    return this == THINKERS ? SHORT_PAUSES : this;
+  }
+
+  private static boolean thinks(Load load) {
+    return load instanceof Load.Users users
+        && users.pace().isZero()
+        && !users.think().equals(Think.NONE);
   }
 
   private static boolean flatOut(Load load) {
@@ -38,10 +58,15 @@ public enum Tuning {
         : List.of("-XX:+UseZGC", "-XX:+AlwaysPreTouch", "-XX:+ZGenerational");
   }
 
-  /** Either heap grows if it must. */
+  /** Each heap grows if it must. */
   List<String> heap() {
-    return this == THROUGHPUT
-        ? List.of("-Xms128m", "-Xmn64m")
-        : List.of("-Xms512m", "-XX:SoftMaxHeapSize=512m");
+    if (this == THROUGHPUT) {
+      return List.of("-Xms128m", "-Xmn64m");
+    }
+    String size = this == THINKERS ? "224m" : "512m";
+    return List.of(
+        "-Xms".concat(size),
+        "-XX:SoftMaxHeapSize=".concat(size),
+        "-D" + HeapGrowth.ALLOWED + "=true");
   }
 }

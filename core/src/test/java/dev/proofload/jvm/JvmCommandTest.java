@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proofload.Load;
 import dev.proofload.Plan;
+import dev.proofload.Think;
 import org.junit.jupiter.api.Test;
 
 class JvmCommandTest {
@@ -19,6 +20,13 @@ class JvmCommandTest {
     assertThat(tuning(flatOut)).isEqualTo(Tuning.THROUGHPUT);
     assertThat(tuning(flatOut.pace(ofSeconds(1)))).isEqualTo(Tuning.SHORT_PAUSES);
     assertThat(tuning(flatOut, Load.rate(1, ofSeconds(1)))).isEqualTo(Tuning.SHORT_PAUSES);
+  }
+
+  @Test
+  void usersWhoOnlyThinkGetTheSmallerHeap() {
+    Load.Users thinking = Load.users(10_000, ofSeconds(1)).think(Think.of(ofSeconds(1)));
+    assertThat(tuning(thinking)).isEqualTo(Tuning.THINKERS);
+    assertThat(tuning(thinking, Load.rate(1, ofSeconds(1)))).isEqualTo(Tuning.SHORT_PAUSES);
   }
 
   @Test

@@ -38,7 +38,7 @@ public final class Jdbc implements AutoCloseable {
     this.instruments = Instruments.of(user);
     this.database = database;
     try {
-      link = new Link(database, instruments);
+      link = connect();
     } catch (SQLException e) {
       instruments.conceal(database.secrets());
       throw failure(e, false);
@@ -180,9 +180,13 @@ public final class Jdbc implements AutoCloseable {
 
   private void reconnectIfBroken() throws SQLException {
     if (link.broken()) {
-      link = instruments.untimed(() -> new Link(database, instruments));
+      link = instruments.untimed(this::connect);
       user.count("jdbc_reconnects");
     }
+  }
+
+  private Link connect() throws SQLException {
+    return new Link(database, instruments, LargeQueries.sharedBy(user));
   }
 
   private String nameOf(String sql) {

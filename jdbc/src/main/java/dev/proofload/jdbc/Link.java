@@ -17,9 +17,11 @@ final class Link {
   private final Connection connection;
   private final @Nullable BaseConnection postgres;
   private final LinkedHashMap<String, Prepared> statements = new LinkedHashMap<>(16, 0.75f, true);
+  private final LargeQueries large;
   private volatile boolean broken;
 
-  Link(Database database, Instruments clock) throws SQLException {
+  Link(Database database, Instruments clock, LargeQueries large) throws SQLException {
+    this.large = large;
     connection = database.connect();
     postgres = connection instanceof BaseConnection base ? base : null;
     alarm = new Alarm(connection, clock, database.timeout());
@@ -49,7 +51,8 @@ final class Link {
           new Prepared(
               call ? connection.prepareCall(sql) : connection.prepareStatement(sql),
               sql,
-              postgres != null);
+              postgres != null,
+              large);
       statements.put(sql, prepared);
     }
     if (prepared.binder.mustDescribe(values)) {
@@ -66,14 +69,15 @@ final class Link {
   Rows execute(Prepared prepared, @Nullable Object[] values, long start) throws SQLException {
     // PostgreSQL's driver holds a whole result unless it is in a transaction. That costs a round
     // trip, which queries that have proved small are spared.
-    boolean wrap = postgres != null && prepared.mayBeLarge() && connection.getAutoCommit();
+    boolean inBatches = prepared.mayBeLarge();
+    boolean wrap = postgres != null && inBatches && connection.getAutoCommit();
     alarm.watch(prepared.statement, start);
     try {
       prepared.binder.bind(values);
       if (wrap) {
         begin();
       }
-      Rows rows = prepared.execute(values, alarm);
+      Rows rows = prepared.execute(values, inBatches, alarm);
       if (wrap) {
         connection.setAutoCommit(true);
       }

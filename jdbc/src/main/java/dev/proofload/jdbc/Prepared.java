@@ -23,23 +23,27 @@ final class Prepared {
 
   final PreparedStatement statement;
   final Binder binder;
+  private final String sql;
   private final boolean query;
+  private final LargeQueries large;
   private long mostRows = -1;
 
-  Prepared(PreparedStatement statement, String sql, boolean postgres) {
+  Prepared(PreparedStatement statement, String sql, boolean postgres, LargeQueries large) {
     this.statement = statement;
     this.binder = new Binder(statement, postgres);
+    this.sql = sql;
+    this.large = large;
     this.query = QUERY.matcher(sql).lookingAt();
   }
 
-  /** Whether this is a query that has not yet run, or that once returned more than a batch. */
+  /** Whether this is a query that has not yet run here, or that gave anyone more than a batch. */
   boolean mayBeLarge() {
-    return query && (mostRows < 0 || mostRows > BATCH);
+    return query && (mostRows < 0 || mostRows > BATCH || large.contains(sql));
   }
 
   /** Runs the statement and reads every row of every result, keeping the first. */
-  Rows execute(@Nullable Object[] values, Alarm alarm) throws SQLException {
-    statement.setFetchSize(mayBeLarge() ? BATCH : 0);
+  Rows execute(@Nullable Object[] values, boolean inBatches, Alarm alarm) throws SQLException {
+    statement.setFetchSize(inBatches ? BATCH : 0);
     Map<String, @Nullable Object> first = new LinkedHashMap<>();
     long returned = 0;
     long changed = 0;
@@ -69,6 +73,9 @@ final class Prepared {
       }
     }
     mostRows = Math.max(mostRows, returned);
+    if (returned > BATCH) {
+      large.add(sql);
+    }
     return new Rows(returned > 0 ? returned : changed, first);
   }
 

@@ -11,13 +11,21 @@ import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Scenario;
 import dev.proofload.Threads;
+import dev.proofload.Verdict;
 import dev.proofload.testkit.Postgres;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.SocketAddress;
 import java.sql.JDBCType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import javax.net.SocketFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -175,6 +183,67 @@ class JdbcTest {
           String kept = "select 1 from pg_prepared_statements where statement like 'select 40%'";
           assertThat(db.sql(kept).run().count()).isEqualTo(1);
         });
+  }
+
+  @Test
+  void aQueryThatWasLargeForOneUserIsFetchedInBatchesByAll() {
+    String sql = "select repeat('x', 200) from generate_series(1, ?::int)";
+    CyclicBarrier both = new CyclicBarrier(2);
+    Scenario scenario =
+        user -> {
+          Jdbc db = Jdbc.of(user);
+          db.sql(sql, user.id() == 0 ? 1 : 2000).run();
+          both.await(1, TimeUnit.MINUTES);
+          db.sql(sql, 50_000).run();
+        };
+    Result result =
+        Plan.of(() -> scenario, Load.iterations(2, 1))
+            .using(database.property("maxResultBuffer", "1M"))
+            .threads(Threads.VIRTUAL)
+            .run();
+    assertThat(result.errors()).isEmpty();
+    assertThat(result.total().count()).isEqualTo(4);
+  }
+
+  /** Its sockets fail as the system's do when no local port is left. */
+  public static final class NoPorts extends SocketFactory {
+    @Override
+    public Socket createSocket() {
+      return new Socket() {
+        @Override
+        public void connect(SocketAddress address, int timeout) throws BindException {
+          throw new BindException("Cannot assign requested address");
+        }
+      };
+    }
+
+    @Override
+    public Socket createSocket(String host, int port) {
+      return createSocket();
+    }
+
+    @Override
+    public Socket createSocket(String host, int port, InetAddress local, int localPort) {
+      return createSocket();
+    }
+
+    @Override
+    public Socket createSocket(InetAddress host, int port) {
+      return createSocket();
+    }
+
+    @Override
+    public Socket createSocket(InetAddress host, int port, InetAddress local, int localPort) {
+      return createSocket();
+    }
+  }
+
+  @Test
+  void runningOutOfPortsIsTheGeneratorsFault() {
+    Database starved = database.property("socketFactory", NoPorts.class.getName());
+    Result result = plan(starved, 1, Jdbc::of).run();
+    assertThat(result.verdict()).isEqualTo(Verdict.INVALID);
+    assertThat(result.reason()).contains("ran out of local ports");
   }
 
   @Test

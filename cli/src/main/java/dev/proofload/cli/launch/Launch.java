@@ -26,7 +26,7 @@ public final class Launch {
           "completion");
 
   /** These spare a relaunch. JUnit's discovery also runs the user's code, which must run once. */
-  private static final Set<String> SHORT_PAUSES = Set.of("--rate", "--pace", "--think", "--junit");
+  private static final Set<String> SHORT_PAUSES = Set.of("--rate", "--pace", "--junit");
 
   private Launch() {}
 

@@ -1,0 +1,74 @@
+package dev.proofload.jvm;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
+
+/**
+ * Raises the size to which ZGC keeps the heap. Near that size it would collect without a break, and
+ * take the processor from the users, whose needs are not known beforehand.
+ */
+public final class HeapGrowth {
+  /** Set where the heap's size is ours to choose. */
+  static final String ALLOWED = "proofload.heap.grows";
+
+  private static final String FLAG = "SoftMaxHeapSize";
+  private static final long REVIEW_EVERY = 2_000_000_000;
+
+  /** The collector may be at work for this share of the time. */
+  private static final double TOLERATED = 0.25;
+
+  private final LongSupplier collectingNanos;
+  private final LongConsumer resize;
+  private final long most;
+  private long size;
+  private long reviewed;
+  private long collected;
+
+  HeapGrowth(long size, long most, long now, LongSupplier collectingNanos, LongConsumer resize) {
+    this.size = size;
+    this.most = most;
+    this.collectingNanos = collectingNanos;
+    this.resize = resize;
+    reviewed = now;
+    collected = collectingNanos.getAsLong();
+  }
+
+  /** What to run every second or so. It does nothing in a JVM that is not ours. */
+  public static Runnable ofThisJvm() {
+    if (!Boolean.getBoolean(ALLOWED)) {
+      return () -> {};
+    }
+    HotSpotDiagnosticMXBean flags =
+        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+    List<GarbageCollectorMXBean> collectors = ManagementFactory.getGarbageCollectorMXBeans();
+    Runtime jvm = Runtime.getRuntime();
+    HeapGrowth growth =
+        new HeapGrowth(
+            Long.parseLong(flags.getVMOption(FLAG).getValue()),
+            jvm.maxMemory(),
+            System.nanoTime(),
+            () ->
+                collectors.stream().mapToLong(GarbageCollectorMXBean::getCollectionTime).sum()
+                    * 1_000_000,
+            size -> flags.setVMOption(FLAG, Long.toString(size)));
+    return () -> growth.review(System.nanoTime(), jvm.totalMemory() - jvm.freeMemory());
+  }
+
+  void review(long now, long used) {
+    if (now - reviewed < REVIEW_EVERY) {
+      return;
+    }
+    long total = collectingNanos.getAsLong();
+    // With room to spare, a collector that is slow has been kept waiting for a processor.
+    if (total - collected > TOLERATED * (now - reviewed) && used > size / 2) {
+      size = Math.min(most, Math.max(size, used) / 4 * 5);
+      resize.accept(size);
+    }
+    reviewed = now;
+    collected = total;
+  }
+}
