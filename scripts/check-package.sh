@@ -106,7 +106,7 @@ step() {
 check_recipe() {
   sed -n '/^```yaml/,/^```$/p' "$root/docs/ci.md" | sed '1d; $d' >workflow.yml
   if command -v actionlint >/dev/null; then
-    expect 0 'Found 0 errors' actionlint -verbose workflow.yml
+    expect 0 'total 0 errors' actionlint -verbose workflow.yml
   else
     echo "skipped: there is no actionlint on the PATH"
   fi
