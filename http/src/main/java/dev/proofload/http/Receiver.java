@@ -70,7 +70,8 @@ final class Receiver<T> {
   }
 
   private Optional<Inbox.Arrival<T>> await(long deadline) {
-    if (!instruments.await(inbox::ready, deadline)) {
+    instruments.await(() -> inbox.settled(deadline), Instruments.NEVER);
+    if (!inbox.ready()) {
       throw late();
     }
     Inbox.Arrival<T> arrival = inbox.take();

@@ -20,6 +20,7 @@ import dev.proofload.spi.Instruments;
 import dev.proofload.spi.Secrets;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The state behind an {@link Http}. There is one for each user, so it stays small. */
@@ -44,7 +45,9 @@ final class Session implements Secrets {
     this.base = base.isEmpty() ? null : user.shared("HTTP base " + base, () -> Url.parse(base));
     instruments = Instruments.of(user);
     transport = ((NettyLoop) instruments.loop()).transport();
-    pool = new Pool(transport, instruments::now);
+    // One for all: with thousands of users, what each has of its own is out of the cache.
+    LongSupplier clock = user.shared("HTTP clock", () -> instruments::now);
+    pool = new Pool(transport, clock);
     requests = pool;
     iteration = -1;
     use(instruments.option(HttpOptions.class).orElse(options));

@@ -125,6 +125,8 @@ public final class NettyLoop implements Loop {
       }
       if (usersWaiting()) {
         Thread.yield();
+        // Their requests go out at once, and before the next look for replies.
+        netty.runNonBlockingTasks(0);
       }
     }
     transport.release();

@@ -22,6 +22,7 @@ public final class CookieJar {
   private record Entry(
       String name,
       String value,
+      String pair,
       String domain,
       boolean hostOnly,
       String path,
@@ -68,10 +69,12 @@ public final class CookieJar {
       path = from.path().substring(0, Math.max(1, from.path().lastIndexOf('/')));
     }
     long age = cookie.maxAge();
+    String value = cookie.wrap() ? '"' + cookie.value() + '"' : cookie.value();
     put(
         new Entry(
             cookie.name(),
-            cookie.wrap() ? '"' + cookie.value() + '"' : cookie.value(),
+            value,
+            cookie.name() + "=" + value,
             domain.isEmpty() ? host : domain,
             domain.isEmpty(),
             path,
@@ -100,6 +103,10 @@ public final class CookieJar {
 
   /** The value of the Cookie header for a URL; empty when there is none. */
   public synchronized String header(Url to, long now) {
+    if (entries.size() == 1) {
+      Entry only = entries.getFirst();
+      return !only.expired(now) && only.goesTo(to) ? only.pair : "";
+    }
     List<Entry> sent = new ArrayList<>(entries.size());
     for (Entry entry : entries) {
       if (!entry.expired(now) && entry.goesTo(to)) {
@@ -109,11 +116,7 @@ public final class CookieJar {
     sent.sort(LONGEST_PATH_FIRST);
     StringBuilder header = new StringBuilder(128);
     for (Entry entry : sent) {
-      header
-          .append(header.isEmpty() ? "" : "; ")
-          .append(entry.name)
-          .append('=')
-          .append(entry.value);
+      header.append(header.isEmpty() ? "" : "; ").append(entry.pair);
     }
     return header.toString();
   }

@@ -21,8 +21,9 @@ public final class Exchange {
   @Nullable Connection connection;
   boolean retried;
 
-  /** Its index among its pool's open exchanges. */
-  int place;
+  // Its neighbours among its pool's open exchanges.
+  @Nullable Exchange newer;
+  @Nullable Exchange older;
 
   private volatile boolean done;
 

@@ -4,6 +4,8 @@ import dev.proofload.Failure;
 import io.netty.buffer.ByteBuf;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,10 @@ public abstract class Inbox<T> {
   private volatile @Nullable Thread reader;
   private volatile @Nullable Failure ending;
 
+  // One timer serves every wait. It stays set when they end, so most never touch it.
+  private volatile long alarmAt = Long.MAX_VALUE;
+  private @Nullable Future<?> alarm;
+
   Inbox(int limit) {
     this.limit = limit;
   }
@@ -47,10 +53,43 @@ public abstract class Inbox<T> {
   /** Tells the server that the stream is about to close. */
   void takeLeave(Link link) {}
 
-  /** Whether {@link #take} has something to say. The calling thread is unparked when it does. */
+  /** Whether {@link #take} has something to say. */
   public final boolean ready() {
-    reader = Thread.currentThread();
     return !arrivals.isEmpty() || ending != null;
+  }
+
+  /** Whether it is {@link #ready} or the deadline has passed. The caller is unparked when it is. */
+  public final boolean settled(long deadline) {
+    reader = Thread.currentThread();
+    if (ready()) {
+      return true;
+    }
+    Pool pool = link().pool;
+
+    boolean late = pool.now() >= deadline;
+    if (!late && deadline < alarmAt) {
+      alarmAt = deadline;
+      pool.later(() -> arm(pool, deadline));
+    }
+    return late;
+  }
+
+  private void arm(Pool pool, long deadline) {
+    disarm();
+    if (ending == null) {
+      Runnable ring =
+          () -> {
+            alarmAt = Long.MAX_VALUE;
+            LockSupport.unpark(reader);
+          };
+      alarm = pool.transport.loop.schedule(ring, deadline - pool.now(), TimeUnit.NANOSECONDS);
+    }
+  }
+
+  private void disarm() {
+    if (alarm != null) {
+      alarm.cancel(false);
+    }
   }
 
   /** The next message once {@link #ready}, or null after the last. */
@@ -110,6 +149,7 @@ public abstract class Inbox<T> {
     if (ending == null) {
       ending = why;
     }
+    disarm();
     LockSupport.unpark(reader);
   }
 

@@ -21,7 +21,9 @@ public final class Pool {
   private final EventLoop loop;
   private final LongSupplier clock;
   private final List<Connection> connections = new ArrayList<>(1);
-  private final List<Exchange> open = new ArrayList<>(1);
+
+  /** The open exchanges are a chain from this one, so that any of thousands can leave at once. */
+  private @Nullable Exchange newest;
 
   // One timer serves every exchange. It stays set when they end, so most never touch it.
   private @Nullable Future<?> alarm;
@@ -36,8 +38,7 @@ public final class Pool {
   public void submit(Exchange exchange) {
     loop.execute(
         () -> {
-          exchange.place = open.size();
-          open.add(exchange);
+          chain(exchange);
           watch(exchange.deadline);
           dispatch(exchange);
         });
@@ -64,7 +65,7 @@ public final class Pool {
     later(
         () -> {
           Failure closed = new Failure("cancelled", "Its session was closed");
-          List.copyOf(open).forEach(exchange -> abandon(exchange, closed));
+          open().forEach(exchange -> abandon(exchange, closed));
           List.copyOf(connections).forEach(Connection::close);
           disarm();
         });
@@ -121,11 +122,7 @@ public final class Pool {
 
   void finish(Exchange exchange, @Nullable Failure failure, long now) {
     if (!exchange.done()) {
-      Exchange last = open.removeLast();
-      if (exchange.place < open.size()) {
-        last.place = exchange.place;
-        open.set(last.place, last);
-      }
+      unchain(exchange);
       exchange.finish(failure, now);
     }
   }
@@ -148,6 +145,36 @@ public final class Pool {
       exchange.retries++;
       dispatch(exchange);
     }
+  }
+
+  private void chain(Exchange exchange) {
+    exchange.older = newest;
+    if (newest != null) {
+      newest.newer = exchange;
+    }
+    newest = exchange;
+  }
+
+  private void unchain(Exchange exchange) {
+    if (exchange.older != null) {
+      exchange.older.newer = exchange.newer;
+    }
+    if (exchange.newer != null) {
+      exchange.newer.older = exchange.older;
+    } else {
+      newest = exchange.older;
+    }
+    exchange.older = null;
+    exchange.newer = null;
+  }
+
+  /** A copy, the oldest first. */
+  private List<Exchange> open() {
+    List<Exchange> open = new ArrayList<>();
+    for (Exchange exchange = newest; exchange != null; exchange = exchange.older) {
+      open.add(exchange);
+    }
+    return open.reversed();
   }
 
   private void abandon(Exchange exchange, Failure failure) {
@@ -176,7 +203,7 @@ public final class Pool {
   private void expire() {
     alarm = null;
     long now = now();
-    for (Exchange exchange : List.copyOf(open)) {
+    for (Exchange exchange : open()) {
       if (exchange.deadline - now > 0) {
         watch(exchange.deadline);
         continue;

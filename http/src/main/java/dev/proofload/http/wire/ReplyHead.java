@@ -118,7 +118,7 @@ final class ReplyHead implements Head {
 
   @Override
   public List<String> cookies() {
-    return setsCookies ? fields().all("Set-Cookie") : List.of();
+    return setsCookies ? read("set-cookie:").all("Set-Cookie") : List.of();
   }
 
   @Override
@@ -132,16 +132,27 @@ final class ReplyHead implements Head {
 
   @Override
   public Fields fields() {
-    List<String> pairs = new ArrayList<>(16);
+    return read("");
+  }
+
+  /** The headers whose lines begin with this, in any letter case. */
+  private Fields read(String lowerCase) {
+    List<String> pairs = new ArrayList<>();
+    boolean wanted = false;
     for (int line = lineEnd(0) + 1, end; line < size; line = end + 1) {
       end = lineEnd(line);
-      int colon = line;
+      if (bytes[line] == ' ' || bytes[line] == '\t') {
+        if (wanted) {
+          pairs.add(pairs.removeLast() + " " + text(line, end)); // An old-style folded line.
+        }
+        continue;
+      }
+      int colon = holds(line, end, lowerCase) ? line : end;
       while (colon < end && bytes[colon] != ':') {
         colon++;
       }
-      if ((bytes[line] == ' ' || bytes[line] == '\t') && !pairs.isEmpty()) {
-        pairs.add(pairs.removeLast() + " " + text(line, end)); // An old-style folded line.
-      } else if (colon < end) {
+      wanted = colon < end;
+      if (wanted) {
         pairs.add(text(line, colon));
         pairs.add(text(colon + 1, end));
       }
