@@ -3,6 +3,7 @@ package dev.proofload.engine;
 import dev.proofload.Threads;
 import dev.proofload.spi.Loop;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ServiceLoader;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,8 @@ final class RealMachine implements Machine {
 
   @Override
   public Loop openLoop() {
+    // A loop that logs needs the zones' file, which it cannot open once descriptors have run out.
+    var unused = ZoneId.systemDefault();
     return loops.open();
   }
 
