@@ -1,6 +1,7 @@
 package dev.proofload;
 
 import dev.proofload.engine.Run;
+import dev.proofload.judge.RuleSyntax;
 import dev.proofload.store.RunWriter;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Redaction;
@@ -42,7 +43,6 @@ public final class Plan implements Cloneable {
   private List<Part> parts = List.of();
   private List<Rule> rules = List.of();
   private List<Rule> abortRules = List.of();
-  private List<Supplier<Lookout>> lookouts = List.of();
   private List<Probe> probes = List.of();
   private Map<String, String> settings = Map.of();
   private Map<String, String> labels = Map.of();
@@ -85,25 +85,13 @@ public final class Plan implements Cloneable {
 
   /** Adds rules such as {@code p99 < 200ms} or {@code login: errors < 0.1% during hold}. */
   public Plan require(String... rules) {
-    List<Rule> added = Stream.of(rules).map(Rule::parse).toList();
-    for (Rule rule : added) {
-      if (!rule.over().isZero()) {
-        throw new BadInput(
-            "The rule '%s' judges the whole run, so it has no 'over'. Use --abort-unless for that."
-                .formatted(rule));
-      }
-    }
+    List<Rule> added = Stream.of(rules).map(RuleSyntax::parseForWholeRun).toList();
     return with(plan -> plan.rules = Stream.concat(this.rules.stream(), added.stream()).toList());
   }
 
   /** Stops and fails the run once a rule such as {@code errors < 20% over 1m} breaks. */
   public Plan abortUnless(String rule) {
     return with(plan -> plan.abortRules = plus(abortRules, Rule.parse(rule)));
-  }
-
-  /** Adds a reason to stop early that no rule can express. Each phase gets a new lookout. */
-  public Plan watchedBy(Supplier<Lookout> lookout) {
-    return with(plan -> plan.lookouts = plus(lookouts, lookout));
   }
 
   /** Drops every rule, which leaves only the default one on errors. */
@@ -261,10 +249,6 @@ public final class Plan implements Cloneable {
 
   public List<Rule> abortRules() {
     return abortRules;
-  }
-
-  public List<Supplier<Lookout>> lookouts() {
-    return lookouts;
   }
 
   public List<Probe> probes() {

@@ -1,8 +1,8 @@
 package dev.proofload.engine;
 
 import dev.proofload.Feed;
-import dev.proofload.Share;
 import dev.proofload.fleet.Hand;
+import dev.proofload.fleet.Share;
 import dev.proofload.spi.Instruments;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;

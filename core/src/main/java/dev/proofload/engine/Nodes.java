@@ -1,11 +1,11 @@
 package dev.proofload.engine;
 
 import dev.proofload.Plan;
-import dev.proofload.Share;
 import dev.proofload.fleet.Fleet;
 import dev.proofload.fleet.Order;
 import dev.proofload.fleet.Report;
 import dev.proofload.fleet.RowBroker;
+import dev.proofload.fleet.Share;
 import dev.proofload.spi.Unique;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.proofload.engine;
 
-import dev.proofload.Share;
+import dev.proofload.fleet.Share;
 import java.util.SplittableRandom;
 
 /** One share's arrivals under a rate. */

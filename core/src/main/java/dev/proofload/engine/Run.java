@@ -3,17 +3,17 @@ package dev.proofload.engine;
 import dev.proofload.BadInput;
 import dev.proofload.Interval;
 import dev.proofload.Load;
-import dev.proofload.Lookout;
 import dev.proofload.Plan;
 import dev.proofload.Probe;
 import dev.proofload.Result;
 import dev.proofload.Scenario;
-import dev.proofload.Share;
 import dev.proofload.figures.Entry;
 import dev.proofload.figures.Event;
 import dev.proofload.fleet.Fleet;
+import dev.proofload.fleet.Share;
 import dev.proofload.judge.Ledger;
 import dev.proofload.judge.Tripwire;
+import dev.proofload.spi.Lookout;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
@@ -24,7 +24,6 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -172,7 +171,7 @@ public final class Run {
       List<Lookout> lookouts =
           Stream.<Lookout>concat(
                   next.get().abortRules().stream().map(Tripwire::new),
-                  next.get().lookouts().stream().map(Supplier::get))
+                  next.get().option(Lookout.Posted.class).map(it -> it.lookouts().get()).stream())
               .toList();
       Consumer<Entry> watched =
           entry -> {

@@ -1,6 +1,5 @@
 package dev.proofload.fleet;
 
-import dev.proofload.Share;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;

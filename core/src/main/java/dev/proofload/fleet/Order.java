@@ -2,7 +2,6 @@ package dev.proofload.fleet;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.proofload.Result;
-import dev.proofload.Share;
 import dev.proofload.figures.Event;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,5 @@
 package dev.proofload.fleet;
 
-import dev.proofload.Share;
-
 /** Some rows of a feed, {@code step} apart. */
 public record RowRange(long first, int step, long count) {
   static final RowRange NONE = new RowRange(0, 1, 0);

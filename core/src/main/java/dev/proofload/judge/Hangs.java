@@ -2,8 +2,10 @@ package dev.proofload.judge;
 
 import dev.proofload.Interval;
 import dev.proofload.Result.ErrorCount;
+import dev.proofload.Rule;
 import dev.proofload.figures.Outcomes;
 import dev.proofload.figures.Window;
+import dev.proofload.text.Numbers;
 import java.util.Collection;
 import java.util.List;
 
@@ -47,7 +49,7 @@ final class Hangs {
   }
 
   /** The seconds of the hang that has not ended; 0 if there is none. */
-  double current() {
+  private double current() {
     if (users == 0 || 2 * stuck < users) {
       return 0;
     }
@@ -60,7 +62,27 @@ final class Hangs {
     return past + current();
   }
 
-  double longest() {
-    return longest;
+  /**
+   * A hang that the figures hide is held against the rule on errors as a share of the time, which
+   * is what a schedule would have counted. One that never ended counts as all of it.
+   */
+  List<String> against(List<Rule> rules, Totals totals) {
+    Window window = totals.window("");
+    double shown = longest == 0 ? 0 : 2 * window.total().latency().percentiles(99)[0] / 1e9;
+    if (totals.scheduled() || longest <= shown) {
+      return List.of();
+    }
+    boolean lasting = current() > shown;
+    double share = lasting ? 1 : Math.min(1, seconds() / window.seconds());
+    return rules.stream()
+        .filter(rule -> rule.replacesDefault() && !rule.holdsFor(share))
+        .map(
+            rule ->
+                lasting
+                    ? "The target hung, and did not recover: for the last %s the users waited and no step succeeded."
+                        .formatted(Numbers.millis(current() * 1000))
+                    : "The target hung: for %s the users waited and no step succeeded. That is %s of the time, which '%s' does not allow."
+                        .formatted(Numbers.millis(seconds() * 1000), Numbers.percent(share), rule))
+        .toList();
   }
 }

@@ -60,7 +60,7 @@ final class Judge {
         .or(() -> first(blaming(Blame.TARGET, findings), Verdict.FAIL, results))
         .or(() -> first(tooFewUsers(), Verdict.INVALID, results))
         .or(() -> first(blaming(Blame.UNCLEAR, findings), Verdict.FAIL, results))
-        .or(() -> first(hang(rules), Verdict.FAIL, results))
+        .or(() -> first(totals.hangs.against(rules, totals), Verdict.FAIL, results))
         .or(() -> first(blaming(Blame.PROBE, findings), Verdict.INVALID, results))
         .orElseGet(() -> new Judgement(Verdict.PASS, held(rules), results));
   }
@@ -128,32 +128,6 @@ final class Judge {
               1 - Double.parseDouble("0." + time.key().substring(1)) <= 2 * met ? longest : 0;
         };
     return rule.holdsFor(actual - added);
-  }
-
-  /**
-   * A hang that the figures hide is held against the rule on errors as a share of the time, which
-   * is what a schedule would have counted. One that never ended counts as all of it.
-   */
-  private List<String> hang(List<Rule> rules) {
-    Window window = totals.window("");
-    Hangs hangs = totals.hangs;
-    double p99 = window.total().latency().percentiles(99)[0] / 1e9;
-    if (totals.scheduled() || hangs.longest() <= 2 * p99) {
-      return List.of();
-    }
-    boolean lasting = hangs.current() > 2 * p99;
-    double share = lasting ? 1 : Math.min(1, hangs.seconds() / window.seconds());
-    return rules.stream()
-        .filter(rule -> rule.replacesDefault() && !rule.holdsFor(share))
-        .map(
-            rule ->
-                lasting
-                    ? "The target hung, and did not recover: for the last %s the users waited and no step succeeded."
-                        .formatted(Numbers.millis(hangs.current() * 1000))
-                    : "The target hung: for %s the users waited and no step succeeded. That is %s of the time, which '%s' does not allow."
-                        .formatted(
-                            Numbers.millis(hangs.seconds() * 1000), Numbers.percent(share), rule))
-        .toList();
   }
 
   private RuleResult result(Finding finding) {

@@ -29,6 +29,16 @@ public final class RuleSyntax {
 
   private RuleSyntax() {}
 
+  public static Rule parseForWholeRun(String written) {
+    Rule rule = parse(written);
+    if (!rule.over().isZero()) {
+      throw new BadInput(
+          "The rule '%s' judges the whole run, so it has no 'over'. Use --abort-unless for that."
+              .formatted(rule));
+    }
+    return rule;
+  }
+
   public static Rule parse(String written) {
     String text = Text.plain(written).strip();
     Matcher parts = RULE.matcher(text);

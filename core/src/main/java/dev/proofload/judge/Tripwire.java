@@ -1,10 +1,10 @@
 package dev.proofload.judge;
 
 import dev.proofload.Interval;
-import dev.proofload.Lookout;
 import dev.proofload.Rule;
 import dev.proofload.figures.Event;
 import dev.proofload.figures.Window;
+import dev.proofload.spi.Lookout;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;

@@ -5,8 +5,8 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proofload.Load;
-import dev.proofload.Share;
 import dev.proofload.Stage;
+import dev.proofload.fleet.Share;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -15,7 +15,7 @@ import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Scenario;
-import dev.proofload.Share;
+import dev.proofload.fleet.Share;
 import dev.proofload.spi.Instruments;
 import dev.proofload.store.Json;
 import java.net.URLEncoder;

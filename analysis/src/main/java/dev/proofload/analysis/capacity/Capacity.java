@@ -11,6 +11,7 @@ import dev.proofload.analysis.Answer;
 import dev.proofload.analysis.Levels;
 import dev.proofload.analysis.PhaseLog;
 import dev.proofload.figures.Outline;
+import dev.proofload.spi.Lookout;
 import dev.proofload.text.Numbers;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -72,7 +73,7 @@ public record Capacity(double firstRate, double maxRate) implements Director {
     return next.map(
         trial ->
             Director.reseeded(trial, done.size())
-                .watchedBy(() -> new Hopeless(trial))
+                .using(new Lookout.Posted(() -> new Hopeless(trial)))
                 .rest(rest.compareTo(plan.rest()) > 0 ? rest : plan.rest()));
   }
 }

@@ -1,7 +1,6 @@
 package dev.proofload.analysis.capacity;
 
 import dev.proofload.Interval;
-import dev.proofload.Lookout;
 import dev.proofload.Plan;
 import dev.proofload.Rule;
 import dev.proofload.Rule.Figure;
@@ -10,6 +9,7 @@ import dev.proofload.figures.Outcomes;
 import dev.proofload.figures.Outline;
 import dev.proofload.figures.Samples;
 import dev.proofload.judge.Tripwire;
+import dev.proofload.spi.Lookout;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.proofload;
+package dev.proofload.fleet;
 
 /** Part {@code index} of {@code count}: it takes every user, arrival and row of that remainder. */
 public record Share(int index, int count) {
