@@ -23,13 +23,16 @@ import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A run on disk. Everything but {@code run.json} and {@code intervals.jsonl} is derived. */
 public record RunFolder(Path path, RunInfo info) {
   static final String INFO = "run.json";
   static final String HISTORY = "intervals.jsonl";
+  private static final JsonMapper STRICT =
+      Json.MAPPER.rebuild().annotationIntrospector(new RequiredValues()).build();
   private static final ObjectReader ENTRIES =
-      Json.MAPPER.readerFor(Entry.class).without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+      STRICT.readerFor(Entry.class).without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   private static final int LARGEST_INFO = 32 << 20;
 
@@ -51,9 +54,8 @@ public record RunFolder(Path path, RunInfo info) {
             "%s has format %s, and this release reads up to %s. Open it with a newer Proofload."
                 .formatted(file, format, Result.FORMAT));
       }
-      json.required("plan");
-      json.required("kind").required("name");
-      return new RunFolder(path, Json.MAPPER.treeToValue(json, RunInfo.class));
+
+      return new RunFolder(path, STRICT.treeToValue(json, RunInfo.class));
     } catch (JacksonException e) {
       throw damaged(file.toString(), e.getOriginalMessage());
     }

@@ -123,4 +123,20 @@ class RunFolderTest {
       assertThat(RunFolder.open(folder).result()).isEqualTo(live);
     }
   }
+
+  @Test
+  void aValueThatIsMissingOrNullIsDamage() throws IOException {
+    written();
+    for (Path file : List.of(folder.resolve("run.json"), history())) {
+      String clean = Files.readString(file);
+      for (String damage :
+          List.of("\"stagez\"", "\"stages\": null, \"x\"", "\"stages\": [null], \"x\"")) {
+        Files.writeString(file, clean.replace("\"stages\"", damage));
+        assertThatThrownBy(() -> RunFolder.open(folder).result())
+            .isInstanceOf(BadInput.class)
+            .hasMessageContainingAll("" + file, "damaged", "stages");
+      }
+      Files.writeString(file, clean);
+    }
+  }
 }

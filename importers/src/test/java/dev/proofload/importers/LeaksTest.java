@@ -26,7 +26,7 @@ class LeaksTest {
         "/a -H 'Content-Type: text/xml' -d '<a><db password=\"Zq7\"/> </a>'",
         "/a -H 'Content-Type: text/xml' -d '<param name=\"password\">Zq7</param>'",
         "/a -d 'benutzer=ann&kennwort=Zq7'",
-        "/sign-in -d 'u=ann&p=Zq7'"
+        "/sign-in -d '_csrf=a&u=ann&p=Zq7'"
       })
   void noneIsWritten(String request) throws IOException {
     Imported plan = Imported.curl("curl https://shop.test" + request, folder);

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** The records of an {@code oemstress.ini}: each begins at a {@code mod_name}. */
 final class IniRecords {
@@ -25,9 +26,20 @@ final class IniRecords {
   private static final List<String> KEYS =
       List.of(NAME, "cmd_line", "dependency", CONDITION, "min_runtime");
   private static final int MOST_BYTES = 1 << 20;
+  private static final int LONGEST_CONDITION = 10_000;
+
+  /** A mark with space on both sides begins a comment. One in {@code --color #fff} does not. */
+  private static final Pattern QUOTE_OR_COMMENT = Pattern.compile("\"[^\"]*+\"|(\\s[;#]\\s++\\S)");
 
   /** What stands after a key, and where. */
   record Value(String text, Path file, int line) {
+    Value continued(Value more) {
+      if (text.length() > LONGEST_CONDITION) {
+        throw mistake("The condition has over 10,000 characters.");
+      }
+      return new Value(text + " " + more.text, file, line);
+    }
+
     BadInput mistake(String message) {
       return FileTrouble.at(file, line, message);
     }
@@ -48,7 +60,7 @@ final class IniRecords {
     List<String> lines = lines(file);
     String last = "";
     for (int i = 0; i < lines.size(); i++) {
-      String line = lines.get(i).replace('\u00a0', ' ').strip();
+      String line = withoutComment(lines.get(i).replace('\u00a0', ' ')).strip();
       String[] halves = line.split("=", 2);
       Value value = new Value(halves[halves.length - 1].strip(), file, i + 1);
       if (line.isEmpty()
@@ -56,9 +68,7 @@ final class IniRecords {
           || (last.isEmpty() && halves.length == 1)) {
         continue;
       } else if (halves.length == 1 && last.equals(CONDITION)) {
-        records
-            .getLast()
-            .merge(last, value, (a, b) -> new Value(a.text + " " + b.text, file, a.line));
+        records.getLast().merge(last, value, Value::continued);
         continue;
       }
       last = halves[0].strip().toLowerCase(Locale.ROOT);
@@ -78,6 +88,16 @@ final class IniRecords {
       throw new BadInput(file + " has no modules. Begin each with a line mod_name=PROGRAM.");
     }
     return records;
+  }
+
+  private static String withoutComment(String line) {
+    return QUOTE_OR_COMMENT
+        .matcher(line)
+        .results()
+        .filter(found -> found.group(1) != null)
+        .findFirst()
+        .map(comment -> line.substring(0, comment.start()))
+        .orElse(line);
   }
 
   private static List<String> lines(Path file) {

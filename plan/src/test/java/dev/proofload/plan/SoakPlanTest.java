@@ -60,6 +60,7 @@ class SoakPlanTest {
         List.of(
             INI,
             "\ufeff" + INI.replace("\n", "\r\n"),
+            INI.replace("=sh\n", "=sh  # a shell\n").replace("0\"\n", "0\" ; done\n"),
             "Modules\n" + INI.replace("mod_name=", "  MOD_NAME = "))) {
       Plan plan = ini(text);
 

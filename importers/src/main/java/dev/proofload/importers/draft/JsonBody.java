@@ -1,6 +1,7 @@
 package dev.proofload.importers.draft;
 
 import dev.proofload.importers.draft.Slot.Kind;
+import dev.proofload.plan.value.JsonTemplate;
 import dev.proofload.store.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,7 +12,6 @@ import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
-import tools.jackson.core.io.JsonStringEncoder;
 
 /** A JSON body. It is written as YAML if that gives the same bytes, and otherwise as its text. */
 final class JsonBody {
@@ -68,7 +68,10 @@ final class JsonBody {
       Map<String, Object> object = new LinkedHashMap<>();
       compact.append('{');
       for (String key = json.nextName(); key != null; key = json.nextName()) {
-        compact.append(object.isEmpty() ? "\"" : ",\"").append(escaped(key)).append("\":");
+        compact
+            .append(object.isEmpty() ? "\"" : ",\"")
+            .append(JsonTemplate.escaped(key))
+            .append("\":");
         json.nextToken();
         fitsYaml &= object.put(key, read(json, name, key, depth + 1)) == null && Yaml.isKey(key);
       }
@@ -90,7 +93,7 @@ final class JsonBody {
   private Object scalar(JsonParser json, String parent, String name) {
     String value = json.getString();
     boolean string = json.currentToken() == JsonToken.VALUE_STRING;
-    compact.append(string ? '"' + escaped(value) + '"' : value);
+    compact.append(string ? '"' + JsonTemplate.escaped(value) + '"' : value);
     if (!string && !json.currentToken().isNumeric()) {
       return new Yaml.Bare(value);
     }
@@ -99,18 +102,13 @@ final class JsonBody {
     fitsYaml &= string || !value.matches(".*[eE][-+]?\\d{5,}");
     Slot slot =
         string
-            ? Slots.value(Kind.STRING, name, value, text.substring(start, end), JsonBody::escaped)
+            ? Slots.value(
+                Kind.STRING, name, value, text.substring(start, end), JsonTemplate::escaped)
             : Slot.of(Kind.NUMBER, name, value);
     slot.parent = parent;
     slots.add(Slot.between(text.substring(done, start)));
     slots.add(slot);
     done = end;
     return slot;
-  }
-
-  private static String escaped(String text) {
-    StringBuilder escaped = new StringBuilder();
-    JsonStringEncoder.getInstance().quoteAsString(text, escaped);
-    return escaped.toString();
   }
 }

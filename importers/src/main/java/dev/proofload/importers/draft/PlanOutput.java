@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 
 /** A plan's file and the files beside it. None of them may exist yet. */
 public final class PlanOutput {
-  private static final int LARGEST_PLAN = 8 << 20;
+  private static final int LARGEST_PLAN = dev.proofload.plan.yaml.Yaml.MOST_BYTES;
   private static final String STAND_IN = "plan.yaml";
 
   private final Path file;

@@ -106,11 +106,14 @@ final class Secrets {
 
   private static List<Slot> around(String secret, String text) {
     List<Slot> slots = new ArrayList<>();
-    for (String piece : text.split(Pattern.quote(secret), -1)) {
+    int done = 0;
+    for (int at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, done)) {
+      slots.add(Slot.between(text.substring(done, at)));
       slots.add(Slot.between(secret));
-      slots.add(Slot.between(piece));
+      done = at + secret.length();
     }
-    return slots.subList(1, slots.size());
+    slots.add(Slot.between(text.substring(done)));
+    return slots;
   }
 
   private static void use(Slot slot, String variable) {

@@ -3,7 +3,6 @@ package dev.proofload.importers.draft;
 import dev.proofload.importers.draft.Slot.Kind;
 import dev.proofload.importers.traffic.Variables;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -62,8 +61,8 @@ final class Suspects {
   List<Slot> in(Call step) {
     List<Slot> found = new ArrayList<>();
     collect(step.slots().toList(), step, found);
-    if (Collections.disjoint(
-        new HashSet<>(found), step.body.slots.stream().flatMap(Slot::all).toList())) {
+    Set<Slot> inBody = new HashSet<>(step.body.slots.stream().flatMap(Slot::all).toList());
+    if (found.stream().filter(inBody::contains).allMatch(Suspects::guardsAForm)) {
       // A login has a password, whatever it is called.
       boolean login = isLogin(Words.noun(step.url().path()));
       step.body.slots.stream()
@@ -153,6 +152,10 @@ final class Suspects {
         && !Words.isId(slot.name)
         && !Words.isCounter(slot.name)
         && !PUBLIC.matcher(Words.snake(slot.name)).matches();
+  }
+
+  private static boolean guardsAForm(Slot slot) {
+    return Words.snake(slot.name).matches(".*(?:[cx]srf|token).*");
   }
 
   private static boolean isLogin(String name) {

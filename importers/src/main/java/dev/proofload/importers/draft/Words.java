@@ -32,7 +32,7 @@ final class Words {
   private static final Pattern PLURAL = Pattern.compile("(?<=ss|x|ch|sh)es$|(?<![su])s$");
   private static final Pattern COMMON =
       Pattern.compile(
-          "(?s).*\\s.*|\\d{4}-\\d\\d-\\d\\d.*|v?\\d+([.,]\\d+)+.*|-?\\d*000|(19|20)\\d\\d([01]\\d[0-3]\\d)?|[^@]+@[^@]+\\.[a-z]+|(https?:|/).*|(text|application|image)/.*");
+          "(?s).*\\s.*|\\d{4}-\\d\\d-\\d\\d.*|v?\\d+[.,]\\d.*|-?\\d*000|(19|20)\\d\\d([01]\\d[0-3]\\d)?|[^@]+@[^@]+\\.[a-z]+|(https?:|/).*|(text|application|image)/.*");
   private static final Pattern SWITCH = Pattern.compile("(?=[a-zA-Z]\\d|\\d[a-zA-Z])");
   private static final Pattern DIGITS = Pattern.compile("\\d{6}");
   private static final Pattern VERB =

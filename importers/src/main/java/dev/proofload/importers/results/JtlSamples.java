@@ -146,7 +146,7 @@ final class JtlSamples {
   }
 
   private static Row.Trouble trouble(Sample sample) {
-    String code = sample.apply(Field.CODE).strip();
+    String code = Place.withoutPoint(sample.apply(Field.CODE).strip());
     String failure = sample.apply(Field.FAILURE);
     String kind;
     if (code.startsWith(NOT_HTTP)) {

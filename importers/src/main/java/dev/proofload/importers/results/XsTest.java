@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,8 +76,8 @@ public final class XsTest {
           "XSTest's rows have 7 values, and this has %s. Give its test.log; if that was cut short, remove this row."
               .formatted(CsvRecords.width(record)));
     }
-    String result = record.getField(0).strip();
-    if (Stream.of("0", "1").noneMatch(result::equals)) {
+    String result = Place.withoutPoint(record.getField(0).strip());
+    if (!result.equals("0") && !result.equals("1")) {
       throw place.wrong("the result", result, "0 or 1");
     }
     long nanos = place.millis("the test's time", record.getField(1));

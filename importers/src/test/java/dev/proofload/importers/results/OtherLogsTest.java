@@ -76,4 +76,13 @@ class OtherLogsTest {
         .isInstanceOf(BadInput.class)
         .hasMessageContaining("a.log" + message);
   }
+
+  @Test
+  void wholeNumbersMayHaveAPointAsADataFrameSavesThem() throws IOException {
+    assertThat(Logs.result(XsTest.read(file("1.0,700.0,25,64,3,0.5,15.0"))).total().failed())
+        .isOne();
+    String jtl = "timeStamp,elapsed,responseCode,success\n1740000000000.0,12.0,503.0,false";
+    assertThat(Logs.result(Jtl.read(file(jtl), "")).errors().getFirst().kind())
+        .isEqualTo("HTTP 503");
+  }
 }

@@ -17,8 +17,8 @@ record SqlTemplate(String sql, List<Value> parameters) {
 
   private static final Pattern TOKEN =
       Pattern.compile(
-          "(?<comment>--[^\\n]*+|/\\*.*?\\*/)"
-              + "|(?<odd>(?<!\\w)[eE]'(?:[^'\\\\]++|\\\\.|'')*+'|\\$(?<tag>\\w*+)\\$.*?\\$\\k<tag>\\$)"
+          "(?<comment>--[^\\n]*+|/\\*.*?(?:\\*/|\\z))"
+              + "|(?<odd>(?<!\\w)[eE]'(?:[^'\\\\]++|\\\\.|'')*+'|(?<![\\w$])\\$(?<tag>\\w*+)\\$.*?(?:\\$\\k<tag>\\$|\\z))"
               + "|(?<name>\"[^\"]*+\"|`[^`]*+`)"
               + "|(?<text>'(?:[^']++|'')*+')"
               + "|\\?\\??|"

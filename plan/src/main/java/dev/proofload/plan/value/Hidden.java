@@ -26,7 +26,7 @@ public final class Hidden implements Secrets {
   private static final Pattern SCHEME = Pattern.compile("(?i)^(bearer|basic|token)\\s+");
   private static final Pattern COOKIE_VALUE = Pattern.compile("=([^;\\s]+)");
   private static final Pattern ANCHOR = Pattern.compile("&\\S+\\s+");
-  private static final Pattern COMMENT = Pattern.compile("[ \\t]*+#[^\\r\\n]*");
+  private static final Pattern COMMENT = Pattern.compile("(?<![ \\t])[ \\t]*+#[^\\r\\n]*");
 
   private static final Pattern OVERRIDDEN =
       Pattern.compile("(?<![&*\\w-])[\\w\"'](?:[^\\r\\n,\\[\\]{}:]++|:(?!\\s))*+(?!:)");

@@ -65,7 +65,8 @@ public final class JsonTemplate {
         : json(found);
   }
 
-  private static String escaped(String text) {
+  /** Text as it stands between JSON's quotes. */
+  public static String escaped(String text) {
     StringBuilder escaped = new StringBuilder(text.length() + 8);
     JsonStringEncoder.getInstance().quoteAsString(text, escaped);
     return escaped.toString();

@@ -20,6 +20,9 @@ public record Place(String file, String text, int start, int end) {
   private static final Pattern PAIR =
       Pattern.compile("(?<![\\w-])([\\w-]{1,80}): ++([^,{}\\[\\]]{1,500})");
 
+  /** Far beyond what is shown, so that no secret is halved before it is masked. */
+  private static final int MASKED = 4000;
+
   /** Marks a {@link BadInput} that already says where it is. */
   private static final class Located extends Exception {
     private static final long serialVersionUID = 1;
@@ -76,7 +79,7 @@ public record Place(String file, String text, int start, int end) {
                 number,
                 column + 1,
                 message,
-                before + Text.shorten(shown(line.substring(column)), SHOWN),
+                before + Text.shorten(shown(Text.shorten(line.substring(column), MASKED)), SHOWN),
                 " ".repeat(before.codePointCount(0, before.length()))),
         new Located(cause));
   }

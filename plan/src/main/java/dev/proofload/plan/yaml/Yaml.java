@@ -36,7 +36,7 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
 /** Reads one YAML document into nodes, within limits on size, nesting and aliases. */
 public final class Yaml {
-  private static final int MOST_BYTES = 8 << 20;
+  public static final int MOST_BYTES = 8 << 20;
   private static final int DEEPEST = 100;
 
   /** The parser copies a long value again for each refill, and holds six bytes a character. */
