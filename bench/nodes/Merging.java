@@ -48,14 +48,22 @@ public final class Merging implements Fleet {
     this.grid = grid;
   }
 
-  /** {@code send|merge FOLDER PORT RATE}, where the rate is each node's steps a second. */
+  /** {@code size|send|merge FOLDER PORT RATE}, where the rate is each node's steps a second. */
   public static void main(String[] args) throws Exception {
     Path folder = Path.of(args[1]);
     Keys keys = Keys.in(folder.resolve("keys"));
     Address address = new Address("127.0.0.1", Integer.parseInt(args[2]));
     int rate = Integer.parseInt(args[3]);
-    if (args[0].equals("send")) {
-      List<Window> windows = IntStream.range(0, KINDS_OF_NODE).mapToObj(i -> second(rate)).toList();
+    if (args[0].equals("size")) {
+      System.out.printf(
+          "%,d/s: %.0f KB/s with one step, %.0f KB/s with %d%n",
+          rate,
+          Wire.write(second(rate, 1)).length / 1e3,
+          Wire.write(second(rate, STEPS)).length / 1e3,
+          STEPS);
+    } else if (args[0].equals("send")) {
+      List<Window> windows =
+          IntStream.range(0, KINDS_OF_NODE).mapToObj(i -> second(rate, STEPS)).toList();
       Grid grid = Grid.node(keys, address, List.of(), "", folder.resolve("sender"));
       grid.onMessage((from, go) -> send(grid, from, windows, rate));
       System.out.println("ready");
@@ -68,12 +76,12 @@ public final class Merging implements Fleet {
   }
 
   /** Under a schedule, which doubles the histograms. Medians run from 2 ms to 100 ms. */
-  private static Window second(int rate) {
+  private static Window second(int rate, int steps) {
     Random random = new Random();
     Window window = new Window();
     window.cover(1);
     for (int i = 0; i < rate; i++) {
-      int step = i % STEPS;
+      int step = i % steps;
       long service = (long) (2e6 * (1 + step) * Math.exp(0.5 * random.nextGaussian()));
       long lag = (long) (5e4 * Math.exp(0.5 * random.nextGaussian()));
       window.step("step " + step, false).add(Outcomes.End.OK, service + lag, service, service);
