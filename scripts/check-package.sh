@@ -45,8 +45,7 @@ echo '{base: "${base}", load: {rate: 20, duration: 2s}, steps: [{get: /items/1}]
 
 # Takes a launcher, and the version of Java that it should run on.
 use() {
-  # The demo's rule on latency is a matter of how busy this machine is.
-  expect '[013]' 'pass  *errors < 1%' "$1" demo --rate 10 --duration 2s --warmup 0
+  expect 0 PASS "$1" demo
   expect 0 PASS "$1" run "$base/items/1" --iterations 50
   expect 1 FAIL "$1" run "$base/nowhere" --iterations 5
   expect 0 PASS "$1" run plan.yaml --set "base=$base"
@@ -93,8 +92,7 @@ check_libraries() {
   cp -R "$root/library/src/it/spring-boot" .
   expect 0 'Tests run: 4, Failures: 0' "${maven[@]}" -f spring-boot test "-Dproofload.version=$version"
   expect 0 Wrote "$archive" init starter --maven
-  # On a busy machine the starter's run is invalid, which still shows that it builds and sends its load.
-  expect '[01]' 'BUILD SUCCESS\|the generator itself could explain' "${maven[@]}" -f starter test "-Dbase=$base"
+  expect 0 'BUILD SUCCESS' "${maven[@]}" -f starter test "-Dbase=$base"
   expect 0 PASS "$archive" try --class load.Checkout --classpath starter/target/classes --set "base=$base"
 }
 

@@ -136,7 +136,7 @@ class SoakCommandTest {
         write(
             "plan.yaml",
             """
-            soak: {duration: 1500ms, module_time: 300ms, concurrent: 2}
+            soak: {duration: 2s, module_time: 2s, concurrent: 6}
             seed: 1
             modules:
               patient: {command: [sleep, "100"]}
