@@ -36,7 +36,7 @@ expect() {
 }
 
 tar -xzf "$root"/target/dist/*.tar.gz
-mv proofload-* archive
+mv proofload-[0-9]* archive
 archive=$scratch/archive/bin/proofload
 version=$("$archive" --version | cut -d ' ' -f 2)
 "$archive" demo shop --serve --port 0 >shop 2>&1 &
@@ -64,7 +64,7 @@ check_archive() {
 
 check_portable() {
   unzip -q "$root"/target/dist/*-portable.zip
-  mv proofload-* portable
+  mv proofload-[0-9]* portable
   expect 2 'no JDK 21 or later' env PROOFLOAD_JAVA_HOME="$jdk17" portable/bin/proofload --version
   PROOFLOAD_JAVA_HOME=$jdk21 use portable/bin/proofload 21
 }
