@@ -24,6 +24,10 @@ build_jars() {
     echo "proofload: the build failed; Maven's messages are above."
     exit 2
   fi
+  # Ignite offers a JDBC driver and a JCache provider, which any scenario that looks for its own would load and trip over.
+  mkdir -p "$work/blank/META-INF/services"
+  touch "$work"/blank/META-INF/services/{java.sql.Driver,javax.cache.spi.CachingProvider}
+  "$JAVA_HOME/bin/jar" --update --file "$work"/lib/ignite-core-*.jar -C "$work/blank" META-INF/services
 }
 
 make_build() {

@@ -51,6 +51,7 @@ use() {
   expect 0 PASS "$1" run plan.yaml --set "base=$base"
   expect 0 PASS "$1" run archive/examples/java/Ex01Checkout.java --set "base=$base" --iterations 1 --out java
   expect 0 "\"$2\\." cat java/run.json
+  expect 0 PASS "$1" try "$root/cli/src/test/launcher/Drivers.java"
   expect 0 agent.jar "$1" agent path
   rm -r java
 }

@@ -34,9 +34,13 @@ public final class Bench implements Callable<Integer> {
     Thread main = Thread.currentThread();
     CountDownLatch unwound = new CountDownLatch(1);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(main, unwound)));
-    int status = new CommandLine(new Bench()).execute(args);
-    unwound.countDown();
-    System.exit(status);
+    int status = Line.Outcome.FAILED.status;
+    try {
+      status = new CommandLine(new Bench()).execute(args);
+    } finally {
+      unwound.countDown();
+      System.exit(status);
+    }
   }
 
   private static void stop(Thread main, CountDownLatch unwound) {
@@ -85,7 +89,7 @@ public final class Bench implements Callable<Integer> {
       return row.measure();
     } catch (InterruptedException e) {
       throw e;
-    } catch (Exception e) {
+    } catch (Exception | LinkageError e) {
       System.err.println("FAILED: " + name + ": " + e);
       String cause = e.toString().lines().findFirst().orElseThrow();
       return List.of(new Line(name, "", cause, Line.Outcome.FAILED));
