@@ -3,7 +3,11 @@ package dev.proofload.bench;
 import static dev.proofload.bench.Child.ONE_CORE;
 import static dev.proofload.bench.Child.TWO_CORES;
 
+import java.io.EOFException;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -100,27 +104,29 @@ record EngineRows(Settings settings) {
 
   List<Line> start() throws Exception {
     List<Line> lines = new ArrayList<>();
-    try (Server server = Server.small("")) {
-      for (String processors : List.of(ONE_CORE, TWO_CORES)) {
-        Figure seconds = rounds(() -> secondsToFirstRequest(server, processors));
-        String cores = processors.equals(ONE_CORE) ? "one core" : "two cores";
-        String work = "From the command to the first request, on " + cores;
-        lines.add(new Line(work, "under 1 s", seconds.show(2, " s"), seconds.median() < 1));
-      }
+    for (String processors : List.of(ONE_CORE, TWO_CORES)) {
+      Figure seconds = rounds(() -> secondsToFirstRequest(processors));
+      String cores = processors.equals(ONE_CORE) ? "one core" : "two cores";
+      String work = "From the command to the first request, on " + cores;
+      lines.add(new Line(work, "under 1 s", seconds.show(2, " s"), seconds.median() < 1));
     }
     return lines;
   }
 
-  private static double secondsToFirstRequest(Server server, String processors)
-      throws IOException, InterruptedException {
-    long before = server.requests().getAsLong();
-    long began = System.nanoTime();
-    List<String> command = Proofload.url().command(server.url(), "--duration=200ms");
-    try (Child child = new Child("url", processors, command)) {
-      Reading.awaitRequest(server, before, child);
-      double seconds = (System.nanoTime() - began) / 1e9;
-      child.finish(0);
-      return noted("s on processors " + processors, seconds);
+  /** It waits on a bare socket, since polling a server would take a processor from the start. */
+  private static double secondsToFirstRequest(String processors) throws IOException {
+    try (var server = new ServerSocket(0, 100, InetAddress.getLoopbackAddress())) {
+      server.setSoTimeout(60_000);
+      List<String> command = Proofload.url().command("http://127.0.0.1:" + server.getLocalPort());
+      long began = System.nanoTime();
+      Child child = new Child("url", processors, command);
+      try (child;
+          Socket first = server.accept()) {
+        if (first.getInputStream().read() < 0) {
+          throw new EOFException("the first connection sent nothing");
+        }
+        return noted("s on processors " + processors, (System.nanoTime() - began) / 1e9);
+      }
     }
   }
 
