@@ -37,6 +37,7 @@ class LauncherTest {
     Files.createSymbolicLink(home.resolve("link"), home.resolve("my clone/proofload"));
     write("jdk/release", "JAVA_VERSION=\"25\"\n");
     write("jdk/bin/javac", "");
+    write("jdk/bin/jar", "");
     write(
         "jdk/bin/java",
         """

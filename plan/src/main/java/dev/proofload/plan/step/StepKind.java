@@ -10,7 +10,7 @@ import java.util.function.BiFunction;
  *
  * @param marks a step is of this kind when it has one of these keys
  */
-public record StepKind(
+record StepKind(
     List<String> marks, Shape.Fields fields, BiFunction<Node, Steps, Step> compiler) {
   /** A kind that its first key marks. */
   public static StepKind of(Shape.Fields fields, BiFunction<Node, Steps, Step> compiler) {
