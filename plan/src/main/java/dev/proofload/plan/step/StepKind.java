@@ -10,10 +10,9 @@ import java.util.function.BiFunction;
  *
  * @param marks a step is of this kind when it has one of these keys
  */
-record StepKind(
-    List<String> marks, Shape.Fields fields, BiFunction<Node, Steps, Step> compiler) {
+record StepKind(List<String> marks, Shape.Fields fields, BiFunction<Node, Steps, Step> compiler) {
   /** A kind that its first key marks. */
-  public static StepKind of(Shape.Fields fields, BiFunction<Node, Steps, Step> compiler) {
+  static StepKind of(Shape.Fields fields, BiFunction<Node, Steps, Step> compiler) {
     return new StepKind(fields.names().subList(0, 1), fields, compiler);
   }
 }
