@@ -140,7 +140,8 @@ record Checks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> save
   Step step(Node step, Steps steps, String defaultName, Sender<R> sender) {
     String name = steps.name(step, defaultName);
     if (until.isEmpty()) {
-      return Step.of(values -> sender.send(values, name, reply -> accept(values, reply)));
+      return Step.of(values -> sender.send(values, name, reply -> accept(values, reply)))
+          .recording(List.of(name));
     }
     Node polling = step.get("until");
     Duration every = polling.find("every").map(steps.fixed()::time).orElse(Duration.ofSeconds(1));
@@ -149,19 +150,20 @@ record Checks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> save
     String whole = step.has("name") ? name : "until " + name;
     String poll = step.has("name") ? name + " poll" : name;
     return Step.of(
-        values -> {
-          boolean[] done = {false};
-          values
-              .user()
-              .until(
-                  whole,
-                  every,
-                  timeout,
-                  () -> {
-                    sender.send(values, poll, reply -> done[0] = acceptIfDone(values, reply));
-                    return done[0];
-                  });
-        });
+            values -> {
+              boolean[] done = {false};
+              values
+                  .user()
+                  .until(
+                      whole,
+                      every,
+                      timeout,
+                      () -> {
+                        sender.send(values, poll, reply -> done[0] = acceptIfDone(values, reply));
+                        return done[0];
+                      });
+            })
+        .recording(List.of(whole, poll));
   }
 
   /** Accepts the reply if it is the awaited one, and says whether it was. */

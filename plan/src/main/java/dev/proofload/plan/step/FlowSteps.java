@@ -121,14 +121,21 @@ final class FlowSteps {
       throw node.get("mix").mistake("A mix needs a branch with a weight above 0.");
     }
     steps.scope().declareSavesIn(node.get("mix"));
-    return () -> {
-      Branch first = branches.getFirst();
-      Mix mix = Mix.of(first.name(), first.weight(), first.step().get());
-      for (Branch branch : branches.subList(1, branches.size())) {
-        mix = mix.and(branch.name(), branch.weight(), branch.step().get());
-      }
-      return mix;
-    };
+    List<String> names =
+        branches.stream()
+            .filter(branch -> branch.weight() > 0)
+            .flatMap(branch -> branch.step().recording(List.of(branch.name())).names().stream())
+            .toList();
+    Step mixed =
+        () -> {
+          Branch first = branches.getFirst();
+          Mix mix = Mix.of(first.name(), first.weight(), first.step().get());
+          for (Branch branch : branches.subList(1, branches.size())) {
+            mix = mix.and(branch.name(), branch.weight(), branch.step().get());
+          }
+          return mix;
+        };
+    return mixed.recording(names);
   }
 
   private static Step java(Node node, Steps steps) {

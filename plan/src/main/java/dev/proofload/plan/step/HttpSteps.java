@@ -105,6 +105,7 @@ final class HttpSteps {
 
   private static Step parallel(Node node, Steps steps) {
     List<Function<Values, Request>> requests = new ArrayList<>();
+    List<String> names = new ArrayList<>();
     for (Node item : node.items("parallel")) {
       if (item.has("until")) {
         throw item.get("until").mistake("A request that polls cannot be in 'parallel'.");
@@ -112,6 +113,7 @@ final class HttpSteps {
       Scope own = steps.scope().branch(); // None can use what another saves.
       Exchange one = exchange(item, steps.in(own));
       String name = steps.name(item, one.defaultName());
+      names.add(name);
       requests.add(
           values ->
               one.request().fill(values, name).check(reply -> one.checks().accept(values, reply)));
@@ -126,6 +128,7 @@ final class HttpSteps {
                 values ->
                     Http.of(values.user(), base)
                         .all(requests.stream().map(one -> one.apply(values)).toList()))
+            .recording(names)
             .startingWith(user -> Http.of(user, base));
     return node.has("name") ? all.grouped(steps.name(node, "")) : all;
   }

@@ -183,7 +183,8 @@ public final class SqlSteps {
             });
     return steps
         .some(node.get("steps"))
-        .within((user, all) -> Jdbc.of(user, database).transaction(name, () -> all.run(user)));
+        .within((user, all) -> Jdbc.of(user, database).transaction(name, () -> all.run(user)))
+        .recording(List.of(name, name + " commit"));
   }
 
   private static Database databaseOf(Steps steps) {

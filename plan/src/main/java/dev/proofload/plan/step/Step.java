@@ -7,6 +7,7 @@ import dev.proofload.spi.InTurn;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A compiled piece of a plan. It gives each user a scenario, so it fits wherever one does. */
 @FunctionalInterface
@@ -19,9 +20,29 @@ public interface Step extends Supplier<Scenario> {
 
   /** Steps that run one after another. */
   static Step inTurn(List<Step> steps) {
-    return steps.size() == 1
-        ? steps.getFirst()
-        : () -> new InTurn(steps.stream().map(Step::get).toList());
+    if (steps.size() == 1) {
+      return steps.getFirst();
+    }
+    List<String> names = steps.stream().flatMap(step -> step.names().stream()).toList();
+    return new Named(() -> new Sequence(steps, names), names);
+  }
+
+  /** The steps and groups that one run of it can record. */
+  default List<String> names() {
+    return List.of();
+  }
+
+  /** The same, known to record these steps before its others. */
+  default Step recording(List<String> first) {
+    return new Named(this, Stream.concat(first.stream(), names().stream()).toList());
+  }
+
+  /** A step with the names that it can record. */
+  record Named(Step step, List<String> names) implements Step {
+    @Override
+    public Scenario get() {
+      return step.get();
+    }
   }
 
   /** Code around a scenario's {@code run}. */
@@ -32,20 +53,22 @@ public interface Step extends Supplier<Scenario> {
 
   /** The same, with each run inside other code. */
   default Step within(Around around) {
-    return () -> {
-      Scenario inner = get();
-      return new InTurn(List.of(inner)) {
-        @Override
-        public void run(User user) throws Exception {
-          around.run(user, inner);
-        }
-      };
-    };
+    Step wrapped =
+        () -> {
+          Scenario inner = get();
+          return new InTurn(List.of(inner)) {
+            @Override
+            public void run(User user) throws Exception {
+              around.run(user, inner);
+            }
+          };
+        };
+    return wrapped.recording(names());
   }
 
   /** The same, also timed as a whole. */
   default Step grouped(String name) {
-    return within((user, inner) -> user.step(name, () -> inner.run(user)));
+    return within((user, inner) -> user.step(name, () -> inner.run(user))).recording(List.of(name));
   }
 
   /** The same, with something done as each user starts. */

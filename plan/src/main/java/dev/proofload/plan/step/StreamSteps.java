@@ -99,11 +99,12 @@ final class StreamSteps {
         turns(node, steps, item -> webSocketTurn(item, steps));
     return request.prepared(
         Step.of(
-            values -> {
-              try (WebSocket socket = request.fill(values, name).webSocket()) {
-                turns.forEach(turn -> turn.accept(values, socket));
-              }
-            }));
+                values -> {
+                  try (WebSocket socket = request.fill(values, name).webSocket()) {
+                    turns.forEach(turn -> turn.accept(values, socket));
+                  }
+                })
+            .recording(names(name, node, steps)));
   }
 
   private static BiConsumer<Values, WebSocket> webSocketTurn(Node item, Steps steps) {
@@ -135,11 +136,12 @@ final class StreamSteps {
     List<BiConsumer<Values, Events>> turns = turns(node, steps, item -> eventTurn(item, steps));
     return request.prepared(
         Step.of(
-            values -> {
-              try (Events stream = request.fill(values, name).events()) {
-                turns.forEach(turn -> turn.accept(values, stream));
-              }
-            }));
+                values -> {
+                  try (Events stream = request.fill(values, name).events()) {
+                    turns.forEach(turn -> turn.accept(values, stream));
+                  }
+                })
+            .recording(names(name, node, steps)));
   }
 
   private static BiConsumer<Values, Events> eventTurn(Node item, Steps steps) {
@@ -164,6 +166,15 @@ final class StreamSteps {
       }
     }
     return turns;
+  }
+
+  /** The steps of a stream: its opening, and each wait for a message. */
+  private static List<String> names(String opening, Node node, Steps steps) {
+    List<String> names = new ArrayList<>(List.of(opening));
+    for (Node item : node.items("messages")) {
+      item.find("receive").map(steps.fixed()::shown).ifPresent(names::add);
+    }
+    return names;
   }
 
   private static boolean receives(Node item) {

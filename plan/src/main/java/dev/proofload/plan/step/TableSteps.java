@@ -86,17 +86,19 @@ final class TableSteps {
     steps.scope().declareSavesIn(node.get("rows"));
     node.items("rows").forEach(row -> row.place().blame(() -> add(row)));
     StateTable<Entity> table = rows.build();
-    return () -> {
-      List<Scenario> own = bodies.stream().map(Step::get).toList();
-      return new InTurn(own) {
-        @Override
-        public void run(User user) throws Exception {
-          Values values = Values.of(user);
-          state.forEach(values::disclose);
-          table.drive(user, new Entity(values, own));
-        }
-      };
-    };
+    Step driven =
+        () -> {
+          List<Scenario> own = bodies.stream().map(Step::get).toList();
+          return new InTurn(own) {
+            @Override
+            public void run(User user) throws Exception {
+              Values values = Values.of(user);
+              state.forEach(values::disclose);
+              table.drive(user, new Entity(values, own));
+            }
+          };
+        };
+    return driven.recording(bodies.stream().flatMap(body -> body.names().stream()).toList());
   }
 
   private StateTable.Builder<Entity> add(Node row) {
@@ -123,7 +125,7 @@ final class TableSteps {
               .formatted(Text.list(state)));
     }
     int index = bodies.size();
-    bodies.add(steps.some(body));
+    bodies.add(steps.some(body).recording(List.of(name)));
     StateTable.Handler<Entity> handler =
         (user, entity) -> {
           entity.rows().get(index).run(user);
