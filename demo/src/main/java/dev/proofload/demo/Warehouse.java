@@ -36,7 +36,7 @@ public final class Warehouse implements AutoCloseable {
     Map<String, Scenario> jobs = new LinkedHashMap<>();
     jobs.put("browse", user -> user.count("pages"));
     jobs.put("search", this::search);
-    jobs.put("export", user -> exports.add(new byte[40_000]));
+    jobs.put("export", user -> exports.add(new byte[120_000]));
     jobs.put("invoice", user -> print());
     jobs.put("restock", user -> restock());
     jobs.put("pay", user -> pay());

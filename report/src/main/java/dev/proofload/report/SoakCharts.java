@@ -42,7 +42,9 @@ final class SoakCharts {
         List.of(GaugeKey.DESCRIPTORS, GaugeKey.MEMORY, GaugeKey.LIVE_HEAP).indexOf(key.name());
     return health.state() == SoakAnswer.State.LEAK
         ? -100
-        : key.probe().equals("self") ? 10 - place : -place;
+        : health.state() == SoakAnswer.State.UNCLEAR
+            ? -50
+            : key.probe().equals("self") ? 10 - place : -place;
   }
 
   private static Chart chart(SoakAnswer answer, String gauge) {

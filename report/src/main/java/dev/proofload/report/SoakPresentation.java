@@ -23,6 +23,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** What a soak's report shows. */
 final class SoakPresentation {
@@ -36,6 +38,9 @@ final class SoakPresentation {
             Section.of(
                 "Findings",
                 new Sentences(answer.findings().stream().map(Finding::sentence).toList())),
+            modular && answer.result().rules().size() > 1
+                ? Section.of("Rules", new Grid(Tables.rules(answer.result())))
+                : new Section("Rules", List.of()),
             Section.of("Resources and modules", new Section.Timed(SoakCharts.of(answer))),
             modules(answer),
             Section.of("System health", new Grid(health(answer))),
@@ -81,16 +86,17 @@ final class SoakPresentation {
         new Grid(
             Table.of(
                 "Module|Status|>Runs|>Time|>Passed|>Failed|>Warnings|>Success",
-                answer.modules().stream().map(module -> row(module, answer.findings())))));
+                answer.modules().stream().map(module -> row(module, answer)))));
     for (ModuleStatus module : answer.modules()) {
       blocks.add(new Aside("Output of " + module.name(), new Listing(module.output())));
     }
     return new Section("Module status", blocks);
   }
 
-  private static Row row(ModuleStatus module, List<Finding> findings) {
+  private static Row row(ModuleStatus module, SoakAnswer answer) {
+    boolean suspect = !answer.suspicions(module).isEmpty();
     List<String> faults =
-        findings.stream()
+        answer.findings().stream()
             .filter(finding -> module.name().equals(finding.module()))
             .map(finding -> finding.kind().toString())
             .distinct()
@@ -99,11 +105,13 @@ final class SoakPresentation {
     String status =
         module.skipped() != null
             ? "left out: " + module.skipped()
-            : !faults.isEmpty() ? Text.list(faults) : passes == 0 ? "no pass yet" : "pass";
+            : !faults.isEmpty()
+                ? Text.list(faults)
+                : passes == 0 ? "no pass yet" : suspect ? "not cleared" : "pass";
     return Row.of(
         !faults.isEmpty()
             ? Tone.BAD
-            : passes == 0 || module.warnings() > 0 ? Tone.DOUBTFUL : Tone.GOOD,
+            : passes == 0 || suspect || module.warnings() > 0 ? Tone.DOUBTFUL : Tone.GOOD,
         module.name(),
         status,
         count(module.runs()),
@@ -122,18 +130,25 @@ final class SoakPresentation {
                 health -> {
                   GaugeKey key = GaugeKey.parse(health.gauge()).orElseThrow();
                   return Row.of(
-                      health.state() == SoakAnswer.State.LEAK ? Tone.BAD : Tone.PLAIN,
+                      health.state() == SoakAnswer.State.LEAK
+                          ? Tone.BAD
+                          : health.doubt() != null ? Tone.DOUBTFUL : Tone.PLAIN,
                       key.probe(),
                       key.label(),
                       key.format(health.baseline()),
                       key.format(health.last()),
                       switch (health.state()) {
-                        case LEAK -> "leak";
-                        case UNCLEAR -> "a leak or a slow cycle";
-                        case STEADY -> "no leak";
+                        case LEAK -> "a leak of " + hourly(key, health.perHour());
+                        case UNCLEAR -> "may leak " + hourly(key, health.perHour());
+                        case STEADY -> "no leak of over " + hourly(key, health.rulesOutPerHour());
+                        case GAPS -> "samples are missing";
                         case TOO_FEW_SAMPLES -> "too few samples";
                       });
                 }));
+  }
+
+  private static String hourly(GaugeKey key, @Nullable Double rate) {
+    return key.format(Objects.requireNonNull(rate)) + " an hour";
   }
 
   private static Section hangs(SoakAnswer answer) {

@@ -181,7 +181,7 @@ class SoakTest {
 
     assertThat(String.join(" ", log) + " ").isEqualTo("start run 0 run 1 stop close ".repeat(2));
     assertThat(answer.result().step("life").latencyMs().max()).isZero();
-    assertThat(answer.result().reason()).contains("leaks could not be judged");
+    assertThat(answer.result().reason()).contains("a leak was not ruled out", "20 samples");
   }
 
   @Test
@@ -240,8 +240,8 @@ class SoakTest {
     SoakAnswer answer =
         run(
             brief(idle("a"), idle("b"))
-                .duration(ofSeconds(30))
-                .moduleTime(ofSeconds(5))
+                .duration(ofSeconds(90))
+                .moduleTime(ofSeconds(15))
                 .qualify("b"));
 
     assertThat(answer.result().phases())

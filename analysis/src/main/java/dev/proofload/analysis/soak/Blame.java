@@ -5,6 +5,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hipparchus.linear.ArrayRealVector;
@@ -18,6 +20,9 @@ import org.hipparchus.stat.descriptive.rank.Median;
 final class Blame {
   private static final int FEWEST_BLOCKS = 14;
   private static final double CERTAIN = 5;
+
+  /** From noise that all lasts, as a random walk's, to noise of which nearly none does. */
+  private static final double[] SCATTERS = {0, 0.3, 0.55, 0.75, 0.9};
 
   /** The least and the most of the growth that a module's own rate may account for. */
   private static final double LEAST_SHARE = 0.25;
@@ -39,7 +44,7 @@ final class Blame {
 
   /** The suspects, the likeliest first. Noise hides them at some scales, so each is tried. */
   static List<Suspect> of(Course course, double perSecond) {
-    List<Suspect> best = List.of();
+    List<Suspect> best = throughScatter(withoutSpikes(course), perSecond);
     for (int size = 1; course.size() / size >= FEWEST_BLOCKS; size += Math.max(1, size / 2)) {
       Course coarse = course.coarse(size);
       // The modules' side of a regression is the costly one, and often the same for all four.
@@ -49,7 +54,7 @@ final class Blame {
           int[] rows = rows(levels, withoutFalls);
           Design design =
               designs.computeIfAbsent(
-                  Arrays.stream(rows).boxed().toList(), key -> Design.of(coarse, rows));
+                  Arrays.stream(rows).boxed().toList(), key -> Design.of(coarse, rows, 0));
           double growth = perSecond * changes(coarse.time(), rows).getL1Norm();
           List<Suspect> found = among(design, changes(levels, rows), growth);
           best = certainty(found) > certainty(best) ? found : best;
@@ -57,6 +62,65 @@ final class Blame {
       }
     }
     return best;
+  }
+
+  /**
+   * Uses every sample where readings scatter around the true level, as a concurrent collector's do.
+   * How much of the noise is scatter and how much lasts is chosen by likelihood.
+   */
+  private static List<Suspect> throughScatter(Course course, double perSecond) {
+    List<Suspect> best = List.of();
+    int[] rows = rows(course.floor(), false);
+    double lowest = Double.POSITIVE_INFINITY;
+    for (double scatter : rows.length < FEWEST_BLOCKS ? new double[0] : SCATTERS) {
+      Design design = Design.of(course, rows, scatter);
+      RealVector rises = whitened(changes(course.floor(), rows), scatter);
+      RealVector left = design.known.rest(rises);
+      double explained =
+          design.modules.stream()
+              .mapToDouble(module -> Math.max(0, module.own.unitVector().dotProduct(left)))
+              .max()
+              .orElse(0);
+      double deviance =
+          rows.length * Math.log(left.dotProduct(left) - explained * explained)
+              + Arrays.stream(variances(rows.length, scatter)).map(Math::log).sum();
+      if (deviance < lowest) {
+        lowest = deviance;
+        best = among(design, rises, perSecond * course.seconds());
+      }
+    }
+    return best;
+  }
+
+  /** Leaves out readings far above the next ones: they hold garbage. The last has no next one. */
+  private static Course withoutSpikes(Course course) {
+    double[] floor = course.floor();
+    double most = 4 * spread(changes(floor, rows(floor, false)).toArray());
+    return course.only(
+        IntStream.range(0, floor.length - 1)
+            .filter(i -> floor[i] - floor[i + 1] <= most)
+            .filter(i -> floor[i] - floor[Math.min(i + 2, floor.length - 1)] <= most)
+            .toArray());
+  }
+
+  /** Makes changes independent whose noise is a moving average, e(i) - scatter * e(i - 1). */
+  private static RealVector whitened(RealVector changes, double scatter) {
+    double[] values = changes.toArray();
+    double[] variances = variances(values.length, scatter);
+    double carried = 0;
+    for (int i = 0; i < values.length; i++) {
+      double innovation = values[i] + carried;
+      carried = scatter * innovation / variances[i];
+      values[i] = innovation / Math.sqrt(variances[i]);
+    }
+    return new ArrayRealVector(values, false);
+  }
+
+  private static double[] variances(int count, double scatter) {
+    double square = scatter * scatter;
+    return DoubleStream.iterate(1 + square, before -> 1 + square - square / before)
+        .limit(count)
+        .toArray();
   }
 
   private static double certainty(List<Suspect> suspects) {
@@ -73,8 +137,7 @@ final class Blame {
       Regressor next = null;
       Suspect likeliest = new Suspect("", 0, 0);
       for (Regressor module : modules) {
-        Suspect suspect =
-            fit(module.name, module.own, left, freedom, module.ran.getL1Norm() / growth);
+        Suspect suspect = fit(module.name, module.own, left, freedom, module.seconds / growth);
         if (suspect.certainty() > likeliest.certainty()) {
           next = module;
           likeliest = suspect;
@@ -94,30 +157,38 @@ final class Blame {
 
   /** What explains a change without a leak, and each module's running time beyond that. */
   private record Design(Projection known, List<Regressor> modules) {
-    static Design of(Course course, int[] rows) {
+    static Design of(Course course, int[] rows, double scatter) {
+      Function<double[], RealVector> steps = values -> whitened(changes(values, rows), scatter);
       Projection known = new Projection();
-      known.add(changes(course.time(), rows));
+      known.add(steps.apply(course.time()));
       // What a module holds only while it runs is no leak.
       if (rows.length >= 4 * course.running().size()) {
-        course.running().values().forEach(running -> known.add(changes(running, rows)));
+        course.running().values().forEach(running -> known.add(steps.apply(running)));
       }
       Stream<Regressor> modules =
           course.ran().entrySet().stream()
-              .map(module -> new Regressor(module.getKey(), changes(module.getValue(), rows)));
+              .map(
+                  module ->
+                      new Regressor(
+                          module.getKey(),
+                          changes(module.getValue(), rows).getL1Norm(),
+                          steps.apply(module.getValue())));
       return new Design(known, Regressor.beyond(known, modules));
     }
   }
 
   /** The time that a module {@code ran}, and the part of that which nothing known explains. */
-  private record Regressor(String name, RealVector ran, RealVector own) {
-    Regressor(String name, RealVector ran) {
-      this(name, ran, ran);
+  private record Regressor(String name, double seconds, RealVector ran, RealVector own) {
+    Regressor(String name, double seconds, RealVector ran) {
+      this(name, seconds, ran, ran);
     }
 
     /** Those that still have a part of their own. */
     static List<Regressor> beyond(Projection known, Stream<Regressor> modules) {
       return modules
-          .map(module -> new Regressor(module.name, module.ran, known.rest(module.own)))
+          .map(
+              module ->
+                  new Regressor(module.name, module.seconds, module.ran, known.rest(module.own)))
           .filter(module -> module.own.getNorm() > 1e-3 * module.ran.getNorm())
           .toList();
     }
@@ -138,11 +209,14 @@ final class Blame {
       return all;
     }
     double[] changes = changes(levels, all).toArray();
-    double middle = new Median().evaluate(changes);
-    double spread =
-        new Median().evaluate(Arrays.stream(changes).map(c -> Math.abs(c - middle)).toArray());
-    double lowest = Math.min(0, middle - 6 * spread);
+    double lowest = Math.min(0, new Median().evaluate(changes) - 6 * spread(changes));
     return Arrays.stream(all).filter(row -> changes[row - 1] >= lowest).toArray();
+  }
+
+  /** The median absolute deviation. */
+  private static double spread(double[] values) {
+    double middle = new Median().evaluate(values);
+    return new Median().evaluate(Arrays.stream(values).map(v -> Math.abs(v - middle)).toArray());
   }
 
   private static RealVector changes(double[] values, int[] rows) {

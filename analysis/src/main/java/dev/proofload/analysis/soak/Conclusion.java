@@ -7,10 +7,14 @@ import dev.proofload.Verdict;
 import dev.proofload.analysis.soak.SoakAnswer.Health;
 import dev.proofload.analysis.soak.SoakAnswer.ModuleStatus;
 import dev.proofload.analysis.soak.SoakAnswer.State;
+import dev.proofload.figures.GaugeKey;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,25 +32,30 @@ record Conclusion(
     boolean ended) {
   private static final int MOST_TOLD = 6;
 
+  /** In rising order of interest. */
+  private static final List<String> TOLD_FIRST =
+      List.of(GaugeKey.DESCRIPTORS, GaugeKey.MEMORY, GaugeKey.LIVE_HEAP);
+
   Result of(Result measured) {
     List<String> notes = new ArrayList<>(caveats());
     measured.notes().stream().filter(this::untold).forEach(notes::add);
     Verdict verdict = measured.verdict();
     String reason = measured.reason().replace("The run was killed before it ended. ", "");
+    List<String> doubts = new ArrayList<>(Health.doubts(health));
     if (!findings.isEmpty() && (verdict != Verdict.INVALID || targetIsToBlame())) {
       if (verdict == Verdict.INVALID) {
         notes.addFirst(reason);
       }
       verdict = Verdict.FAIL;
       reason = "In %s, %s.".formatted(span(measured), headline());
-    } else if (verdict == Verdict.PASS && !unclear().isEmpty()) {
+    } else if (verdict == Verdict.PASS && !doubts.isEmpty()) {
       verdict = Verdict.INVALID;
       reason =
-          "In %s, %s grew steadily but fell once, so it may be a leak or a slow cycle. Soak for longer."
-              .formatted(span(measured), Text.list(unclear()));
+          "In %s, a leak was not ruled out. %s".formatted(span(measured), doubts.removeFirst());
     } else if (verdict == Verdict.PASS) {
       reason = "In %s, nothing went wrong: %s.".formatted(span(measured), clean(measured));
     }
+    doubts.stream().limit(MOST_TOLD).forEach(notes::add);
     if (setup.test() == SoakSetup.Test.MTTF && mttf.seconds() > 0) {
       reason += " " + mttf.sentence();
       double target = setup.mttf().toMillis() / 1e3;
@@ -65,13 +74,6 @@ record Conclusion(
       reason += " The soak is still running, or was killed.";
     }
     return measured.judged(verdict, reason, measured.complete(), measured.rules(), notes);
-  }
-
-  private List<String> unclear() {
-    return health.stream()
-        .filter(gauge -> gauge.state() == State.UNCLEAR)
-        .map(Health::gauge)
-        .toList();
   }
 
   /** A generator at fault can cause errors and slowness, but not these. */
@@ -127,8 +129,34 @@ record Conclusion(
                 : Numbers.count(ran, "module") + " passed over 99% with no hang";
     return work
         + (steady > 0
-            ? ", and " + Numbers.count(steady, "gauge") + " showed no leak"
-            : ", but leaks could not be judged");
+            ? ", and " + Numbers.count(steady, "gauge") + " showed no leak. " + ruledOut()
+            : ", but leaks could not be judged")
+        + (idle().isEmpty() ? "" : ". " + Numbers.count(idle().size(), "module") + " never ran");
+  }
+
+  /** For the first few resources, the slowest leak that all of their gauges rule out. */
+  private String ruledOut() {
+    Map<GaugeKey, Double> rates = new LinkedHashMap<>();
+    for (Health gauge : health) {
+      if (gauge.rulesOutPerHour() != null) {
+        String name = GaugeKey.parse(gauge.gauge()).orElseThrow().name().replaceFirst(".*: ", "");
+        rates.merge(new GaugeKey("", name), gauge.rulesOutPerHour(), Math::max);
+      }
+    }
+    return "That rules out leaks of over "
+        + Text.list(
+            rates.entrySet().stream()
+                .sorted(Comparator.comparingInt(rate -> -TOLD_FIRST.indexOf(rate.getKey().name())))
+                .limit(TOLD_FIRST.size())
+                .map(rate -> Finding.hourly(rate.getKey(), rate.getValue()))
+                .toList());
+  }
+
+  private List<String> idle() {
+    return modules.stream()
+        .filter(module -> module.skipped() == null && module.runs() == 0)
+        .map(ModuleStatus::name)
+        .toList();
   }
 
   private List<String> caveats() {
@@ -136,20 +164,11 @@ record Conclusion(
     if (frozen != null) {
       notes.add(frozen.advice());
     }
-    if (health.stream().allMatch(gauge -> gauge.state() == State.TOO_FEW_SAMPLES)) {
-      notes.add(
-          health.isEmpty() && setup.probes().isEmpty()
-              ? "Nothing watched the target, so its leaks and restarts go unseen. Add --probe."
-              : "A leak shows only in %s samples after the baseline, at one a second under an even load."
-                  .formatted(Growth.FEWEST_SAMPLES));
+    if (health.isEmpty() && setup.probes().isEmpty()) {
+      notes.add("Nothing watched the target, so its leaks and restarts go unseen. Add --probe.");
     }
-    List<String> idle =
-        modules.stream()
-            .filter(module -> module.skipped() == null && module.runs() == 0)
-            .map(ModuleStatus::name)
-            .toList();
-    if (!idle.isEmpty() && ended) {
-      notes.add("Never drawn, and so not tested: " + Text.list(idle) + ".");
+    if (!idle().isEmpty() && ended) {
+      notes.add("Never drawn, and so not tested: " + Text.list(idle()) + ".");
     }
     return notes;
   }

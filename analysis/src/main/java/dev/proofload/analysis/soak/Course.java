@@ -31,6 +31,14 @@ record Course(
     return map(values -> Arrays.copyOfRange(values, first, values.length));
   }
 
+  Course only(int[] points) {
+    return map(values -> Arrays.stream(points).mapToDouble(i -> values[i]).toArray());
+  }
+
+  double seconds() {
+    return time[time.length - 1] - time[0];
+  }
+
   /** The same in blocks of {@code size} points, counted back from the end. */
   Course coarse(int size) {
     Course means = map(values -> blocks(values, size, false));

@@ -2,6 +2,7 @@ package dev.proofload.analysis.soak;
 
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * One large and lasting fall of a gauge, as when a cache is emptied. It would hide a leak that goes
@@ -35,6 +36,12 @@ record Drop(int index, double depth) {
     return falls[deepest] > 0
         ? Optional.of(new Drop(edge, floor[edge - 1] - floor[edge]))
         : Optional.empty();
+  }
+
+  /** Whether a gauge never fell by this much. */
+  static boolean none(Course course, double amount) {
+    double[] floor = course.floor();
+    return IntStream.range(1, floor.length).noneMatch(i -> floor[i - 1] - floor[i] >= amount);
   }
 
   /** The course as it would have gone without the fall, at the level that it has after it. */

@@ -1,7 +1,9 @@
 package dev.proofload.analysis.soak;
 
 import dev.proofload.figures.Event;
+import dev.proofload.figures.GaugeKey;
 import dev.proofload.store.Json;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,6 +47,13 @@ public sealed interface Fact {
   /** Starts the names of a command module's own gauges. */
   static String gaugesOf(String module) {
     return module + ": ";
+  }
+
+  /** The command module whose own gauge this is. */
+  static Optional<String> moduleOf(GaugeKey key, List<String> modules) {
+    return modules.stream()
+        .filter(module -> key.name().startsWith(gaugesOf(module)))
+        .max(Comparator.comparingInt(String::length));
   }
 
   default Event event() {

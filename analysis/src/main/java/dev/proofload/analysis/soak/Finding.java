@@ -41,13 +41,16 @@ public record Finding(
    */
   public record Rise(
       String gauge, double perHour, double until, double level, @Nullable Double exhaustedInHours) {
-    /** As in {@code 40 MB of memory an hour}. */
     String amount() {
-      GaugeKey key = GaugeKey.parse(gauge).orElseThrow();
-      String what =
-          key.name().equals(GaugeKey.LIVE_HEAP) ? "heap" : key.label().replaceFirst(".*: ", "");
-      return key.format(perHour) + (key.unit().isEmpty() ? " " : " of ") + what + " an hour";
+      return hourly(GaugeKey.parse(gauge).orElseThrow(), perHour);
     }
+  }
+
+  /** As in {@code 40 MB of memory an hour}. */
+  static String hourly(GaugeKey key, double perHour) {
+    String what =
+        key.name().equals(GaugeKey.LIVE_HEAP) ? "heap" : key.label().replaceFirst(".*: ", "");
+    return key.format(perHour) + (key.unit().isEmpty() ? " " : " of ") + what + " an hour";
   }
 
   /** Seconds as a reader of a soak wants them: {@code 42s}, {@code 3h 20m}, {@code 12d}. */

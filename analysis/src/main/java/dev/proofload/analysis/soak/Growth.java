@@ -1,5 +1,11 @@
 package dev.proofload.analysis.soak;
 
+import static dev.proofload.analysis.soak.Low.deepestFall;
+import static dev.proofload.analysis.soak.Low.highestStep;
+import static dev.proofload.analysis.soak.Low.last;
+import static dev.proofload.analysis.soak.Low.line;
+import static dev.proofload.analysis.soak.Low.lows;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -33,10 +39,11 @@ record Growth(double start, double end, double perSecond, double level, double c
   private static final double EVEN_WIDE = 10;
 
   /** The least rise that matters: an amount, and a share of the level that it began from. */
-  record Least(double amount, double share) {}
-
-  /** The lowest point of a block, and where it lies on the clock. */
-  private record Low(double x, double y) {}
+  record Least(double amount, double share) {
+    double from(double level) {
+      return Math.max(amount, share * Math.abs(level));
+    }
+  }
 
   /**
    * Looks for growth.
@@ -68,7 +75,7 @@ record Growth(double start, double end, double perSecond, double level, double c
     List<Low> recent = last(all, Math.max(blocks, (int) Math.ceil(all.size() * LOOK_BACK) + 1));
     boolean grows =
         line.getSlope() > CERTAIN * line.getSlopeStdErr()
-            && rise >= Math.max(least.amount(), least.share() * Math.abs(lows.getFirst().y()))
+            && rise >= least.from(lows.getFirst().y())
             && rise >= 3 * deepestFall(recent)
             && rise >= 2.5 * highestStep(lows)
             && keepsPace(all, blocks)
@@ -149,54 +156,5 @@ record Growth(double start, double end, double perSecond, double level, double c
     double from = clock[start];
     List<Low> before = all.stream().filter(low -> low.x() <= from).toList();
     return before.size() >= 2 && line(before).getSlope() < 0.4 * line.getSlope() ? start : 0;
-  }
-
-  /** The lowest points of blocks that each take a share of the clock, counted back from its end. */
-  private static List<Low> lows(double[] clock, double[] values, double share) {
-    double end = clock[clock.length - 1];
-    double width = (end - clock[0]) * share;
-    int count = (int) (1 / share + 1e-6);
-    Low[] lows = new Low[count];
-    for (int i = 0; i < clock.length && width > 0; i++) {
-      int block = (int) ((end - clock[i]) / width * (1 - 1e-9));
-      if (block < count && (lows[block] == null || values[i] < lows[block].y())) {
-        lows[block] = new Low(clock[i], values[i]);
-      }
-    }
-    List<Low> found = new ArrayList<>();
-    for (Low low : lows) {
-      if (low != null) {
-        found.addFirst(low);
-      }
-    }
-    return found;
-  }
-
-  private static double deepestFall(List<Low> lows) {
-    double peak = Double.NEGATIVE_INFINITY;
-    double fall = 0;
-    for (Low low : lows) {
-      peak = Math.max(peak, low.y());
-      fall = Math.max(fall, peak - low.y());
-    }
-    return fall;
-  }
-
-  private static double highestStep(List<Low> lows) {
-    double step = 0;
-    for (int i = 1; i < lows.size(); i++) {
-      step = Math.max(step, lows.get(i).y() - lows.get(i - 1).y());
-    }
-    return step;
-  }
-
-  private static SimpleRegression line(List<Low> lows) {
-    SimpleRegression line = new SimpleRegression();
-    lows.forEach(low -> line.addData(low.x(), low.y()));
-    return line;
-  }
-
-  private static List<Low> last(List<Low> lows, int count) {
-    return lows.subList(Math.max(0, lows.size() - count), lows.size());
   }
 }

@@ -49,7 +49,11 @@ record Leak(Growth growth, List<Blame.Suspect> suspects, boolean certain) {
       double[] ran = course.ran().getOrDefault(suspect.module(), course.time());
       Arrays.setAll(clock, i -> clock[i] + ran[i]);
     }
-    return Growth.in(course, clock, least).or(() -> steady).map(g -> new Leak(g, suspects, true));
+    // Growth that follows a random draw is no accident, so it need not be even as well.
+    return Growth.in(course, clock, least)
+        .or(() -> steady)
+        .or(() -> Uptrend.in(course, clock).filter(up -> up.isLeak(least)).map(Uptrend::growth))
+        .map(growth -> new Leak(growth, suspects, true));
   }
 
   Optional<String> module() {

@@ -13,10 +13,12 @@ import dev.proofload.text.Numbers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,7 @@ public final class SoakAnalysis implements Analysis {
   private final List<Stretch> stretches = new ArrayList<>();
   private final Map<String, Long> runs = new HashMap<>();
   private final Map<String, Fact.Ended> outputs = new HashMap<>();
+  private final Set<String> collecting = new HashSet<>();
   private Fact.@Nullable Frozen frozen;
   private long failedRuns;
   private double phaseStart;
@@ -70,8 +73,10 @@ public final class SoakAnalysis implements Analysis {
     List<Fact> facts = new ArrayList<>();
     for (Event event : interval.events()) {
       Fact.in(event).ifPresent(facts::add);
-      if (event.kind() == Event.Kind.RESTART) {
-        String probe = event.facts().getOrDefault(Event.PROBE, "");
+      String probe = event.facts().getOrDefault(Event.PROBE, "");
+      if (event.facts().containsKey(Event.COLLECTED)) {
+        collecting.add(probe);
+      } else if (event.kind() == Event.Kind.RESTART) {
         incidents.restart(probe, event.sentence(), at, chronicle.runningNow());
       }
     }
@@ -93,11 +98,15 @@ public final class SoakAnalysis implements Analysis {
 
   @Override
   public SoakAnswer answer(Result measured) {
-    Trends trends = new Trends(chronicle, setup.runnable());
+    Trends trends = new Trends(chronicle, setup.runnable(), end);
     chronicle.gauges.forEach(
         (name, trace) -> {
           GaugeKey key = GaugeKey.parse(name).orElseThrow();
-          trends.leak(key, trace, judged(incidents.restartsOf(key.probe())));
+          boolean withGarbage =
+              key.name().equals(GaugeKey.LIVE_HEAP)
+                  && key.probe().startsWith("jmx:")
+                  && !collecting.contains(key.probe());
+          trends.leak(key, trace, judged(incidents.restartsOf(key.probe())), withGarbage);
         });
     chronicle.latencies.forEach((step, trace) -> trends.drift(step, trace, judged(List.of())));
     List<ModuleStatus> modules = setup.modules().stream().map(m -> status(m, measured)).toList();

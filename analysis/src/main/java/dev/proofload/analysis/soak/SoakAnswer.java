@@ -4,9 +4,12 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.proofload.Result;
 import dev.proofload.Verdict;
 import dev.proofload.analysis.Answer;
+import dev.proofload.figures.GaugeKey;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a soak found. */
@@ -48,13 +51,37 @@ public record SoakAnswer(
   public enum State {
     STEADY,
     LEAK,
-    /** It grows, but fell once as a slow cycle would. */
+    /** It grows, but too little or too unevenly to be called a leak. */
     UNCLEAR,
-    TOO_FEW_SAMPLES
+    TOO_FEW_SAMPLES,
+    /** Its samples end early, or are missing for most of the run. */
+    GAPS
   }
 
-  /** A gauge that can leak: its floor just after the baseline, and at the end. */
-  public record Health(String gauge, double baseline, double last, State state) {}
+  /**
+   * A gauge that can leak: its floor just after the baseline, and at the end.
+   *
+   * @param perHour how fast it grows, if it leaks or may
+   * @param rulesOutPerHour if it is steady, the slowest leak that its samples rule out
+   * @param doubt why it keeps the soak from passing, if it does so with no finding
+   */
+  public record Health(
+      String gauge,
+      double baseline,
+      double last,
+      State state,
+      @Nullable Double perHour,
+      @Nullable Double rulesOutPerHour,
+      @Nullable String doubt) {
+    /** Gauges that grow come first. */
+    static List<String> doubts(List<Health> all) {
+      return all.stream()
+          .sorted(Comparator.comparing(Health::state))
+          .flatMap(gauge -> Stream.ofNullable(gauge.doubt))
+          .distinct()
+          .toList();
+    }
+  }
 
   /**
    * The run in at most 1,024 stretches. NaN stands for no value.
@@ -70,26 +97,60 @@ public record SoakAnswer(
       List<Double> passes,
       List<Double> failed) {}
 
+  /** What went wrong, or may have, that no other module is known to have caused. */
+  public List<String> suspicions(ModuleStatus module) {
+    Stream<String> unowned =
+        findings.stream()
+            .filter(finding -> finding.module() == null && finding.kind() != Finding.Kind.DRIFT)
+            .map(Finding::sentence);
+    Stream<String> growing =
+        health.stream()
+            .filter(gauge -> gauge.state() == State.UNCLEAR)
+            .filter(
+                gauge ->
+                    Fact.moduleOf(GaugeKey.parse(gauge.gauge()).orElseThrow(), setup.runnable())
+                        .orElse(module.name())
+                        .equals(module.name()))
+            .flatMap(gauge -> Stream.ofNullable(gauge.doubt()));
+    return module.runs() == 0 ? List.of() : Stream.concat(unowned, growing).toList();
+  }
+
   @Override
   public List<Check> checks() {
     List<Check> checks = new ArrayList<>();
     for (Finding.Kind kind : Finding.Kind.values()) {
-      checks.add(check("no " + kind, findings.stream().filter(f -> f.kind() == kind).toList()));
+      List<Finding> found = findings.stream().filter(f -> f.kind() == kind).toList();
+      List<String> doubts = kind == Finding.Kind.LEAK ? Health.doubts(health) : List.of();
+      if (!found.isEmpty() || !doubts.isEmpty() || lookedFor(kind)) {
+        checks.add(check("no " + kind, found, doubts));
+      }
     }
     for (ModuleStatus module : modules) {
       if (module.runs() > 0) {
         List<Finding> own =
             findings.stream().filter(f -> module.name().equals(f.module())).toList();
-        checks.add(check("module " + module.name(), own));
+        checks.add(check("module " + module.name(), own, suspicions(module)));
       }
     }
     return checks;
   }
 
-  private static Check check(String name, List<Finding> against) {
-    return against.isEmpty()
+  private boolean lookedFor(Finding.Kind kind) {
+    return switch (kind) {
+      case LEAK -> health.stream().anyMatch(gauge -> gauge.state() == State.STEADY);
+      case MEMORY -> !health.isEmpty();
+      case RESTART -> !setup.probes().isEmpty();
+      case HANG, ERRORS, DRIFT -> true;
+    };
+  }
+
+  private static Check check(String name, List<Finding> against, List<String> doubts) {
+    if (!against.isEmpty()) {
+      return new Check(
+          name, Verdict.FAIL, String.join(" ", against.stream().map(Finding::sentence).toList()));
+    }
+    return doubts.isEmpty()
         ? new Check(name, Verdict.PASS, "Nothing was found.")
-        : new Check(
-            name, Verdict.FAIL, String.join(" ", against.stream().map(Finding::sentence).toList()));
+        : new Check(name, Verdict.INVALID, "Not ruled out: " + String.join(" ", doubts));
   }
 }

@@ -16,6 +16,17 @@ import org.jspecify.annotations.Nullable;
 /** The leaks and drifts in a chronicle, worded. */
 final class Trends {
   private static final Growth.Least DRIFT = new Growth.Least(1, 0.5);
+  private static final double DAY = 86_400;
+
+  /** The share of a leak's least amount from which a rise keeps a soak from passing. */
+  private static final double LEAST_SUSPICIOUS = 0.45;
+
+  /** Seconds between two samples that are no gap, however short the run. */
+  private static final double SLOWEST_SAMPLE = 5;
+
+  private static final String TOO_FEW =
+      "A leak shows only in %s samples after the baseline, at one a second under an even load."
+          .formatted(Growth.FEWEST_SAMPLES);
 
   /** A time in which the load is even and the target is one process, after its baseline. */
   record Stretch(double from, double until) {}
@@ -25,8 +36,10 @@ final class Trends {
 
   private final Chronicle chronicle;
   private final List<String> modules;
+  private final double ranFor;
 
-  Trends(Chronicle chronicle, List<String> modules) {
+  Trends(Chronicle chronicle, List<String> modules, double ranFor) {
+    this.ranFor = ranFor;
     this.chronicle = chronicle;
     this.modules = modules;
   }
@@ -49,42 +62,123 @@ final class Trends {
 
   /** The module that a gauge belongs to: a command's own, or the only one that runs. */
   Optional<String> owner(GaugeKey key) {
-    return modules.stream()
-        .filter(module -> modules.size() == 1 || key.name().startsWith(Fact.gaugesOf(module)))
-        .max(Comparator.comparingInt(String::length));
+    return modules.size() == 1 ? Optional.of(modules.getFirst()) : Fact.moduleOf(key, modules);
   }
 
-  void leak(GaugeKey key, Trace trace, List<Stretch> stretches) {
-    Optional<Growth.Least> least = least(key);
-    List<Course> courses = courses(trace, stretches);
-    if (least.isEmpty() || courses.isEmpty()) {
+  /**
+   * Judges a gauge. {@code withGarbage} is for a heap that no full collection was seen to clear.
+   */
+  void leak(GaugeKey key, Trace trace, List<Stretch> stretches, boolean withGarbage) {
+    Growth.Least least = least(key).orElse(null);
+    if (least == null) {
       return;
     }
-    Optional<Finding> found = Optional.empty();
-    boolean unclear = false;
+    List<Course> courses = courses(trace, stretches);
+    Course shown =
+        courses.isEmpty() ? chronicle.course(trace, 0, Double.MAX_VALUE) : courses.getFirst();
+    Gauge gauge = new Gauge(key, shown);
+    Optional<Health> rising = Optional.empty();
     for (Course course : courses) {
-      Optional<Leak> leak = Leak.in(course, least.get());
-      unclear |= leak.isPresent();
-      found = leak.filter(Leak::certain).map(sure -> word(key, sure, course));
-      if (found.isPresent()) {
-        break;
+      Leak leak = Leak.in(course, least).orElse(null);
+      if (leak == null) {
+        rising = rising.or(() -> rising(gauge, course, least));
+      } else if (!leak.certain()) {
+        String why = "It fell once, so it may be a leak or a slow cycle. " + soakFor(0);
+        rising = Optional.of(gauge.unclear(leak.growth(), why));
+      } else if (withGarbage && Drop.none(course, least.amount())) {
+        String why = "No full collection was seen, so it may be garbage. Let the probe force them.";
+        rising = Optional.of(gauge.unclear(leak.growth(), why));
+      } else {
+        findings.add(word(key, leak, course));
+        health.add(gauge.health(State.LEAK, leak.growth().perSecond() * 3600, null, null));
+        return;
       }
     }
-    found.ifPresent(findings::add);
-    Course longest = courses.getFirst();
-    int edge = Math.ceilDiv(longest.size(), 10);
     health.add(
-        new Health(
-            key.key(),
-            Arrays.stream(longest.floor(), 0, edge).min().orElseThrow(),
-            Arrays.stream(longest.floor()).skip(longest.size() - edge).min().orElseThrow(),
-            found.isPresent()
-                ? State.LEAK
-                : unclear
-                    ? State.UNCLEAR
-                    : longest.size() < Growth.FEWEST_SAMPLES
-                        ? State.TOO_FEW_SAMPLES
-                        : State.STEADY));
+        rising
+            .or(() -> unseen(gauge, trace, stretches))
+            .orElseGet(
+                () -> gauge.health(State.STEADY, null, RateBound.of(shown, least) * 3600, null)));
+  }
+
+  /** Growth that is not yet a leak, but would be one within a day at its rate. */
+  private Optional<Health> rising(Gauge gauge, Course course, Growth.Least least) {
+    if (course.size() < Growth.FEWEST_SAMPLES) {
+      return Optional.empty();
+    }
+    Optional<Uptrend> up =
+        Uptrend.in(course, course.time())
+            .or(() -> Drop.in(course).flatMap(d -> Uptrend.in(d.undoneIn(course), course.time())));
+    return up.filter(found -> found.rise() >= LEAST_SUSPICIOUS * least.amount())
+        .map(Uptrend::growth)
+        .flatMap(
+            growth -> {
+              double toShow = least.from(growth.level()) / growth.perSecond();
+              String why =
+                  "That is too little or too uneven to call a leak. " + soakFor(2 * toShow);
+              return toShow > DAY ? Optional.empty() : Optional.of(gauge.unclear(growth, why));
+            });
+  }
+
+  private String soakFor(double seconds) {
+    double atLeast = Math.max(seconds, 3 * ranFor);
+    double unit = atLeast > 3 * 3600 ? 3600 : 60;
+    return "Soak for %s to tell.".formatted(time(Math.ceil(atLeast / unit) * unit));
+  }
+
+  /** Why a gauge that showed no growth still proves nothing. */
+  private Optional<Health> unseen(Gauge gauge, Trace trace, List<Stretch> stretches) {
+    GaugeKey key = gauge.key();
+    // A command is read only while it runs, and a series with labels may come and go.
+    boolean expected = Fact.moduleOf(key, modules).isEmpty() && !key.name().endsWith("}");
+    int most = 0;
+    for (Stretch stretch : stretches) {
+      double[] time = chronicle.course(trace, stretch.from(), stretch.until()).time();
+      double length = stretch.until() - stretch.from();
+      double last = time.length == 0 ? stretch.from() : time[time.length - 1];
+      double gap = time.length == 0 ? length : time[0] - stretch.from();
+      for (int i = 1; i < time.length; i++) {
+        gap = Math.max(gap, time[i] - time[i - 1]);
+      }
+      boolean endsEarly = stretch.until() - last > Math.max(SLOWEST_SAMPLE, length / 10);
+      if (expected && (endsEarly || gap > Math.max(SLOWEST_SAMPLE, length / 2))) {
+        String doubt =
+            "%s gave no %s for %s, so a leak could have gone unseen."
+                .formatted(
+                    "The probe " + key.probe(),
+                    key.label(),
+                    endsEarly ? "the last " + time(stretch.until() - last) : time(gap));
+        return Optional.of(gauge.health(State.GAPS, null, null, doubt));
+      }
+      most = Math.max(most, time.length);
+    }
+    return most >= Growth.FEWEST_SAMPLES
+        ? Optional.empty()
+        : Optional.of(gauge.health(State.TOO_FEW_SAMPLES, null, null, expected ? TOO_FEW : null));
+  }
+
+  /** A gauge, and the course that its row in the report shows. */
+  private record Gauge(GaugeKey key, Course course) {
+    Health unclear(Growth growth, String why) {
+      double perHour = growth.perSecond() * 3600;
+      String doubt =
+          "The %s (%s) grew by %s an hour. %s"
+              .formatted(key.label(), key.probe(), key.format(perHour), why);
+      return health(State.UNCLEAR, perHour, null, doubt);
+    }
+
+    Health health(
+        State state, @Nullable Double perHour, @Nullable Double rulesOut, @Nullable String doubt) {
+      int edge = Math.ceilDiv(course.size(), 10);
+      return new Health(
+          key.key(),
+          Arrays.stream(course.floor(), 0, edge).min().orElseThrow(),
+          Arrays.stream(course.floor()).skip(course.size() - edge).min().orElseThrow(),
+          state,
+          perHour,
+          rulesOut,
+          doubt);
+    }
   }
 
   private Finding word(GaugeKey key, Leak leak, Course course) {

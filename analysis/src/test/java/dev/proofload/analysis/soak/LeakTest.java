@@ -101,6 +101,100 @@ class LeakTest {
   }
 
   @Test
+  void aSmallSteadyRiseIsInconclusiveWithItsRateAndHowLongToRun() {
+    SoakAnswer answer = new MadeUpSoak(1, 60, 1).plus(t -> 5.6 * t).noise(0.02).answer();
+
+    assertThat(answer.result().verdict()).isEqualTo(Verdict.INVALID);
+    assertThat(answer.result().reason()).containsPattern("grew by 33\\d MB an hour.*Soak for 4m");
+    assertThat(verdictOf("no leak", answer)).isEqualTo(Verdict.INVALID);
+    assertThat(new MadeUpSoak(1, 240, 1).plus(t -> 4 * 5.6 * t).noise(0.02).answer().findings())
+        .hasSize(1);
+  }
+
+  @Test
+  void aRiseInStepsIsNeverAPass() {
+    MadeUpSoak soak = new MadeUpSoak(1, 600, 5).plus(t -> 230 * t).inChunksOf(64);
+
+    assertThat(soak.answer().result().verdict()).isNotEqualTo(Verdict.PASS);
+  }
+
+  @Test
+  void aPassSaysWhatRateItRulesOutAndALongerOrQuieterRunRulesOutMore() {
+    SoakAnswer brief = new MadeUpSoak(1, 60, 1).noise(0.1).answer();
+    double rate = brief.health().getFirst().rulesOutPerHour();
+
+    assertThat(brief.result().reason())
+        .containsPattern("rules out leaks of over 1\\d\\d MB of memory an hour");
+    assertThat(new MadeUpSoak(1, 600, 1).noise(0.1).answer().health().getFirst().rulesOutPerHour())
+        .isLessThan(rate / 8);
+    assertThat(new MadeUpSoak(1, 60, 1).noise(10).answer().health().getFirst().rulesOutPerHour())
+        .isGreaterThan(rate * 3);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0.5, 1, the last 5m", "0.02, 1, the last 9m", "0.2, 0.9, for 7m"})
+  void aProbeThatFallsSilentProvesNothing(double from, double until, String gap) {
+    SoakAnswer answer =
+        new MadeUpSoak(1, 600, 5).noise(1).missing(t -> t > from && t < until).answer();
+
+    assertThat(answer.result().verdict()).isEqualTo(Verdict.INVALID);
+    assertThat(answer.result().reason()).contains("The probe x gave no memory", gap);
+    assertThat(answer.health().getFirst().state()).isEqualTo(SoakAnswer.State.GAPS);
+  }
+
+  @Test
+  void aLeakThatWasSeenBeforeItsProbeDiedStands() {
+    assertThat(
+            new MadeUpSoak(1, 600, 5).leaking(2, 300, 0).missing(t -> t > 0.5).answer().findings())
+        .extracting(Finding::module)
+        .containsExactly("c");
+  }
+
+  @Test
+  void tooFewSamplesProveNothing() {
+    assertThat(new MadeUpSoak(1, 15, 1).answer().result().verdict()).isEqualTo(Verdict.INVALID);
+  }
+
+  @Test
+  void aHeapThatNoFullCollectionClearedMayHoldOnlyGarbage() {
+    SoakAnswer answer =
+        new MadeUpSoak(1, 600, 5).gauge("jmx:1 heap_after_gc_mb").plus(t -> 300 * t).answer();
+
+    assertThat(answer.findings()).isEmpty();
+    assertThat(answer.result().verdict()).isEqualTo(Verdict.INVALID);
+    assertThat(answer.result().reason()).contains("may be garbage");
+  }
+
+  @Test
+  void noModulePassesBesideALeakThatMayBeItsOwn() {
+    SoakAnswer unknown = new MadeUpSoak(1, 600, 5).plus(t -> 200 * t).noise(2).answer();
+    SoakAnswer named = new MadeUpSoak(1, 600, 5).leaking(2, 300, 0).answer();
+
+    assertThat(MadeUpSoak.MODULES)
+        .map(module -> verdictOf("module " + module, unknown))
+        .containsOnly(Verdict.INVALID);
+    assertThat(verdictOf("module c", named)).isEqualTo(Verdict.FAIL);
+    assertThat(verdictOf("module a", named)).isEqualTo(Verdict.PASS);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"FAIL, 0", "FAIL, 6", "INVALID, 0", "INVALID, 6"})
+  void withNoFindingTheRulesVerdictAndSentenceStand(Verdict rules, double rise) {
+    SoakAnswer answer = new MadeUpSoak(1, 60, 1).plus(t -> rise * t).answer(rules);
+
+    assertThat(answer.result().verdict()).isEqualTo(rules);
+    assertThat(answer.result().reason()).startsWith("The rules say so.");
+  }
+
+  private static Verdict verdictOf(String check, SoakAnswer answer) {
+    return answer.checks().stream()
+        .filter(c -> c.name().equals(check))
+        .findFirst()
+        .orElseThrow()
+        .verdict();
+  }
+
+  @Test
   void aLeakHasItsRateItsStartAndItsEnd() {
     Finding leak =
         new MadeUpSoak(1, 7200, 20)

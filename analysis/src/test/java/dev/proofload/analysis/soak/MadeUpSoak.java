@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.DoublePredicate;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Stream;
 
@@ -27,6 +28,9 @@ final class MadeUpSoak {
   private final double[] perSecond = new double[MODULES.size()];
   private final double[] held = new double[MODULES.size()];
   private double leakFrom;
+  private DoublePredicate missing = share -> false;
+  private double unit;
+  private String gauge = "x memory_mb";
 
   MadeUpSoak(long seed, int seconds, int moduleTime) {
     random = new SplittableRandom(seed);
@@ -72,7 +76,36 @@ final class MadeUpSoak {
     return this;
   }
 
+  /** Samples are missing at these shares of the run. */
+  MadeUpSoak missing(DoublePredicate when) {
+    missing = when;
+    return this;
+  }
+
+  /** Memory is taken in chunks of this size. */
+  MadeUpSoak inChunksOf(double size) {
+    unit = size;
+    return this;
+  }
+
+  MadeUpSoak gauge(String key) {
+    gauge = key;
+    return this;
+  }
+
+  /** As a concurrent collector reads: in pages, with garbage, and now and then with a lot of it. */
+  MadeUpSoak concurrentlyCollected() {
+    return plus(t -> random.nextDouble(5) + (random.nextInt(12) == 0 ? 35 : 0))
+        .inChunksOf(2.1)
+        .missing(t -> random.nextInt(12) == 0);
+  }
+
   SoakAnswer answer() {
+    return answer(Verdict.PASS);
+  }
+
+  /** The answer, given the verdict of the run's rules. */
+  SoakAnswer answer(Verdict rules) {
     Duration time = Duration.ofSeconds(seconds);
     var listed =
         MODULES.stream().map(m -> new SoakSetup.Listed(m, 1, Duration.ZERO, null)).toList();
@@ -109,10 +142,12 @@ final class MadeUpSoak {
         }
         leaked += share >= leakFrom ? perSecond[slots[slot]] * random.nextDouble(0.7, 1.3) : 0;
       }
-      var gauges = Map.of("x memory_mb", level, "x memory_mb.limit", 2000.0);
+      double read = unit > 0 ? unit * Math.floor(level / unit) : level;
+      Map<String, Double> gauges =
+          missing.test(share) ? Map.of() : Map.of(gauge, read, gauge + ".limit", 2000.0);
       analysis.accept(new Interval(second, 1, 1, 4, 0, Map.of(), gauges, events));
     }
     return analysis.answer(
-        new Ledger().result().judged(Verdict.PASS, "", true, List.of(), List.of()));
+        new Ledger().result().judged(rules, "The rules say so.", true, List.of(), List.of()));
   }
 }
