@@ -24,7 +24,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RepliesTest {
@@ -96,26 +95,6 @@ class RepliesTest {
       assertThat(result.counters())
           .containsOnlyKeys("http.status.201", "bytes.sent", "bytes.received")
           .containsEntry("bytes.received", (long) all.length());
-    }
-  }
-
-  @ParameterizedTest
-  @CsvSource({"GET, 3, 0", "PUT, 3, 0", "POST, 2, 1"})
-  void onlyAnIdempotentRequestIsSentAgainOnAStaleConnection(String method, int seen, int failed)
-      throws Exception {
-    try (Scripted server =
-        new Scripted(
-            peer -> {
-              peer.answer(OK);
-              peer.read();
-            })) {
-      Result result =
-          plan(1, 2, user -> Http.of(user, server.url()).request(method, "/").send()).run();
-
-      assertThat(server.requests).hasSize(seen);
-      assertThat(result.total().count()).isEqualTo(2);
-      assertThat(result.total().failed()).isEqualTo(failed);
-      assertThat(result.counters().getOrDefault("http.retries", 0L)).isEqualTo(1L - failed);
     }
   }
 

@@ -6,8 +6,6 @@ import java.util.Set;
 /** A request as it goes out. */
 public final class Message {
 
-  private static final Set<String> IDEMPOTENT =
-      Set.of("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE");
   private static final Set<String> HARMLESS =
       Set.of(
           "accept",
@@ -62,10 +60,6 @@ public final class Message {
 
   public Message with(Fields fields) {
     return new Message(method, url, fields, body);
-  }
-
-  public boolean idempotent() {
-    return IDEMPOTENT.contains(method);
   }
 
   public boolean declaresLength() {

@@ -5,6 +5,11 @@ interface Connection {
   /** Whether it leads where the exchange goes, and has room for it. */
   boolean takes(Exchange exchange);
 
+  /** Readies it for an exchange, or returns false if the server may be about to close it. */
+  default boolean resume() {
+    return true;
+  }
+
   void start(Exchange exchange);
 
   /** Forgets an exchange without finishing it. */

@@ -112,7 +112,7 @@ final class Http1 extends Link implements ReplyReader.Listener {
       return;
     }
     ended = false;
-    reused = true;
+    answered(now);
     boolean unsent = upload != null && !upload.written();
     upload = null;
     if (!reusable || rest.isReadable() || unsent || asksToClose(current.message)) {
@@ -183,7 +183,7 @@ final class Http1 extends Link implements ReplyReader.Listener {
       String cut = origin.address() + " closed the connection in the middle of its reply";
       pool.finish(current, new Failure("reply cut short", cut), pool.now());
     } else if (current != null) {
-      pool.lost(current, failure, reused);
+      lost(current, failure);
     }
   }
 

@@ -118,8 +118,9 @@ final class Http2 extends Link {
   private void finish(int id, @Nullable Failure failure) {
     Exchange exchange = take(id);
     if (exchange != null) {
-      reused = true;
-      pool.finish(exchange, failure, pool.now());
+      long now = pool.now();
+      answered(now);
+      pool.finish(exchange, failure, now);
       closeIfDrained();
     }
   }
@@ -127,7 +128,7 @@ final class Http2 extends Link {
   /** The server says that it never acted on the request, so even a POST may go again. */
   private void refused(@Nullable Exchange exchange) {
     if (exchange != null) {
-      reused = true;
+      heardFrom(pool.now());
       pool.retry(exchange, new Failure("stream refused", origin.address() + " refused it twice"));
     }
   }
@@ -158,7 +159,7 @@ final class Http2 extends Link {
     for (int id : ids()) {
       Exchange exchange = take(id);
       if (exchange != null) {
-        pool.lost(exchange, failure, reused);
+        lost(exchange, failure);
       }
     }
   }
@@ -269,6 +270,9 @@ final class Http2 extends Link {
           unseen.retried &= last == 0;
           refused(unseen);
         }
+      }
+      if (last != Integer.MAX_VALUE && !streams.isEmpty()) {
+        heardFrom(pool.now()); // It has taken the remaining requests, so they must not go again.
       }
       closeIfDrained();
     }

@@ -15,7 +15,13 @@ abstract class Link extends ChannelInboundHandlerAdapter implements Connection {
   final Route route;
 
   /** Whether the server has dealt with a request on it, and so may have closed it since. */
-  boolean reused;
+  private boolean reused;
+
+  private long answeredAt;
+  private long resumedAt;
+
+  /** How long it was idle before the requests under way; 0 once the server has answered one. */
+  private long idleFor;
 
   Link(Pool pool, Channel channel, Origin origin, Route route) {
     this.pool = pool;
@@ -35,6 +41,55 @@ abstract class Link extends ChannelInboundHandlerAdapter implements Connection {
     Origin to = exchange.origin();
     return (origin == to || origin.equals(to))
         && (route == exchange.route || route.equals(exchange.route));
+  }
+
+  /** Notes that the server has dealt with a request. */
+  final void answered(long now) {
+    if (idleFor >= IdleTimeout.SHORTEST) {
+      pool.transport.idleTimeout(origin).survived(idleFor);
+    }
+    heardFrom(now);
+  }
+
+  /** The same for a refusal or a notice of closing, which may be the idle timeout at work. */
+  final void heardFrom(long now) {
+    reused = true;
+    answeredAt = now;
+    idleFor = 0;
+  }
+
+  @Override
+  public final boolean resume() {
+    if (!reused || !idle()) {
+      return true;
+    }
+    resumedAt = pool.now();
+    long idle = resumedAt - answeredAt;
+    if (idle >= IdleTimeout.SHORTEST) {
+      if (!pool.transport.idleTimeout(origin).allowsReuse(idle)) {
+        if (!pool.transport.leavesIdle(origin, channel)) {
+          close();
+        }
+        return false;
+      }
+      pool.transport.reusing(origin, channel);
+    }
+    idleFor = idle;
+    return true;
+  }
+
+  /** Fails an exchange, unless it only crossed the server's closing of an idle connection. */
+  final void lost(Exchange exchange, Failure failure) {
+    long now = pool.now();
+    boolean closed =
+        failure.kind().equals(Troubles.CLOSED) || failure.kind().equals(Troubles.RESET);
+    if (closed
+        && !exchange.answered
+        && pool.transport.idleTimeout(origin).explainsClose(idleFor, now - resumedAt)) {
+      pool.retry(exchange, failure);
+    } else {
+      pool.finish(exchange, failure, now);
+    }
   }
 
   @Override

@@ -95,8 +95,12 @@ public final class Pool {
       if ((mayJoin || connection instanceof Link)
           && (!exchange.retried || connection.fresh())
           && connection.takes(exchange)) {
-        connection.start(exchange);
-        return;
+        if (connection.resume()) {
+          connection.start(exchange);
+          return;
+        } else if (!connections.contains(connection)) {
+          i--; // It closed itself.
+        }
       }
     }
     dial(exchange);
@@ -124,16 +128,6 @@ public final class Pool {
     if (!exchange.done()) {
       unchain(exchange);
       exchange.finish(failure, now);
-    }
-  }
-
-  /** Sends an exchange again if it only lost the race with a server closing an idle connection. */
-  void lost(Exchange exchange, Failure failure, boolean reused) {
-    boolean stale = failure.kind().equals(Troubles.CLOSED) || failure.kind().equals(Troubles.RESET);
-    if (stale && reused && !exchange.answered && exchange.message.idempotent()) {
-      retry(exchange, failure);
-    } else {
-      finish(exchange, failure, now());
     }
   }
 
