@@ -51,12 +51,12 @@ public final class HttpOptions implements Plan.Option, Cloneable {
 
   /** Accepts any server certificate. */
   public HttpOptions insecure(boolean insecure) {
-    return with(new Tls(insecure, route.tls().cacert(), route.tls().identity()));
+    return with(Tls.of(insecure, route.tls().cacert(), route.tls().identity()));
   }
 
   /** Trusts the certificates in a PEM file, in place of Java's own list. */
   public HttpOptions cacert(Path pem) {
-    return with(new Tls(route.tls().insecure(), Inputs.file(pem), route.tls().identity()));
+    return with(Tls.of(route.tls().insecure(), Inputs.file(pem), route.tls().identity()));
   }
 
   /** Shows a client certificate. Both files are PEM, and they may be the same file. */
@@ -67,7 +67,7 @@ public final class HttpOptions implements Plan.Option, Cloneable {
   /** The same, with a key that is encrypted as PKCS#8 (BEGIN ENCRYPTED PRIVATE KEY). */
   public HttpOptions cert(Path cert, Path key, String password) {
     Identity identity = new Identity(Inputs.file(cert), Inputs.file(key), password);
-    return with(new Tls(route.tls().insecure(), route.tls().cacert(), identity));
+    return with(Tls.of(route.tls().insecure(), route.tls().cacert(), identity));
   }
 
   /** Offers HTTP/2 over TLS, and assumes that a server without TLS speaks it. */

@@ -271,6 +271,27 @@ class NginxTest {
     }
   }
 
+  @Test
+  void aRenewedCertificateIsUsedByTheNextRun(@TempDir Path folder) throws Exception {
+    String verify = "ssl_verify_client optional_no_ca;";
+    try (Nginx nginx = Nginx.start("ssl", verify + "location / { return 200 $ssl_client_s_dn; }")) {
+      for (String subject : List.of("CN=old", "CN=new")) {
+        openssl(
+            folder, "req -x509 -nodes -keyout a.key -out a.pem -newkey rsa:2048 -subj /" + subject);
+        HttpOptions options =
+            options(nginx, "ssl").cert(folder.resolve("a.pem"), folder.resolve("a.key"));
+        assertThat(send(nginx.url(), options, http -> http.get("/")).text()).isEqualTo(subject);
+      }
+      Path trusted = Files.copy(nginx.certificates().ca(), folder.resolve("trusted.pem"));
+      passing(nginx.url(), DEFAULTS.cacert(trusted), http -> http.get("/").send());
+      Files.write(trusted, Files.readAllBytes(folder.resolve("a.pem")));
+      assertThat(
+              error(once(nginx.url(), DEFAULTS.cacert(trusted), http -> http.get("/").send()))
+                  .kind())
+          .isEqualTo("bad certificate");
+    }
+  }
+
   private static void openssl(Path folder, String arguments) {
     List<String> command = new ArrayList<>(List.of(arguments.split(" ", -1)));
     command.addFirst(Programs.require("openssl").toString());

@@ -9,8 +9,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +21,7 @@ public record Body(List<ByteBuffer> pieces) {
   private static final int MAP_FROM = 256 * 1024;
   private static final int MOST_FILES = 256;
   private static final long PIECE = 1 << 30;
-  private static final Map<Version, Body> FILES = new ConcurrentHashMap<>();
-
-  private record Version(Path file, long size, FileTime changed) {}
+  private static final Map<FileVersion, Body> FILES = new ConcurrentHashMap<>();
 
   public static Body of(byte[] bytes) {
     return new Body(List.of(ByteBuffer.wrap(bytes)));
@@ -38,14 +34,13 @@ public record Body(List<ByteBuffer> pieces) {
   /** One copy serves all users, and a large file is mapped, so that it takes no heap. */
   public static Body of(Path file) {
     try {
-      BasicFileAttributes facts = Files.readAttributes(file, BasicFileAttributes.class);
-      if (!facts.isRegularFile()) {
+      FileVersion version = FileVersion.of(file);
+      if (!version.regular()) {
         throw new IOException("it is not a regular file");
       }
-      Version version = new Version(file, facts.size(), facts.lastModifiedTime());
       Body body = FILES.get(version);
       if (body == null) {
-        body = facts.size() < MAP_FROM ? of(Files.readAllBytes(file)) : map(file);
+        body = version.size() < MAP_FROM ? of(Files.readAllBytes(file)) : map(file);
         if (FILES.size() >= MOST_FILES) {
           FILES.clear();
         }

@@ -3,6 +3,7 @@ package dev.proofload.http.wire;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.proofload.BadInput;
+import dev.proofload.http.message.FileVersion;
 import dev.proofload.http.message.Origin;
 import dev.proofload.store.FileTrouble;
 import io.netty.buffer.ByteBufAllocator;
@@ -19,6 +20,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,14 +29,35 @@ import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
-/** Whom to trust and who to be, as PEM files. */
-public record Tls(boolean insecure, @Nullable Path cacert, @Nullable Identity identity) {
-  static final Tls DEFAULT = new Tls(false, null, null);
+/**
+ * Whom to trust and who to be, as PEM files.
+ *
+ * @param versions of those files, so that a renewed one is not taken for the one that was loaded
+ */
+public record Tls(
+    boolean insecure,
+    @Nullable Path cacert,
+    @Nullable Identity identity,
+    List<FileVersion> versions) {
+  static final Tls DEFAULT = new Tls(false, null, null, List.of());
 
   private static final int LARGEST_FILE = 4 << 20;
   private static final Map<Key, SslContext> CONTEXTS = new ConcurrentHashMap<>();
 
   private record Key(Tls tls, boolean http2) {}
+
+  /** With the files as they are now. */
+  public static Tls of(boolean insecure, @Nullable Path cacert, @Nullable Identity identity) {
+    List<FileVersion> versions = new ArrayList<>();
+    if (cacert != null) {
+      versions.add(version(cacert));
+    }
+    if (identity != null) {
+      versions.add(version(identity.cert()));
+      versions.add(version(identity.key()));
+    }
+    return new Tls(insecure, cacert, identity, List.copyOf(versions));
+  }
 
   /** Reads the files, once for all users. That blocks, so the loop must not be the first to ask. */
   public Tls load(boolean http2) {
@@ -117,7 +140,19 @@ public record Tls(boolean insecure, @Nullable Path cacert, @Nullable Identity id
       List<String> lines = new String(pem, ISO_8859_1).lines().map(String::strip).toList();
       return String.join("\n", lines) + "\n";
     } catch (IOException e) {
-      throw new BadInput("Cannot read %s: %s.".formatted(file, FileTrouble.of(e)), e);
+      throw unreadable(file, e);
     }
+  }
+
+  private static FileVersion version(Path file) {
+    try {
+      return FileVersion.of(file);
+    } catch (IOException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  private static BadInput unreadable(Path file, IOException cause) {
+    return new BadInput("Cannot read %s: %s.".formatted(file, FileTrouble.of(cause)), cause);
   }
 }
