@@ -49,6 +49,7 @@ final class Call implements BooleanSupplier {
     session = request.session;
     instruments = session.instruments;
     options = session.options();
+    request.checkSendable();
     Message built = request.message();
     message = inbox == null ? built : built.with(extra.over(built.fields()));
     route = inbox == null ? options.route : options.route.withHttp2(false);
@@ -91,7 +92,7 @@ final class Call implements BooleanSupplier {
   }
 
   void begin() {
-    session.beforeSending();
+    session.enterIteration();
     span = instruments.begin(request.step);
     deadline =
         span.start() + Objects.requireNonNullElse(request.timeout, options.timeout).toNanos();

@@ -103,6 +103,7 @@ public final class Http implements AutoCloseable {
 
   /** The value of a cookie that this session holds. */
   public Optional<String> cookie(String name) {
+    session.enterIteration();
     return Optional.ofNullable(session.jar.value(name, session.instruments.now()));
   }
 

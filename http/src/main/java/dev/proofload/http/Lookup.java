@@ -135,6 +135,11 @@ public final class Lookup {
     return found.isEmpty() ? Optional.empty() : Optional.of(found.getFirst());
   }
 
+  /** All of a JSONPath's matches, with their types. */
+  public List<JsonNode> all(JsonNode tree) {
+    return search instanceof TreeSearch path ? path.in(tree, Integer.MAX_VALUE) : List.of();
+  }
+
   /** A pattern's first match in any text, such as a message. Other lookups find nothing there. */
   public Optional<String> first(String text) {
     return search instanceof PatternSearch pattern

@@ -39,6 +39,7 @@ public final class Request {
   private @Nullable Multipart parts;
   private Fields partValues = Fields.NONE;
   private boolean anonymous;
+  private @Nullable Failure unsendable;
 
   String step;
   @Nullable Duration timeout;
@@ -56,7 +57,12 @@ public final class Request {
     this.session = session;
     this.template = template;
     this.values = values;
-    url = template.fill(values);
+    try {
+      url = template.fill(values);
+    } catch (Failure badValue) {
+      url = template.root();
+      unsendable = badValue; // It fails the step, whose name may be yet to come.
+    }
     step = template.step();
   }
 
@@ -227,6 +233,15 @@ public final class Request {
   Request anonymous() {
     anonymous = true;
     return changed();
+  }
+
+  /** Fails its step if its path has a value that must not be sent. */
+  void checkSendable() {
+    if (unsendable != null) {
+      Failure failure = new Failure(unsendable.kind(), String.valueOf(unsendable.getMessage()));
+      session.instruments.begin(step).fail(failure, session.instruments.now());
+      throw failure;
+    }
   }
 
   @SuppressWarnings("ReferenceEquality") // Options are immutable, so the same object is enough.

@@ -100,7 +100,8 @@ final class Session implements Secrets {
     return options.oauth2 == null ? null : options.oauth2.authorization(user, http);
   }
 
-  void beforeSending() {
+  /** Drops what an earlier iteration left, if the options say so. Call it before any use of it. */
+  void enterIteration() {
     if ((options.newConnectionPerIteration || options.newCookiesPerIteration)
         && iteration != user.iteration()) {
       iteration = user.iteration();
@@ -135,6 +136,7 @@ final class Session implements Secrets {
   }
 
   void setCookie(String name, String value) {
+    enterIteration();
     if (base == null) {
       throw new BadInput("A cookie needs a host. Open the session with Http.of(user, base).");
     } else if (value.contains(";")) {

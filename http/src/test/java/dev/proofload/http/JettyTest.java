@@ -101,8 +101,6 @@ public class JettyTest {
           assertThat(http.post("/echo").header("Content-Length", 1).body("abc").send().text())
               .isEqualTo("abc");
           assertThatThrownBy(() -> http.get("/").header("V", AWKWARD)).isInstanceOf(Failure.class);
-          assertThatThrownBy(() -> http.get("/a/{v}/b", "..")).isInstanceOf(Failure.class);
-          assertThatThrownBy(() -> http.get("/a/{v}", (Object) null)).isInstanceOf(Failure.class);
           assertThatThrownBy(() -> http.get("/a/{v}")).isInstanceOf(BadInput.class);
         });
   }

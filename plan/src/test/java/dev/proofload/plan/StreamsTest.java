@@ -38,6 +38,7 @@ class StreamsTest extends PlanFixture {
     jetty.start();
     try {
       settings.put("chat", "ws://127.0.0.1:" + jetty.getURI().getPort());
+      settings.put("room", "lobby");
       Result result =
           once(
               """
@@ -49,6 +50,7 @@ class StreamsTest extends PlanFixture {
                     - {send: "again ${n}", think: 1ms}
                     - {receive: noise, save: {m: {regex: '\\d'}}}
                     - {receive: again, expect: {contains: again 7}}
+                    - {send: "[${room}] hi", receive: said, until: {contains: hi}, expect: {contains: "[lobby] hi"}}
                 - get: /${n}/${m}
               """);
       result.assertPassed();

@@ -120,9 +120,25 @@ public final class Template {
         throw new Failure(
             "bad value", "{%s} is only dots, which no path can carry".formatted(names.get(i)));
       }
+      if (i < inPath && value.isEmpty() && emptiesSegment(target, i)) {
+        throw new Failure(
+            "empty value",
+            "{%s} is empty, so the path would name another resource".formatted(names.get(i)));
+      }
       target.append(Percent.value(value)).append(literals.get(i + 1));
     }
     return root.append(target.toString());
+  }
+
+  /** Whether a segment begins with this placeholder, and no other follows at once to fill it. */
+  private boolean emptiesSegment(StringBuilder before, int index) {
+    return (before.isEmpty() || before.charAt(before.length() - 1) == '/')
+        && (index + 1 == inPath || !literals.get(index + 1).isEmpty());
+  }
+
+  /** The URL that its path is added to. */
+  public Url root() {
+    return root;
   }
 
   public void forEach(Object[] values, BiConsumer<String, String> nameAndValue) {

@@ -96,10 +96,9 @@ final class Bodies {
     Template template = scope.template(node);
     if (template.literals().stream().allMatch(String::isBlank)) {
       return template.simplest(); // The value is the whole body.
-    } else if (type.contains("json") || (type.isEmpty() && startsAsJson(node.text()))) {
+    } else if (type.contains("json") || (type.isEmpty() && JsonTemplate.isJson(template))) {
       return JsonTemplate.ofText(template);
-    } else if (type.contains("xml")
-        || (type.isEmpty() && node.text().stripLeading().startsWith("<"))) {
+    } else if (type.contains("xml") || (type.isEmpty() && isMarkup(node.text().strip()))) {
       return escaped(template, Bodies::xml);
     } else if (type.contains("urlencoded")) {
       return escaped(template, text -> URLEncoder.encode(text, UTF_8));
@@ -109,6 +108,11 @@ final class Bodies {
 
   private static boolean startsAsJson(String text) {
     return text.matches("(?s)\\s*[{\\[].*");
+  }
+
+  /** A chat line such as {@code <ann> hi} closes no element. */
+  private static boolean isMarkup(String text) {
+    return text.startsWith("<") && (text.contains("</") || text.contains("/>"));
   }
 
   private static Value escaped(Template template, UnaryOperator<String> escape) {
@@ -144,8 +148,12 @@ final class Bodies {
   private static Optional<String> declaredType(Node step, Steps steps) {
     return Stream.concat(step.entries("headers").stream(), steps.http().headers().stream())
         .filter(header -> header.name().equalsIgnoreCase("Content-Type"))
-        .map(header -> header.value().text().toLowerCase(Locale.ROOT))
-        .findFirst();
+        .findFirst()
+        // A type that is only known at run time leaves the body to speak for itself.
+        .map(
+            header ->
+                steps.fixed().isFixed(header.value()) ? steps.fixed().text(header.value()) : "")
+        .map(type -> type.toLowerCase(Locale.ROOT));
   }
 
   private static String typeOf(Path file) {

@@ -64,23 +64,35 @@ record Checks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> save
 
   /** The condition that a part of the reply has a value. */
   static <R> Check<R> equal(Picker<R> picker, Node value, Scope scope) {
+    return allEqual(
+        picker.subject(), reply -> picker.pick().apply(reply).stream().toList(), value, scope);
+  }
+
+  /** The condition that something matches in the reply, and that every match has a value. */
+  static <R> Check<R> allEqual(
+      String subject, Function<R, List<?>> matches, Node value, Scope scope) {
     Value wanted = JsonTemplate.typed(value, scope);
-    boolean secret = Redaction.isSecret(picker.subject());
+    boolean secret = Redaction.isSecret(subject);
     return new Check<>(
-        picker.subject(),
+        subject,
         (values, reply) -> {
           Object expected = wanted.of(values);
-          Optional<Object> found = picker.pick().apply(reply);
-          if (found.isPresent() && same(found.get(), expected)) {
-            return Optional.empty();
-          }
-          return Optional.of(
-              found.isEmpty()
-                  ? "is missing"
-                  : secret
+          List<?> all = matches.apply(reply);
+          for (int i = 0; i < all.size(); i++) {
+            Object found = Value.from(all.get(i));
+            if (!same(found, expected)) {
+              String wrong =
+                  secret
                       ? "has another value"
                       : "is %s, not %s"
-                          .formatted(JsonTemplate.json(found.get()), JsonTemplate.json(expected)));
+                          .formatted(JsonTemplate.json(found), JsonTemplate.json(expected));
+              return Optional.of(
+                  all.size() == 1
+                      ? wrong
+                      : "%s, in match %s of %s".formatted(wrong, i + 1, all.size()));
+            }
+          }
+          return all.isEmpty() ? Optional.of("is missing") : Optional.empty();
         });
   }
 

@@ -5,6 +5,7 @@ import static dev.proofload.plan.model.Shape.TEXT;
 import static dev.proofload.plan.model.Shape.fields;
 
 import dev.proofload.BadInput;
+import dev.proofload.Failure;
 import dev.proofload.http.Lookup;
 import dev.proofload.http.Response;
 import dev.proofload.plan.model.Key;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** What a plan can check in a response, and save from it. */
@@ -59,17 +61,7 @@ final class Replies {
 
   /** Reads a step's checks, and tells its request what they need. */
   static Checks<Response> checks(Node step, Steps steps, RequestTemplate request) {
-    Optional<int[]> expected = statuses(step, "expect", steps);
-    Optional<int[]> awaited = statuses(step, "until", steps);
-    // While a status is awaited, a 404 means "not yet", but a server's error is still an error.
-    awaited
-        .map(
-            own ->
-                IntStream.concat(
-                        IntStream.of(own), IntStream.range(200, 500).filter(s -> s / 100 != 3))
-                    .toArray())
-        .or(() -> expected)
-        .ifPresent(statuses -> request.add((values, it) -> it.expect(statuses)));
+    accepted(step, steps).ifPresent(statuses -> request.add((values, it) -> it.expect(statuses)));
     if (!readsBody(step)) {
       request.add(
           (values, it) -> {
@@ -86,6 +78,23 @@ final class Replies {
     }
     return Checks.of(
         step, steps.scope(), node -> conditions(node, steps), node -> picker(node, steps));
+  }
+
+  /** The statuses that do not fail a request at once, if they are not the default ones. */
+  private static Optional<int[]> accepted(Node step, Steps steps) {
+    Optional<int[]> expected = statuses(step, "expect", steps);
+    Optional<int[]> awaited = statuses(step, "until", steps);
+    if (!step.has("until") || (expected.isEmpty() && awaited.isEmpty())) {
+      return expected;
+    }
+    // Only the last reply must be as expected. While a status is awaited, even a 404 means "not
+    // yet", but a server's error is still an error. To name a redirect would turn following off.
+    IntStream notYet =
+        IntStream.range(200, awaited.isPresent() ? 500 : 400)
+            .filter(status -> status / 100 != 3 || status == 304 || step.has("redirects"));
+    IntStream named =
+        Stream.concat(expected.stream(), awaited.stream()).flatMapToInt(IntStream::of);
+    return Optional.of(IntStream.concat(notYet, named).toArray());
   }
 
   private static boolean readsBody(Node step) {
@@ -109,7 +118,12 @@ final class Replies {
                       : Optional.of("is " + reply.status())));
     }
     for (Node.Entry header : node.entries("headers")) {
-      checks.add(Checks.equal(text(Lookup.header(header.name())), header.value(), steps.scope()));
+      checks.add(
+          Checks.allEqual(
+              "the header " + header.name(),
+              reply -> reply.headers(header.name()),
+              header.value(),
+              steps.scope()));
     }
     for (String key : List.of("regex", "css")) {
       node.find(key)
@@ -135,15 +149,24 @@ final class Replies {
       checks.add(
           new Check<>(
               "body",
-              (values, reply) ->
-                  text.apply(reply).contains(wanted.text(values))
-                      ? Optional.empty()
-                      : Optional.of(objection)));
+              (values, reply) -> {
+                String sought = wanted.text(values);
+                if (sought.isEmpty()) {
+                  throw new Failure(
+                      "empty value",
+                      "'" + Part.asName(item) + "' is empty, so any body would contain it");
+                }
+                return text.apply(reply).contains(sought)
+                    ? Optional.empty()
+                    : Optional.of(objection);
+              }));
     }
     for (Node.Entry entry : node.entries()) {
       if (entry.name().startsWith("$")) {
         Lookup path = entry.key().place().blame(() -> Lookup.json(entry.name()));
-        checks.add(Checks.equal(json(path, tree), entry.value(), scope));
+        checks.add(
+            Checks.allEqual(
+                entry.name(), reply -> path.all(tree.apply(reply)), entry.value(), scope));
       }
     }
     return checks;

@@ -76,6 +76,10 @@ final class RequestTemplate {
   }
 
   Request fill(Values values, String name) {
+    return Step.filling(values, name, () -> fill(values).named(name));
+  }
+
+  private Request fill(Values values) {
     String template = url.template(values);
     Request request = Http.of(values.user(), base).request(method, template, url.values(values));
     for (Filler filler : fillers) {
@@ -84,7 +88,7 @@ final class RequestTemplate {
     if (!fromPlan.isEmpty() && url.isHome(template)) {
       fromPlan.forEach(filler -> filler.accept(values, request));
     }
-    return request.named(name);
+    return request;
   }
 
   /** The step, with the user's session opened before any load. */

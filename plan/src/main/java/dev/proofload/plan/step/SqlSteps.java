@@ -11,6 +11,7 @@ import dev.proofload.jdbc.Jdbc;
 import dev.proofload.jdbc.Out;
 import dev.proofload.jdbc.Rows;
 import dev.proofload.jdbc.Sql;
+import dev.proofload.plan.Values;
 import dev.proofload.plan.model.Shape;
 import dev.proofload.plan.step.Checks.Check;
 import dev.proofload.plan.step.Checks.Picker;
@@ -120,10 +121,7 @@ public final class SqlSteps {
             steps,
             Sql.nameOf(Part.asName(text)),
             (values, name, judge) -> {
-              @Nullable Object[] bound = new Object[parameters.size()];
-              for (int i = 0; i < bound.length; i++) {
-                bound[i] = bindable(parameters.get(i).of(values));
-              }
+              @Nullable Object[] bound = Step.filling(values, name, () -> bind(parameters, values));
               Jdbc.of(values.user(), database)
                   .sql(template.sql(), bound)
                   .name(name)
@@ -135,6 +133,14 @@ public final class SqlSteps {
 
   private static Value out(Node types, String name, Steps steps) {
     return new Value.Fixed(new Out(name, steps.fixed().choice(types.get(name), JDBCType.values())));
+  }
+
+  private static @Nullable Object[] bind(List<Value> parameters, Values values) {
+    @Nullable Object[] bound = new Object[parameters.size()];
+    for (int i = 0; i < bound.length; i++) {
+      bound[i] = bindable(parameters.get(i).of(values));
+    }
+    return bound;
   }
 
   /** Even a number goes as text, so that it takes its parameter's type and not Java's. */

@@ -1,9 +1,11 @@
 package dev.proofload.plan.step;
 
+import dev.proofload.Failure;
 import dev.proofload.Scenario;
 import dev.proofload.User;
 import dev.proofload.plan.Values;
 import dev.proofload.spi.InTurn;
+import dev.proofload.spi.Instruments;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -16,6 +18,17 @@ public interface Step extends Supplier<Scenario> {
   static Step of(Consumer<Values> action) {
     Scenario shared = user -> action.accept(Values.of(user));
     return () -> shared;
+  }
+
+  /** Makes what a step sends. If a value is missing or unfit, that step fails unsent. */
+  static <T> T filling(Values values, String name, Supplier<T> fill) {
+    try {
+      return fill.get();
+    } catch (Failure failure) {
+      Instruments instruments = Instruments.of(values.user());
+      instruments.begin(name).fail(failure, instruments.now());
+      throw failure;
+    }
   }
 
   /** Steps that run one after another. */

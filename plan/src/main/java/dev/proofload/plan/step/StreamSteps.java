@@ -123,7 +123,7 @@ final class StreamSteps {
     return (values, socket) -> {
       Predicate<String> wanted = text -> checks.acceptIfDone(values, new Message("message", text));
       if (sent.isPresent()) {
-        socket.ask(name, sent.get().text(values), wanted);
+        socket.ask(name, Step.filling(values, name, () -> sent.get().text(values)), wanted);
       } else {
         socket.receive(name, wanted);
       }

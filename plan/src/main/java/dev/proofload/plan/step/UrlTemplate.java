@@ -9,6 +9,7 @@ import dev.proofload.plan.value.Scope;
 import dev.proofload.plan.value.Template;
 import dev.proofload.plan.value.Value;
 import dev.proofload.plan.yaml.Node;
+import dev.proofload.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -47,10 +48,18 @@ final class UrlTemplate {
           text = "{" + part.name().replaceAll("[^\\w.-]", "_") + "}";
         } else if (value instanceof Value.Fixed fixed) {
           text = withoutBraces(fixed.value().toString());
+          if (text.isEmpty() && node.text().equals(part.written())) {
+            throw node.mistake(Text.plain(part.written()) + " is empty. Give it a path or a URL.");
+          }
         } else {
           literals.add(literal.toString());
           literal.setLength(0);
-          holes.add(link ? user -> link(value.text(user)) : user -> host(value.text(user)));
+          // A setting may be an optional prefix. Anything else that is empty went missing.
+          boolean optional =
+              scope.constants().settings().containsKey(part.name())
+                  && !node.text().equals(part.written());
+          Value given = optional ? value : user -> nonEmpty(value.text(user), part);
+          holes.add(link ? user -> link(given.text(user)) : user -> host(given.text(user)));
           sofar.append('x');
         }
       }
@@ -107,6 +116,15 @@ final class UrlTemplate {
   private String link(String link) {
     boolean rooted = basePath.length() > 1 && link.startsWith(basePath);
     return withoutBraces(rooted ? link.substring(basePath.length() - 1) : link);
+  }
+
+  private static String nonEmpty(String text, Part part) {
+    if (text.isBlank()) {
+      throw new Failure(
+          "empty value",
+          Text.plain(part.written()) + " is empty, so the URL would name another resource");
+    }
+    return text;
   }
 
   private static String host(String text) {

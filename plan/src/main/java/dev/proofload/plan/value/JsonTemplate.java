@@ -5,10 +5,24 @@ import dev.proofload.plan.yaml.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.io.JsonStringEncoder;
+import tools.jackson.core.json.JsonReadFeature;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.ObjectReader;
 
 /** Compiles YAML to JSON text in which only the placeholders are left to write. */
 public final class JsonTemplate {
+  /** What ends a record in JSON Lines, and in RFC 7464 and SignalR. */
+  private static final Pattern RECORD_END = Pattern.compile("[\\n\\x1e]");
+
+  /** A placeholder may stand for a property's name, quotes and all. */
+  private static final ObjectReader LENIENT =
+      Value.EXACT
+          .with(JsonReadFeature.ALLOW_UNQUOTED_PROPERTY_NAMES)
+          .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
   private final List<String> literals = new ArrayList<>();
   private final List<Value> holes = new ArrayList<>();
   private final StringBuilder literal = new StringBuilder();
@@ -49,6 +63,25 @@ public final class JsonTemplate {
       }
     }
     return json.finish();
+  }
+
+  /** Whether text is a JSON object or array once its values are in, or a series of them. */
+  public static boolean isJson(Template text) {
+    // A digit fits inside a string, as a value, and as a part of a number.
+    String sample = String.join("1", text.literals());
+    return isContainer(sample)
+        || RECORD_END
+            .splitAsStream(sample)
+            .filter(line -> !line.isBlank())
+            .allMatch(JsonTemplate::isContainer);
+  }
+
+  private static boolean isContainer(String text) {
+    try {
+      return LENIENT.readTree(text).isContainer();
+    } catch (JacksonException notJson) {
+      return false;
+    }
   }
 
   /** A value as JSON. */
