@@ -41,7 +41,7 @@ final class CapacityPresentation {
         "A search for capacity in " + Numbers.count(trials.size(), "trial"),
         List.of(
             new Figure("Highest rate passed", shown(answer.passedRate())),
-            new Figure("Lowest rate failed", shown(answer.failedRate())),
+            new Figure("Rate that failed", shown(answer.failedRate())),
             new Figure("p50 at the highest", atBest(answer, Latency::p50)),
             new Figure("p99 at the highest", atBest(answer, Latency::p99))),
         List.of(search, best),

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * What a search found. It passes when it has an answer, however many trials failed on the way.
  *
  * @param passedRate the highest rate that passed; null if none did
- * @param failedRate the lowest rate that the target itself failed; null if none
+ * @param failedRate the lowest rate that the target itself failed, or the rate from which it did
+ *     not recover; null if none
  * @param confirmed whether {@code passedRate} passed twice
  * @param best the latest trial at {@code passedRate}
  */
@@ -34,14 +35,23 @@ public record CapacityAnswer(
   static CapacityAnswer of(Capacity capacity, PhaseLog.Outcome run) {
     List<Trial> trials = run.phases().stream().map(Trial::of).toList();
     Search search = new Search(trials, capacity.maxRate());
+    Optional<Search.Collapse> collapse = search.collapse().filter(it -> run.cutOff().isEmpty());
     Finding finding =
         run.cutOff()
             .map(
                 why ->
                     new Finding(
                         Verdict.INVALID, why + " The search did not finish." + soFar(search)))
+            .or(() -> collapse.map(CapacityAnswer::finding))
             .orElseGet(() -> finding(search, capacity));
-    Optional<Result> shown = search.passed().or(search::ceiling).map(Trial::result);
+    Optional<Trial> best = collapse.map(Search.Collapse::before).or(search::passed);
+    Optional<Trial> failed = collapse.map(Search.Collapse::overload).or(search::failed);
+    Optional<Result> shown =
+        collapse
+            .map(Search.Collapse::after)
+            .or(search::passed)
+            .or(search::ceiling)
+            .map(Trial::result);
     Result judged =
         run.measured()
             .judged(
@@ -52,18 +62,35 @@ public record CapacityAnswer(
                 run.measured().notes().stream().filter(note -> !Hopeless.wrote(note)).toList());
     return new CapacityAnswer(
         judged,
-        search.passed().map(Trial::rate).orElse(null),
-        search.failed().map(Trial::rate).orElse(null),
-        search.confirmed(),
+        best.map(Trial::rate).orElse(null),
+        failed.map(Trial::rate).orElse(null),
+        collapse.isEmpty() && search.confirmed(),
         trials,
-        search.passed());
+        best);
+  }
+
+  private static Finding finding(Search.Collapse collapse) {
+    return new Finding(
+        Verdict.FAIL,
+        "The target did not recover from overload. It passed %s, broke at %s, and after that failed even at %s: %s If it only needs more time, give a longer --rest."
+            .formatted(
+                rate(collapse.before().rate()),
+                rate(collapse.overload().rate()),
+                rate(collapse.after().rate()),
+                collapse.after().reason()));
   }
 
   private static Finding finding(Search search, Capacity capacity) {
     Optional<Trial> ceiling = search.ceiling();
     if (search.passed().isEmpty()) {
+      String none =
+          search
+              .everPassed()
+              .map(
+                  once -> "%s passed at first, and no rate did later.".formatted(rate(once.rate())))
+              .orElse("No rate passed.");
       return ceiling
-          .map(lowest -> new Finding(lowest.verdict(), "No rate passed." + why(lowest)))
+          .map(lowest -> new Finding(lowest.verdict(), none + why(lowest)))
           .orElse(new Finding(Verdict.INVALID, "No trial ran."));
     }
     double passed = search.passed().orElseThrow().rate();

@@ -27,6 +27,9 @@ final class Search {
   /** The step up from a rate that both failed and passed, and so is likely to be at the limit. */
   private static final double NUDGE = 1.08;
 
+  /** A rate this many times one that later fails did not pass by luck. */
+  private static final double BEYOND_NOISE = 1.5;
+
   private static final int USUAL_TRIALS = 12;
   private static final int FEWEST_ITERATIONS = 5;
 
@@ -62,6 +65,37 @@ final class Search {
     return latestFirst()
         .filter(trial -> trial.verdict() == Verdict.FAIL)
         .min(Comparator.comparingDouble(Trial::rate));
+  }
+
+  /**
+   * A target that is worse after an overload than it was before.
+   *
+   * @param before the latest trial at the highest rate that ever passed
+   * @param overload the first trial after that which did not pass
+   * @param after the lowest rate that the target has failed since, and not passed again
+   */
+  record Collapse(Trial before, Trial overload, Trial after) {}
+
+  /** The latest trial at the highest rate that passed, even if a later failure overturned it. */
+  Optional<Trial> everPassed() {
+    return trials.reversed().stream()
+        .filter(Trial::passed)
+        .max(Comparator.comparingDouble(Trial::rate));
+  }
+
+  Optional<Collapse> collapse() {
+    if (everPassed().isEmpty() || failed().isEmpty()) {
+      return Optional.empty();
+    }
+    Trial before = everPassed().get();
+    Trial after = failed().get();
+    if (after.rate() * (passed().isEmpty() ? 1 : BEYOND_NOISE) > before.rate()) {
+      return Optional.empty();
+    }
+    return trials.subList(trials.lastIndexOf(before), trials.size()).stream()
+        .filter(trial -> !trial.passed())
+        .findFirst()
+        .map(overload -> new Collapse(before, overload, after));
   }
 
   boolean confirmed() {

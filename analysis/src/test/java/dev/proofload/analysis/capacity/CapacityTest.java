@@ -16,7 +16,9 @@ import dev.proofload.figures.Entry;
 import dev.proofload.figures.Event;
 import dev.proofload.figures.Outline;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -251,6 +253,32 @@ class CapacityTest {
     assertThat(answer.result().verdict()).isEqualTo(Verdict.FAIL);
     assertThat(answer.result().reason()).contains("No rate passed", "0.5/s", "HTTP 500");
     assertThat(answer.summary().get("passed_rate").isNull()).isTrue();
+  }
+
+  /** Once more than 100 requests come in a second, it serves only so many a second for good. */
+  @ParameterizedTest
+  @CsvSource({"0", "20"})
+  void aServerThatNeverRecoversFailsWithTheRatesBeforeAndAtItsCollapse(int left) {
+    Map<Long, Integer> perSecond = new HashMap<>();
+    int[] limit = {100};
+    Scenario fragile =
+        user -> {
+          if (perSecond.merge(time.elapsed().toSeconds(), 1, Integer::sum) > limit[0]) {
+            limit[0] = left;
+            throw new Failure("HTTP 503", "overloaded");
+          }
+        };
+
+    CapacityAnswer answer = search(40, plan(fragile, TRIAL));
+
+    assertThat(answer.result().verdict()).isEqualTo(Verdict.FAIL);
+    assertThat(answer.result().reason())
+        .startsWith("The target did not recover from overload. It passed 80/s, broke at 320/s")
+        .contains("HTTP 503");
+    assertThat(answer.passedRate()).isEqualTo(80);
+    assertThat(answer.failedRate()).isEqualTo(320);
+    assertThat(answer.confirmed()).isFalse();
+    assertThat(answer.result().rules()).anyMatch(rule -> rule.verdict() == Verdict.FAIL);
   }
 
   @Test
