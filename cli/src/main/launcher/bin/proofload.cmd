@@ -15,5 +15,7 @@ set pl_words=%pl_words% %1
 exit /b
 
 :no_java
+rem If there is a Java, it has said why the command cannot start.
+"%pl_java%" -version >nul 2>&1 && exit /b 3
 echo proofload: no JDK 21 or later found: install one, and point PROOFLOAD_JAVA_HOME or JAVA_HOME at it. 1>&2
 exit /b 2

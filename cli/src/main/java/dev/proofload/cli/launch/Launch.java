@@ -1,9 +1,11 @@
 package dev.proofload.cli.launch;
 
 import dev.proofload.jvm.JvmCommand;
+import dev.proofload.jvm.StartCheck;
 import dev.proofload.jvm.Tuning;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -28,12 +30,25 @@ public final class Launch {
   /** These spare a relaunch. JUnit's discovery also runs the user's code, which must run once. */
   private static final Set<String> SHORT_PAUSES = Set.of("--rate", "--pace", "--junit");
 
+  /** The exit status of a run that gives no answer. */
+  private static final int INVALID = 3;
+
   private Launch() {}
 
   public static void main(String[] args) {
     // The Unix launcher hides these from this JVM, or an agent among them would run twice.
     String inherited = System.getProperty("proofload.inherited", "");
-    System.out.println(String.join("\n", words(List.of(args), inherited, Relaunch.POSSIBLE)));
+    List<String> words = words(List.of(args), inherited, Relaunch.POSSIBLE);
+    exitUnlessItStarts(words, inherited);
+    System.out.println(String.join("\n", words));
+  }
+
+  static void exitUnlessItStarts(List<String> words, String inherited) {
+    Optional<String> obstacle = StartCheck.obstacle(words, inherited);
+    if (obstacle.isPresent()) {
+      System.err.println("proofload: " + obstacle.get());
+      Runtime.getRuntime().halt(INVALID);
+    }
   }
 
   static List<String> words(List<String> args, String inherited, boolean canRelaunch) {

@@ -52,6 +52,7 @@ public final class Relaunch {
       return;
     }
     words.add(MAIN);
+    Launch.exitUnlessItStarts(words, "");
     words.addAll(arguments);
     String trouble;
     try {
