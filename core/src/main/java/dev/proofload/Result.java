@@ -224,17 +224,21 @@ public record Result(
     }
   }
 
-  /** The same figures under another verdict, as a kind of run gives it. */
+  /**
+   * The same figures under another verdict, as a kind of run gives it. A run that is not complete
+   * cannot pass, so it is invalid instead.
+   */
   public Result judged(
       Verdict verdict,
       String reason,
       boolean complete,
       List<RuleResult> rules,
       List<String> notes) {
+    boolean unproven = verdict == Verdict.PASS && !complete;
     return new Result(
         format,
-        verdict,
-        reason,
+        unproven ? Verdict.INVALID : verdict,
+        unproven ? reason + " Only a complete run can pass." : reason,
         complete,
         seconds,
         users,
@@ -251,7 +255,12 @@ public record Result(
         gauges,
         generator,
         notes,
-        phases);
+        phases.stream().map(Result::concluded).toList());
+  }
+
+  /** This as a run's last word: invalid if it was passing when it was cut short. */
+  public Result concluded() {
+    return judged(verdict, reason, complete, rules, notes);
   }
 
   public boolean passed() {

@@ -16,12 +16,16 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public interface Answer {
   /** The answer of a run that only asks whether its rules hold. */
-  record Plain(Result result) implements Answer {}
+  record Plain(Result result) implements Answer {
+    public Plain {
+      result = result.concluded();
+    }
+  }
 
   /** A test in {@code junit.xml}, beside those for the verdict and the rules. */
   record Check(String name, Verdict verdict, String reason) {}
 
-  /** The figures, with this kind's verdict and sentence. The exit status follows from it. */
+  /** The figures, with this kind's verdict and sentence. Every output shows this verdict. */
   @JsonIgnore
   Result result();
 
@@ -29,6 +33,11 @@ public interface Answer {
   static Answer of(Plan plan) {
     Analysis analysis = Analysis.of(plan.kind());
     return analysis.answer(new Run(plan).execute(analysis));
+  }
+
+  /** The kind's own record, before any {@link Amended amendment}. */
+  default Answer original() {
+    return this;
   }
 
   default List<Check> checks() {

@@ -53,8 +53,8 @@ final class DialerDemo extends Demo {
     Path folder = output.folderOfRuns();
     for (String name : Dialer.RELEASES) {
       try (Dialer dialer = Dialer.start(port, name)) {
-        if (runner().run(plan(dialer, name), output.into(folder.resolve(name)))
-            == Exit.INTERRUPTED) {
+        runner().run(plan(dialer, name), output.into(folder.resolve(name)));
+        if (interrupts().happened()) {
           return Exit.INTERRUPTED;
         }
       }

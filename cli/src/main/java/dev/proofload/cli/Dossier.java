@@ -14,9 +14,11 @@ import dev.proofload.report.Page;
 import dev.proofload.report.Table;
 import dev.proofload.store.FileTrouble;
 import dev.proofload.store.Json;
+import dev.proofload.store.RunFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * An answer that is drawn from several runs, in each of its forms.
@@ -61,14 +63,26 @@ record Dossier(String name, Page page, Page brief, Table sheet, Object data) {
     brief.sections().forEach(summary::section);
   }
 
+  Path file(Path folder, Format format) {
+    return folder.resolve(name + "." + format.extension);
+  }
+
+  /** Writes each format in a run's folder, whole or not at all, since its verdict reads them. */
+  void keep(RunFolder run) {
+    // The JSON goes first, as the one that the verdict is rebuilt from.
+    for (Format format : List.of(Format.values()).reversed()) {
+      run.write(name + "." + format.extension, as(format));
+    }
+  }
+
   /** Writes each format, in place of an earlier one, and gives the page's path. */
   Path keep(Path folder) {
     try {
       Files.createDirectories(folder);
       for (Format format : Format.values()) {
-        Files.write(folder.resolve(name + "." + format.extension), as(format).getBytes(UTF_8));
+        Files.write(file(folder, format), as(format).getBytes(UTF_8));
       }
-      return folder.resolve(name + ".html");
+      return file(folder, Format.HTML);
     } catch (IOException e) {
       throw new BadInput(
           "Cannot write the %s to %s: %s. Give --out another folder."

@@ -1,7 +1,9 @@
 package dev.proofload.cli;
 
+import dev.proofload.BadInput;
 import dev.proofload.cli.options.CriteriaOptions;
 import dev.proofload.cli.terminal.Summary;
+import dev.proofload.store.RunFolder;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -27,6 +29,10 @@ abstract class DossierCommand extends Subcommand {
   boolean json;
 
   final void publish(Dossier dossier) {
+    if (out != null && RunFolder.isAt(out)) {
+      // A comparison in a run's folder is part of that run's verdict.
+      throw new BadInput("%s is a run's folder. Give --out another.".formatted(out));
+    }
     Path page = out == null ? null : dossier.keep(out);
     Dossier.Format printed = json ? Dossier.Format.JSON : format;
     if (printed != null) {

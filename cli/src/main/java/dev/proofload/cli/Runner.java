@@ -1,8 +1,8 @@
 package dev.proofload.cli;
 
-import dev.proofload.BadInput;
 import dev.proofload.Plan;
 import dev.proofload.Result;
+import dev.proofload.analysis.Amended;
 import dev.proofload.analysis.Analysis;
 import dev.proofload.analysis.Answer;
 import dev.proofload.cli.options.OutputOptions;
@@ -15,7 +15,9 @@ import dev.proofload.figures.Event;
 import dev.proofload.report.Exports;
 import dev.proofload.report.History;
 import dev.proofload.report.Reports;
+import dev.proofload.store.Json;
 import dev.proofload.store.RunFolder;
+import dev.proofload.store.RunInfo;
 import dev.proofload.store.RunWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +44,10 @@ record Runner(Console console, Interrupts interrupts, Path home, List<Watcher> w
   private int run(
       Plan plan, Run run, OutputOptions output, Optional<Gate> gate, Watchers watchers) {
     stopOnInterrupt(run);
-    RunWriter writer = output.claimFolder(plan, home);
+    RunInfo info = RunInfo.of(plan);
+    RunWriter writer =
+        output.claimFolder(
+            gate.map(it -> info.comparedWith(it.reference().name())).orElse(info), home);
     History history = new History();
     watchers.each(watcher -> watcher.begin(plan, run, writer.folder(), history));
     Analysis analysis = Analysis.of(plan.kind());
@@ -56,26 +61,38 @@ record Runner(Console console, Interrupts interrupts, Path home, List<Watcher> w
                   run,
                   history.andThen(analysis).andThen(view).andThen(checkpoints).andThen(watchers)));
     }
-    boolean kept = keep(writer.folder(), answer, history);
+    if (writer.trouble().isPresent()) {
+      answer = Amended.unfinished(answer, writer.trouble().get());
+    }
+    Optional<Dossier> comparison = gate.map(it -> Dossier.of(it.compare(writer.folder())));
+    if (comparison.isPresent()) {
+      answer = Amended.compared(answer, Json.MAPPER.valueToTree(comparison.get().data()));
+    }
+    RunFiles files = new RunFiles(writer.folder(), history, comparison, output.markdown());
+    Result result = publish(answer, files, output, run).result();
+    watchers.each(watcher -> watcher.end(result));
+    return status(result);
+  }
+
+  /** Writes before it shows, because a file that cannot be written changes the verdict. */
+  private Answer publish(Answer found, RunFiles files, OutputOptions output, Run run) {
+    Answer answer = files.write(found, console::complain);
     Summary summary = new Summary(console);
     summary.all(answer);
     if (output.showUsers()) {
       summary.users(run.users());
     }
-    if (output.json() && (gate.isEmpty() || !kept)) {
+    files.comparison().ifPresent(dossier -> dossier.show(console));
+    files.pages().forEach(summary::report);
+    if (output.json()) {
       console.json(answer.summary());
     }
-    if (!kept) {
-      return Exit.unfinished(status(answer.result()));
-    }
-    summary.report(Reports.page(writer.folder()));
-    watchers.each(watcher -> watcher.end(answer.result()));
-    int status = status(answer.result());
-    if (gate.isPresent()) {
-      return gate.get().close(writer.folder(), answer, status, console, output);
-    }
-    output.markdown().ifPresent(file -> Exports.markdown(writer.folder(), answer, file));
-    return status;
+    return console
+        .lostOutput()
+        .filter(why -> answer.result().passed())
+        .map(why -> Amended.unfinished(answer, "Cannot write to standard output: " + why + "."))
+        .map(unfinished -> files.write(unfinished, console::complain))
+        .orElse(answer);
   }
 
   /**
@@ -83,47 +100,43 @@ record Runner(Console console, Interrupts interrupts, Path home, List<Watcher> w
    */
   int report(RunFolder folder, boolean json, Consumer<Answer> exports) {
     History history = new History();
-    Answer answer = Reports.read(folder, history);
+    Answer found = Reports.read(folder, history);
+    RunFiles files = new RunFiles(folder, history, Optional.empty(), Optional.empty());
     boolean readOnly = !Files.isWritable(folder.path());
-    boolean kept = !readOnly && keep(folder, answer, history);
+    Answer answer = readOnly ? found : files.write(found, console::complain);
     exports.accept(answer);
     Summary summary = new Summary(console);
     summary.all(answer);
-    if (kept) {
-      summary.report(Reports.page(folder));
-    } else if (readOnly) {
+    if (readOnly) {
       console.err().println("\nThe folder is read-only, so its reports were not written again.");
+    } else {
+      files.pages().forEach(summary::report);
     }
     if (json) {
       console.json(answer.summary());
     }
-    int status = Exit.of(answer.result().verdict());
-    return kept || readOnly ? status : Exit.unfinished(status);
+    return Exit.of(answer.result().verdict());
   }
 
-  /** A full disk must not take the answer with it. */
-  private boolean keep(RunFolder folder, Answer answer, History history) {
-    try {
-      Reports.write(folder, answer, history);
-      return true;
-    } catch (BadInput e) {
-      console.complain(String.valueOf(e.getMessage()));
-      return false;
-    }
-  }
-
+  /** Ends the run in good order at Ctrl-C, or when the user's code calls {@code System.exit}. */
   void stopOnInterrupt(Run run) {
     interrupts.onFirst(
         () -> {
           run.stop(new Event(Event.Kind.INTERRUPTED, "The run was interrupted."));
           console.err().println("\nStopping. Press Ctrl-C again to quit at once, with no report.");
         });
+    Thread runner = Thread.currentThread();
+    interrupts.onExitCall(
+        sentence -> {
+          run.stop(Event.fault(sentence + " To fail an iteration, throw an exception."));
+          return !Thread.currentThread().equals(runner);
+        });
   }
 
+  /** A Ctrl-C that came too late to cut the run short does not hide its verdict. */
   int status(Result result) {
-    if (interrupts.happened()) {
-      return Exit.INTERRUPTED;
-    }
-    return result.passed() && !result.complete() ? Exit.INVALID : Exit.of(result.verdict());
+    return interrupts.happened() && !result.complete()
+        ? Exit.INTERRUPTED
+        : Exit.of(result.concluded().verdict());
   }
 }

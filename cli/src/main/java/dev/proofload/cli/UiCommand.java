@@ -34,22 +34,33 @@ final class UiCommand extends Subcommand implements Commands {
   @ArgGroup(validate = false, heading = "%nMachines:%n")
   NodeOptions machines = new NodeOptions();
 
+  private volatile Interrupts ofRun = new Interrupts(() -> {});
+
   @Override
   public Integer call() throws InterruptedException {
     var unused = machines.keys();
     try (Workbench workbench = new Workbench(folder, port, this)) {
       CountDownLatch stopped = new CountDownLatch(1);
       interrupts().onFirst(stopped::countDown);
+      // Java's shutdown cannot be undone, so the console ends with the run that began it.
+      interrupts()
+          .onExitCall(
+              sentence -> {
+                boolean orderly = ofRun.exitCalled(sentence);
+                stopped.countDown();
+                return orderly;
+              });
       console().out().println("The console is at " + workbench.link() + " until Ctrl-C.");
       stopped.await();
       workbench.finish();
     }
-    return Exit.INTERRUPTED;
+    return interrupts().happened() ? Exit.INTERRUPTED : Exit.INVALID;
   }
 
   @Override
   public void run(List<String> arguments, Watcher watcher) {
-    Runner runner = new Runner(console(), new Interrupts(() -> {}), folder, List.of(watcher));
+    ofRun = new Interrupts(() -> {});
+    Runner runner = new Runner(console(), ofRun, folder, List.of(watcher));
     new Proofload(runner)
         .executeOrThrow(
             Stream.of(List.of("run"), machines.words(), arguments)

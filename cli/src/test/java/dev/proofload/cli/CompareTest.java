@@ -103,15 +103,15 @@ public class CompareTest {
             "--markdown",
             shelf.resolve("ci.md"));
 
-    assertThat(shelf.resolve("ci.md")).content().containsSubsequence("**PASS**", "**SLOWER**");
+    assertThat(shelf.resolve("ci.md")).content().containsSubsequence("**FAIL**", "**SLOWER**");
     JsonNode json = Json.MAPPER.readTree(gated.out());
     assertThat(gated.status()).as(gated.err()).isEqualTo(1);
-    assertThat(json.get("verdict").asString()).isEqualTo("pass");
+    assertThat(json.get("verdict").asString()).isEqualTo("fail");
     assertThat(json.at("/comparison/reference/name").asString()).isEqualTo("1.0");
     assertThat(json.at("/comparison/verdict").asString()).isEqualTo("slower");
     assertThat(shelf.resolve("new/comparison.html")).exists();
     Path junit = shelf.resolve("new/junit.xml");
-    String[] failure = {"failures=\"1\"", "name=\"comparison\"", "<failure", "slower: "};
+    String[] failure = {"failures=\"2\"", "name=\"comparison\"", "<failure", "slower: "};
     assertThat(junit).content().containsSubsequence(failure);
     Outcome.of("report", shelf.resolve("new"));
     assertThat(junit).content().containsSubsequence(failure);
@@ -159,6 +159,7 @@ public class CompareTest {
                 compare("", run, empty.resolve("absent")),
                 compare("", run.resolve("run.json"), run),
                 compare("--tolerance 10", run, run),
+                compare("--out", run, run, run),
                 compare("--ratio mised/calls", run, run),
                 Outcome.of("run --tolerance 5% --class", Calls.class.getName())))
         .allSatisfy(

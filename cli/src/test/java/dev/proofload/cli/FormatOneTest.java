@@ -35,7 +35,7 @@ class FormatOneTest {
   @CsvSource({
     "run, 1, /iterations/failed, 3, Try again later, same",
     "repeated, 0, /steps/0/rate, 20, export, same",
-    "killed, 0, /seconds, 3, killed, inconclusive",
+    "killed, 3, /seconds, 3, killed, inconclusive",
     "sweep, 0, /coherency, 0.02, Contention, inconclusive",
     "capacity, 0, /passed_rate, 50, p99 &lt; 50ms, inconclusive",
     "soak, 1, /findings/0/growth/per_hour, 9600, leaks, same",
@@ -53,7 +53,11 @@ class FormatOneTest {
 
     assertThat(report.status()).as(report.err()).isEqualTo(status);
     JsonNode summary = Json.MAPPER.readTree(report.out());
-    assertHolds(summary, Json.MAPPER.readTree(KEPT.resolve(kind).resolve("summary.json")), kind);
+    // Format 1 called a killed run a pass.
+    String then =
+        Files.readString(KEPT.resolve(kind).resolve("summary.json"))
+            .replaceAll("\"pass\"(?=,\"reason\":\"The run was killed)", "\"invalid\"");
+    assertHolds(summary, Json.MAPPER.readTree(then), kind);
     assertThat(summary.requiredAt(figure).asDouble()).isCloseTo(planted, within(planted / 10));
     assertThat(Files.readString(run.resolve("report.html"))).containsIgnoringCase(shown);
     assertThat(compare(run, copy(kind, "again")).get("verdict").asString())

@@ -3,9 +3,12 @@ package dev.proofload.cli;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proofload.Load;
+import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Scenario;
 import dev.proofload.User;
+import dev.proofload.Verdict;
 import dev.proofload.testkit.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -66,6 +70,33 @@ class ProcessTest {
     public void run(User user) {
 
       throw new IllegalStateException("refused " + System.getenv("DB_PASSWORD"));
+    }
+  }
+
+  /** Each of its users exits, unless the setting leaves that to the tear-down. */
+  static class Exits implements Supplier<Plan> {
+    @Override
+    public Plan get() {
+      return Plan.of("work", () -> user -> exitIn("run", user), Load.iterations(2, 1))
+          .teardown(
+              user -> {
+                System.out.println("torn down");
+                exitIn("teardown", user);
+              });
+    }
+
+    private static void exitIn(String place, User user) {
+      if (user.setting("in").equals(place)) {
+        System.exit(0);
+      }
+    }
+  }
+
+  static class ExitsAtOnce implements Supplier<Plan> {
+    @Override
+    public Plan get() {
+      System.exit(1);
+      throw new AssertionError();
     }
   }
 
@@ -130,6 +161,30 @@ class ProcessTest {
     assertThat(read("run/report.html")).contains("The run was interrupted.");
     assertThat(read("run/junit.xml")).contains("<error");
     assertThat(read("run/intervals.jsonl")).contains("\"kind\":\"interrupted\"");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"run", "teardown"})
+  void aCallOfSystemExitMakesTheRunInvalidAndEndsItInOrder(String place) throws Exception {
+    start(Exits.class, "--grace 100ms --markdown job.md --set in=" + place);
+    Outcome outcome = outcome();
+
+    Outputs.assertAll(Verdict.INVALID, outcome, folder.resolve("run"), folder.resolve("job.md"));
+    List<String> source =
+        Files.readAllLines(Path.of("src/test/java/dev/proofload/cli/ProcessTest.java"));
+    int line = source.stream().map(String::strip).toList().indexOf("System.exit(0);") + 1;
+    assertThat(outcome.result().reason()).contains("System.exit", "ProcessTest.java:" + line + ".");
+    assertThat(outcome.err()).contains("torn down");
+    assertThat(Outcome.of("report", folder.resolve("run")).status()).isEqualTo(3);
+  }
+
+  @Test
+  void aCallOfSystemExitBeforeTheRunCannotChooseTheStatus() throws Exception {
+    start(ExitsAtOnce.class, "--users 1");
+    Outcome outcome = outcome();
+
+    assertThat(outcome.status()).isEqualTo(3);
+    assertThat(outcome.err()).contains("System.exit was called at ProcessTest.java:");
   }
 
   @Test

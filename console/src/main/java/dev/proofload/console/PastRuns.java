@@ -98,7 +98,7 @@ final class PastRuns {
           name, started, title, load, "unfinished", Tone.DOUBTFUL, Tables.NONE, Tables.NONE);
     }
     Result result = Json.MAPPER.readValue(summary, Result.class);
-    if (result.total() == null || result.verdict() == null) {
+    if (result.total() == null || result.verdict() == null || result.phases() == null) {
       throw new BadInput(summary + " is damaged.");
     }
     Result.Latency latency = result.total().latencyMs();
@@ -107,8 +107,8 @@ final class PastRuns {
         started,
         title,
         load,
-        Tables.verdict(result),
-        Tables.tone(result),
+        Tables.verdict(result.concluded()),
+        Tables.tone(result.concluded()),
         Numbers.rate(result.total().rate()),
         latency.max() == 0 ? Tables.NONE : Numbers.millis(latency.p99()));
   }

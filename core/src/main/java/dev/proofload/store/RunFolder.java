@@ -25,7 +25,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A run on disk. Everything but {@code run.json} and {@code intervals.jsonl} is derived. */
+/** A run on disk. Its reports are derived from its info, its history and its comparison. */
 public record RunFolder(Path path, RunInfo info) {
   static final String INFO = "run.json";
   static final String HISTORY = "intervals.jsonl";
@@ -36,9 +36,13 @@ public record RunFolder(Path path, RunInfo info) {
 
   private static final int LARGEST_INFO = 32 << 20;
 
+  public static boolean isAt(Path path) {
+    return Files.isRegularFile(path.resolve(INFO));
+  }
+
   public static RunFolder open(Path path) {
     Path file = path.resolve(INFO);
-    if (!Files.isRegularFile(file)) {
+    if (!isAt(path)) {
       throw new BadInput(
           "%s is not a run folder: it has no %s. Give a folder that a run wrote."
               .formatted(path, INFO));
@@ -116,6 +120,23 @@ public record RunFolder(Path path, RunInfo info) {
     Ledger ledger = new Ledger();
     read(ledger);
     return ledger.result();
+  }
+
+  /** The comparison that {@code run --against} kept, with at least a verdict and a reason. */
+  public Optional<JsonNode> comparison() {
+    Path file = path.resolve("comparison.json");
+    if (!Files.isRegularFile(file)) {
+      return Optional.empty();
+    }
+    try {
+      JsonNode json = FileTrouble.withinHeap(file, () -> Json.MAPPER.readTree(file));
+      if (!json.path("verdict").isString() || !json.path("reason").isString()) {
+        throw damaged(file.toString(), "it lacks a verdict or a reason");
+      }
+      return Optional.of(json);
+    } catch (JacksonException e) {
+      throw damaged(file.toString(), e.getOriginalMessage());
+    }
   }
 
   public void writeSummary(Object summary) {

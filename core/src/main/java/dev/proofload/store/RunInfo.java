@@ -1,5 +1,6 @@
 package dev.proofload.store;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.proofload.Kind;
 import dev.proofload.Plan;
 import dev.proofload.Result;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What was run, as {@code run.json} holds it.
@@ -17,6 +19,7 @@ import java.util.TreeMap;
  * @param started the wall clock's time, which no figure depends on
  * @param source the plan as it was written, with its placeholders unresolved
  * @param settings their names only, since any value may be a secret
+ * @param against the name of the reference that the run must be compared with, if there is one
  */
 public record RunInfo(
     int format,
@@ -28,11 +31,12 @@ public record RunInfo(
     Outline plan,
     String source,
     List<String> settings,
-    Map<String, String> environment) {
+    Map<String, String> environment,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String against) {
 
   private static final String IMPORTED = "imported from";
 
-  static RunInfo of(Plan plan) {
+  public static RunInfo of(Plan plan) {
     Map<String, String> environment = new TreeMap<>();
     environment.put("proofload", version());
     environment.put("java", Runtime.version().toString());
@@ -48,7 +52,8 @@ public record RunInfo(
         Outline.of(plan),
         plan.source(),
         List.copyOf(plan.settings().keySet()),
-        environment);
+        environment,
+        null);
   }
 
   /** Of a run that another tool made, and so with no seed and none of this machine's facts. */
@@ -69,7 +74,13 @@ public record RunInfo(
         plan,
         "",
         List.of(),
-        new TreeMap<>(Map.of("proofload", version(), IMPORTED, format)));
+        new TreeMap<>(Map.of("proofload", version(), IMPORTED, format)),
+        null);
+  }
+
+  public RunInfo comparedWith(String reference) {
+    return new RunInfo(
+        format, kind, title, started, seed, labels, plan, source, settings, environment, reference);
   }
 
   public boolean wasImported() {

@@ -14,8 +14,10 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a run in a new folder as it happens, each entry as a whole line. */
 public final class RunWriter {
@@ -23,7 +25,7 @@ public final class RunWriter {
   private final boolean madeFolder;
   private final OutputStream history;
   private boolean written;
-  private boolean broken;
+  private @Nullable String trouble;
 
   private RunWriter(RunFolder folder, boolean madeFolder, OutputStream history) {
     this.folder = folder;
@@ -58,6 +60,11 @@ public final class RunWriter {
 
   public RunFolder folder() {
     return folder;
+  }
+
+  /** Why the history on disk lacks some of the run, which may be only its last line. */
+  public Optional<String> trouble() {
+    return Optional.ofNullable(trouble);
   }
 
   /**
@@ -114,19 +121,15 @@ public final class RunWriter {
 
   private void append(Entry entry, Run run) {
     written = true;
-    if (broken) {
+    if (trouble != null) {
       return;
     }
     try {
       write(entry);
     } catch (IOException e) {
       // A line after half a line would make the whole history unreadable.
-      broken = true;
-      run.stop(
-          new Event(
-              Event.Kind.INTERRUPTED,
-              "Stopped because %s could not be written: %s."
-                  .formatted(RunFolder.HISTORY, FileTrouble.of(e))));
+      trouble = "%s could not be written: %s.".formatted(RunFolder.HISTORY, FileTrouble.of(e));
+      run.stop(new Event(Event.Kind.INTERRUPTED, "Stopped because " + trouble));
     }
   }
 

@@ -20,7 +20,13 @@ import java.util.stream.Stream;
 /** Writes a run in the forms that other tools read. Each replaces the file that it is given. */
 public final class Exports {
   private static final Set<String> KEPT =
-      Set.of("run.json", "intervals.jsonl", "summary.json", "report.html", "junit.xml");
+      Set.of(
+          "run.json",
+          "intervals.jsonl",
+          "summary.json",
+          "report.html",
+          "junit.xml",
+          "comparison.json");
 
   private Exports() {}
 

@@ -8,8 +8,6 @@ import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.stream.Stream;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
@@ -20,14 +18,12 @@ final class JunitXml {
 
   private JunitXml() {}
 
-  static String of(String title, Answer answer, Optional<Answer.Check> comparison) {
+  static String of(String title, Answer answer) {
     Result result = answer.result();
     List<Case> cases = new ArrayList<>();
-    Verdict whole = result.passed() && !result.complete() ? Verdict.INVALID : result.verdict();
-    cases.add(new Case("verdict", whole, result.reason(), result.seconds()));
+    cases.add(new Case("verdict", result.verdict(), result.reason(), result.seconds()));
     result.rules().forEach(r -> cases.add(new Case(r.rule(), r.verdict(), r.reason(), 0)));
-    Stream.concat(answer.checks().stream(), comparison.stream())
-        .forEach(c -> cases.add(new Case(c.name(), c.verdict(), c.reason(), 0)));
+    answer.checks().forEach(c -> cases.add(new Case(c.name(), c.verdict(), c.reason(), 0)));
     StringWriter text = new StringWriter();
     try {
       XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);

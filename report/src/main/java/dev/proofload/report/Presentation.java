@@ -18,7 +18,7 @@ public record Presentation(
     String load, List<Page.Figure> figures, List<Section> sections, boolean tellsPhases) {
 
   public static Presentation of(Answer answer) {
-    return switch (answer) {
+    return switch (answer.original()) {
       case SweepAnswer sweep -> ScalePresentation.of(sweep);
       case CapacityAnswer capacity -> CapacityPresentation.of(capacity);
       case SoakAnswer soak -> SoakPresentation.of(soak);

@@ -153,13 +153,12 @@ public final class Tables {
         + (all.missed() > 0 ? ", " + count(all.missed()) + " never started" : "");
   }
 
-  /** The verdict's word, which never lets a run that was cut short look like a whole one. */
   public static String verdict(Result result) {
-    return result.verdict() + (result.passed() && !result.complete() ? " so far" : "");
+    return result.verdict().toString();
   }
 
   public static Tone tone(Result result) {
-    return result.passed() && !result.complete() ? Tone.DOUBTFUL : tone(result.verdict());
+    return tone(result.verdict());
   }
 
   static Tone tone(Verdict verdict) {

@@ -86,7 +86,7 @@ class ReportsTest {
   @Test
   void aKilledRunIsNoPassForCi() throws Exception {
     Document page = report(PLAN, second(0, "pay", 20));
-    assertThat(page.select(".verdict").text()).startsWith("pass so far The run was killed");
+    assertThat(page.select(".verdict").text()).startsWith("invalid The run was killed");
     assertThat(junit().getAttribute("errors")).isEqualTo("1");
   }
 

@@ -1,7 +1,7 @@
 package dev.proofload.cli.options;
 
 import dev.proofload.BadInput;
-import dev.proofload.Plan;
+import dev.proofload.store.RunInfo;
 import dev.proofload.store.RunWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -97,8 +97,8 @@ public final class OutputOptions {
   }
 
   /** Without {@code --out}, the folder is made under {@code home}. */
-  public RunWriter claimFolder(Plan plan, Path home) {
-    return claim(out, home, path -> RunWriter.create(path, plan));
+  public RunWriter claimFolder(RunInfo info, Path home) {
+    return claim(out, home, path -> RunWriter.create(path, info));
   }
 
   /** Claims the given folder, or else one named after the time. */

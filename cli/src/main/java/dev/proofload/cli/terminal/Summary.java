@@ -95,7 +95,8 @@ public final class Summary {
   }
 
   public void verdict(Result result) {
-    verdict(Tables.verdict(result), Tables.tone(result), result.reason());
+    Result last = result.concluded();
+    verdict(Tables.verdict(last), Tables.tone(last), last.reason());
   }
 
   public void verdict(String word, Tone tone, String reason) {
