@@ -78,7 +78,7 @@ record MadeUpRun(int seconds, int steps, int rate, int methods, int gauges) {
   }
 
   private static void add(Outcomes outcomes, long nanos, long lag) {
-    outcomes.begin();
+    outcomes.complete(1);
     outcomes.add(Outcomes.End.OK, nanos + lag, nanos, nanos);
   }
 
@@ -117,8 +117,22 @@ record MadeUpRun(int seconds, int steps, int rate, int methods, int gauges) {
     var modules =
         IntStream.range(0, steps).mapToObj(n -> new SoakSetup.Listed(name(n), 1, none, null));
     // spotless:off
-    return Kind.of(SoakSetup.KIND, new SoakSetup(SoakSetup.Test.INTEGRATION, Duration.ofSeconds(seconds),
-        turn, SLOTS, turn, turn, none, "90%", false, none, modules.toList(), List.of(), Map.of()));
+    return Kind.of(
+        SoakSetup.KIND,
+        new SoakSetup(
+            SoakSetup.Test.INTEGRATION,
+            Duration.ofSeconds(seconds),
+            turn,
+            SLOTS,
+            turn,
+            turn,
+            none,
+            "90%",
+            false,
+            none,
+            modules.toList(),
+            List.of(),
+            Map.of()));
     // spotless:on
   }
 }

@@ -53,6 +53,16 @@ public interface Probe {
     return open();
   }
 
+  /** False if it never has such a gauge, so that a rule on it can be refused before the load. */
+  default boolean mayHaveGauge(String gauge) {
+    return true;
+  }
+
+  /** False if it never times the target's methods, for the same reason. */
+  default boolean mayTimeMethods() {
+    return true;
+  }
+
   /** What no message about this probe may show. */
   default Secrets secrets() {
     return none -> {};

@@ -115,7 +115,7 @@ public record Result(
           group,
           step.count(),
           step.failed(),
-          seconds > 0 ? step.begun() / seconds : 0,
+          step.rate(seconds),
           Latency.of(step.latency()),
           Latency.of(step.service()));
     }

@@ -7,7 +7,8 @@ import java.time.Duration;
  * A condition on a result: {@code [STEP: ]FIGURE < VALUE[ during STAGE]}.
  *
  * @param text as it was written
- * @param step a step's name, {@link #EACH_STEP}, or empty for the whole run
+ * @param step the name of a step, timer, method or probe; {@link #EACH_STEP}; or empty for the
+ *     whole run
  * @param limit in milliseconds, per second, or as a plain number or share
  * @param stage a stage's name, or empty for all of the measured time
  * @param over for a rule that stops a run, how far back it looks; otherwise zero
@@ -34,10 +35,12 @@ public record Rule(
     /** The failed share. */
     record Errors() implements Figure {}
 
-    /** A step's runs per second; unscoped, successful iterations per second. */
+    /** A step's successes per second; unscoped, successful iterations per second. */
     record Rate() implements Figure {}
 
-    /** A counter, or its ratio to another when {@code per} is not empty. */
+    /**
+     * A counter or a probe's gauge; or a counter's ratio to another, when {@code per} is not empty.
+     */
     record Counter(String name, String per) implements Figure {}
   }
 
@@ -55,6 +58,11 @@ public record Rule(
 
   public boolean replacesDefault() {
     return figure instanceof Figure.Errors && step.isEmpty() && stage.isEmpty();
+  }
+
+  /** Whether lower figures are better. */
+  public boolean isUpperLimit() {
+    return comparison == Comparison.BELOW || comparison == Comparison.AT_MOST;
   }
 
   public boolean holdsFor(double actual) {

@@ -74,6 +74,7 @@ final class Backlog {
     synchronized (lane) {
       Window window = lane.window(crew.timeline.window(due));
       window.missed().miss(count, waited, net);
+      window.scenario(crew.name()).count(count);
       window.error(new Result.ErrorCount(crew.name(), "missed", count, sample, null));
     }
   }

@@ -5,10 +5,13 @@ import dev.proofload.Plan;
 import dev.proofload.Scenario;
 import dev.proofload.Think;
 import dev.proofload.figures.Event;
+import dev.proofload.spi.DeclaredSteps;
+import dev.proofload.spi.Secrets;
 import dev.proofload.text.Text;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +23,14 @@ abstract sealed class Crew permits Regulars, Pool {
   /** The mean think time between iterations, in nanoseconds. */
   final long meanRest;
 
+  /** Whether other scenarios run beside it. */
+  final boolean sideBySide;
+
+  final StallDetector stalls;
+
   private final int index;
-  private final boolean sideBySide;
+  private final Map<String, Baseline> baselines = new ConcurrentHashMap<>();
+  private final AtomicBoolean declared = new AtomicBoolean();
   private final Set<String> steps = ConcurrentHashMap.newKeySet();
   private final AtomicInteger working = new AtomicInteger();
 
@@ -40,6 +49,7 @@ abstract sealed class Crew permits Regulars, Pool {
     Think rest = part.load().think();
     this.meanRest = (rest.least().toNanos() + rest.most().toNanos()) / 2;
     this.name = Text.plain(part.name());
+    this.stalls = new StallDetector(phase.lanes.size());
   }
 
   /** How many users, over all shares, are started before any load is sent. */
@@ -72,6 +82,18 @@ abstract sealed class Crew permits Regulars, Pool {
   final void owns(String step) {
     if (sideBySide && !steps.contains(step) && steps.add(step)) {
       tell(Event.STEP, step);
+    }
+  }
+
+  final Baseline baseline(String step) {
+    Baseline known = baselines.get(step);
+    return known != null ? known : baselines.computeIfAbsent(step, key -> new Baseline(timeline));
+  }
+
+  /** Tells the history, once, which steps a scenario can run, so that those never run are known. */
+  final void declare(Scenario scenario, Secrets secrets) {
+    if (scenario instanceof DeclaredSteps known && declared.compareAndSet(false, true)) {
+      known.stepNames().forEach(step -> tell(Event.DECLARED, phase.steps.admit(step, secrets)));
     }
   }
 

@@ -122,7 +122,7 @@ final class Engine {
 
   /** Has every user stop. One who will not is named and left behind, never joined. */
   private void dismissUsers() {
-    phase.term.end(true);
+    phase.term.halt();
     phase.counting = false;
     phase.wakeAll();
     phase.workers.forEach(Worker::wake);

@@ -5,13 +5,26 @@ import org.jspecify.annotations.Nullable;
 
 /** An iteration or a step that has begun. Its lane's monitor guards what changes. */
 final class Frame {
-  final String name;
+  String name;
   final long start;
 
   /** Null for an iteration, and for a step outside the figures. */
   @Nullable Frame parent;
 
+  /** When it was due, or else began, in the phase's time. */
+  long origin;
+
   String window = "";
+
+  /** If it ends before this time of the phase, it has certainly stayed inside its window. */
+  long edge;
+
+  /** Under a schedule: how much longer than usual it took, or its steps have taken so far. */
+  long delay;
+
+  // How long it has waited in a later window than its own, and when that window ends.
+  long carried;
+  long carriedUntil;
 
   /** Whether a protocol gives its end time, and it wraps no steps. */
   boolean stamped;

@@ -194,7 +194,7 @@ public final class Member {
 
     void dismiss() {
       dismissed = true;
-      phase.term.end(true);
+      phase.term.halt();
       phase.wakeAll();
     }
 

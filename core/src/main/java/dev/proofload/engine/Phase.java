@@ -136,7 +136,11 @@ final class Phase {
       stops.add(why);
       onStop.accept(why);
       events.add(why);
-      term.end(why.kind() != Event.Kind.EXHAUSTED);
+      switch (why.kind()) {
+        case EXHAUSTED -> term.end();
+        case INTERRUPTED -> term.interrupt();
+        default -> term.halt();
+      }
       wakeAll();
     }
     return first;

@@ -52,7 +52,11 @@ public final class Preflight {
 
   static void check(Plan plan) {
     Stream.concat(plan.rules().stream(), plan.abortRules().stream())
-        .forEach(rule -> checkStage(rule, plan));
+        .forEach(
+            rule -> {
+              checkStage(rule, plan);
+              RuleNames.check(rule, plan);
+            });
     if (plan.probes().size() > MOST_PROBES) {
       throw new BadInput(
           "The plan has %s probes. Keep to %s.".formatted(plan.probes().size(), MOST_PROBES));

@@ -89,6 +89,12 @@ final class Stopwatch {
       Frame frame = sheet.begin(name, now, outer.first && !outer.group, stamped);
       frame.parent = outer;
       outer.group = true;
+      for (Frame around = outer; around.parent != null; around = around.parent) {
+        if (around.name.equals(name)) {
+          around.name = name + Window.GROUP_SUFFIX;
+          crew.owns(around.name);
+        }
+      }
       open.add(frame);
       if (enter) {
         current = frame;
@@ -181,7 +187,7 @@ final class Stopwatch {
       if (excluding++ == 0) {
         this.thinkingUntil = thinkingUntil;
         suspendedAt = now;
-        sheet.suspend(now);
+        sheet.suspend(now, open);
       }
     }
   }

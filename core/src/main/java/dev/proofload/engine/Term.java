@@ -4,9 +4,10 @@ import static dev.proofload.spi.Instruments.NEVER;
 
 /** When a phase begins and ends. Its times are nanoseconds since it began. */
 final class Term {
-  /** After a halt, work that was already due may still start for this long. */
+  /** After a stop, work that was already due may still start for this long. */
   private static final long LAST_CALL = 100_000_000;
 
+  /** After a fault or an abort the answer is known, so there is little to wait for. */
   private static final long GRACE_AFTER_HALT = 5_000_000_000L;
 
   /** The time that work which follows a think gets before the cut. */
@@ -35,11 +36,25 @@ final class Term {
     return begun();
   }
 
-  /** Ends the load now. A halt also shortens the grace period and starts no backlog. */
-  synchronized void end(boolean halt) {
+  /** Ends the load now, as if it had been planned so. */
+  void end() {
+    end(grace, grace);
+  }
+
+  /** Ends the load now, and starts no backlog. What is under way has the whole grace period. */
+  void interrupt() {
+    end(grace, LAST_CALL);
+  }
+
+  /** Ends the load now, starts no backlog, and shortens the grace period. */
+  void halt() {
+    end(Math.min(grace, GRACE_AFTER_HALT), LAST_CALL);
+  }
+
+  private synchronized void end(long toFinish, long toStart) {
     long now = begun() ? Math.max(0, now()) : 0;
-    cutAt = Math.min(cutAt, now + (halt ? Math.min(grace, GRACE_AFTER_HALT) : grace));
-    startBy = Math.min(startBy, halt ? Math.min(cutAt, now + LAST_CALL) : cutAt);
+    cutAt = Math.min(cutAt, now + toFinish);
+    startBy = Math.min(startBy, Math.min(cutAt, now + toStart));
     loadEnd = Math.min(loadEnd, now);
   }
 

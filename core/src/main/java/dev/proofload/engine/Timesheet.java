@@ -6,6 +6,7 @@ import dev.proofload.Result.ErrorCount;
 import dev.proofload.figures.Outcomes;
 import dev.proofload.figures.Outcomes.End;
 import dev.proofload.figures.Window;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +17,17 @@ final class Timesheet {
   /** A loop is freed from a stuck user within this long, so no reply is stamped later than that. */
   private static final long WORST_STAMP_DELAY = 20_000_000;
 
+  /**
+   * About every 130 ms, a step takes the path for crossing a window's edge. The JIT leaves out a
+   * path that was never taken, and would throw away its compiled code just as measuring begins.
+   */
+  private static final long REGULAR_EDGE = (1 << 27) - 1;
+
   private final Crew crew;
   private final Phase phase;
   private final Lane lane;
+  private final Throughput throughput;
+  private final HiddenWaits hiddenWaits;
   private long due = NEVER;
   private long lag;
 
@@ -29,11 +38,17 @@ final class Timesheet {
   private long excluded;
   private long excludedPauses;
   private long excludedStalls;
+  private long resumedAt;
+
+  /** The latency of the frame that was last recorded, without the generator's delays. */
+  private long net;
 
   Timesheet(Crew crew, Lane lane) {
     this.crew = crew;
     this.phase = crew.phase;
     this.lane = lane;
+    throughput = new Throughput(crew, lane);
+    hiddenWaits = new HiddenWaits(crew, lane);
   }
 
   /** Makes the next iteration a scheduled one. {@code due} is in the phase's time. */
@@ -67,7 +82,9 @@ final class Timesheet {
     Frame frame = new Frame(name, now);
     frame.first = first;
     frame.stamped = stamped;
-    frame.window = crew.timeline.window(phase.term.since(now) - (first ? lag : 0));
+    frame.origin = phase.term.since(now) - (first ? lag : 0);
+    frame.window = crew.timeline.window(frame.origin);
+    frame.edge = Math.min(crew.timeline.windowEnd(frame.origin), frame.origin | REGULAR_EDGE);
     frame.excluded = excluded;
     frame.paused = paused(frame, now);
     frame.stalled = stalled(frame);
@@ -76,46 +93,99 @@ final class Timesheet {
 
   void endIteration(Frame frame, End end, @Nullable ErrorCount error, long now) {
     Window window = lane.window(frame.window);
-    record(window.started(), frame, end, now);
-    if (end == End.OK && begunUnderLoad(frame)) {
-      (scheduled(frame) ? begunIn(frame) : window).started().begin();
-    }
+    Outcomes started = window.started();
+    long latency = record(started, frame, end, now);
     if (!frame.group) {
-      endStep(frame, end, null, now);
-    }
-    if (error != null) {
+      endStep(frame, end, error, now);
+    } else if (error != null) {
       window.error(error);
     }
-    recordHeld(frame, now);
+    if (due != NEVER) {
+      recordScheduled(frame, now);
+      if (end != End.CUT) {
+        throughput.scheduledIteration(frame, end == End.OK, latency);
+      }
+      return;
+    }
+    if (crew.sideBySide) {
+      window.scenario(crew.name()).count(1);
+    }
+    long ended = phase.term.since(now);
+    if (end == End.OK && staysInside(frame, ended)) {
+      started.complete(1);
+    } else if (end == End.OK) {
+      throughput.spread(frame, ended, Window::started);
+    }
   }
 
   void endStep(Frame frame, End end, @Nullable ErrorCount error, long at) {
-    Window window = lane.window(frame.window);
+    long ended = phase.term.since(at);
+    boolean unanswered = end == End.TIMED_OUT || end == End.CUT;
+    Window window = lane.window(unanswered ? windowOfUnanswered(frame, ended) : frame.window);
     Outcomes step = window.step(frame.name, frame.group);
     long latency = record(step, frame, end, at);
+    if (frame.stamped) {
+      step.markAsRequest();
+    }
     if (frame.observer != null) {
       frame.observer.ended(window, end, latency);
-    }
-    if (begunUnderLoad(frame)) {
-      (scheduled(frame) ? begunIn(frame).step(frame.name, frame.group) : step).begin();
     }
     if (error != null) {
       window.error(error);
     }
+    boolean inside = staysInside(frame, ended);
+    if (!inside) {
+      hiddenWaits.carry(frame, frame.stamped ? 0 : resumedAt, ended, latency - net);
+    }
+    if (due != NEVER) {
+      throughput.scheduledStep(frame, end, latency, ended);
+      return;
+    }
+    if (!frame.group) {
+      hiddenWaits.detectStall(frame, end, ended, net);
+    }
+    if (end == End.OK && inside) {
+      step.complete(1);
+    } else if (end == End.OK) {
+      throughput.spread(frame, ended, each -> each.step(frame.name, frame.group));
+    }
+  }
+
+  /** A step of the warm-up that was still unanswered when measuring began is the run's failure. */
+  private String windowOfUnanswered(Frame frame, long ended) {
+    long warmup = crew.timeline.warmup();
+    boolean measured = frame.origin < warmup && warmup < Math.min(ended, crew.loadEnd());
+    return measured ? crew.timeline.window(warmup) : frame.window;
+  }
+
+  private boolean staysInside(Frame frame, long ended) {
+    return ended < Math.min(frame.edge, phase.term.loadEnd());
   }
 
   void cutWhileThinking(Frame iteration, long thinkingUntil) {
     lane.window(iteration.window).cutWhileThinking();
-    recordHeld(iteration, thinkingUntil);
+    if (due != NEVER) {
+      recordScheduled(iteration, thinkingUntil);
+      throughput.scheduledIteration(iteration, false, NEVER);
+    } else if (crew.sideBySide) {
+      lane.window(iteration.window).scenario(crew.name()).count(1);
+    }
   }
 
-  /** Leaves the time until {@link #resume} out of latency. */
-  void suspend(long now) {
+  /** Leaves the time until {@link #resume} out of the open steps' latency. */
+  void suspend(long now, List<Frame> open) {
+    long time = phase.term.since(now);
+    for (Frame step : open) {
+      if (!step.stamped && time >= step.edge) {
+        hiddenWaits.carry(step, resumedAt, time, paused(step, now) - step.paused);
+      }
+    }
     exclude(now, -1);
   }
 
   void resume(long now) {
     exclude(now, 1);
+    resumedAt = phase.term.since(now);
   }
 
   /** How long a frame has taken so far, without think time and pauses. */
@@ -145,31 +215,18 @@ final class Timesheet {
         paused(frame, at)
             - frame.paused
             + (frame.stamped ? Math.min(stalls, WORST_STAMP_DELAY) : stalls);
-    long net = service - Math.clamp(ours, 0, service);
+    net = service - Math.clamp(ours, 0, service) + (frame.first ? queued : 0);
     long latency = service + (frame.first ? lag : 0);
-    outcomes.add(end, latency, service, net + (frame.first ? queued : 0));
+    outcomes.add(end, latency, service, net);
     return latency;
   }
 
-  private boolean begunUnderLoad(Frame frame) {
-    return phase.term.since(frame.start) < crew.loadEnd();
-  }
-
-  private boolean scheduled(Frame frame) {
-    return frame.first && due != NEVER;
-  }
-
-  /** A rate counts what actually started in a window, so a backlog cannot flatter it. */
-  private Window begunIn(Frame frame) {
-    return lane.window(crew.timeline.window(phase.term.since(frame.start)));
-  }
-
-  private void recordHeld(Frame frame, long until) {
-    if (due != NEVER) {
-      long held = until - frame.start + crew.meanRest;
-      // Only the median is read, so six bits are enough, and keep the history small.
-      int dropped = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(held) - 6);
-      lane.window(frame.window).held(frame.name).add(held >> dropped << dropped);
-    }
+  private void recordScheduled(Frame frame, long heldUntil) {
+    Window window = lane.window(frame.window);
+    window.scenario(crew.name()).count(1);
+    long held = heldUntil - frame.start + crew.meanRest;
+    // Only the median is read, so six bits are enough, and keep the history small.
+    int dropped = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(held) - 6);
+    window.held(frame.name).add(held >> dropped << dropped);
   }
 }

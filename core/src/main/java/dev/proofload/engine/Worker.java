@@ -73,6 +73,7 @@ final class Worker {
       Scenario made = crew.newScenario();
       made.start(handle);
       scenario = made;
+      crew.declare(made, handle);
       startNanos = phase.machine.now() - began;
       return Optional.empty();
     } catch (Cut e) {

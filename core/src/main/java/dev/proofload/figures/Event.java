@@ -22,6 +22,15 @@ public record Event(
 
   public static final String STEP = "step";
 
+  /** A step that a scenario says it can run. */
+  public static final String DECLARED = "declared";
+
+  /** The rule that stopped a run. */
+  public static final String RULE = "rule";
+
+  /** On a feed's running out: the part of the run that it left undone, beyond the current phase. */
+  public static final String UNDONE = "undone";
+
   /** When, in seconds, a scenario's users had done their iterations. */
   public static final String FINISHED = "finished";
 

@@ -2,6 +2,7 @@ package dev.proofload.figures;
 
 import dev.proofload.text.Numbers;
 import java.util.Optional;
+import java.util.Set;
 
 /** Names a probe's gauge. In an interval it is spelt {@code PROBE NAME}. */
 public record GaugeKey(String probe, String name) {
@@ -14,6 +15,10 @@ public record GaugeKey(String probe, String name) {
   public static final String PROCESSES = "processes";
   public static final String DISK = "disk_mb";
   public static final String CPU = "cpu_percent";
+
+  /** The gauges that the built-in probes know. */
+  public static final Set<String> USUAL =
+      Set.of(MEMORY, HEAP, LIVE_HEAP, NON_HEAP, THREADS, DESCRIPTORS, PROCESSES, DISK, CPU);
 
   static final String LIMIT = ".limit";
 

@@ -3,6 +3,7 @@ package dev.proofload.figures;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How the runs of one step, or a window's iterations, ended. Mergeable; not thread-safe. */
@@ -21,7 +22,17 @@ public final class Outcomes {
   @JsonProperty private long cut;
   @JsonProperty private long missed;
   @JsonProperty private long excused;
-  @JsonProperty private long begun;
+
+  @JsonProperty("begun")
+  private double completed;
+
+  /** Whether a protocol timed them, so that a group of the same name is another thing. */
+  @JsonProperty private boolean request;
+
+  // The longest wait that has no sample here, with and without the generator's delays.
+  @JsonProperty private long longestWait;
+  @JsonProperty private long longestNetWait;
+
   @JsonProperty private @Nullable Samples latency;
 
   // Each is null for as long as it equals the one before it, which in most runs is always.
@@ -48,6 +59,7 @@ public final class Outcomes {
     if (end != End.OK) {
       failed++;
       if (end == End.FAILED) {
+        waited(latency, net);
         return;
       } else if (end == End.CUT) {
         cut++;
@@ -56,6 +68,10 @@ public final class Outcomes {
         excused++;
       }
     }
+    sample(latency, service, net);
+  }
+
+  private void sample(long latency, long service, long net) {
     fork(service != latency, net != service);
     latency().add(latency);
     if (this.service != null) {
@@ -77,9 +93,33 @@ public final class Outcomes {
     net().add(net, times);
   }
 
-  /** Counts one towards the rate of the window in which it actually started. */
-  public void begin() {
-    begun++;
+  /** Counts a success towards this window's rate, or the share of one that was done in it. */
+  public void complete(double share) {
+    completed += share;
+  }
+
+  public void markAsRequest() {
+    request = true;
+  }
+
+  /** Notes a wait that has no sample here: that of a failure, or of an earlier window's work. */
+  public void waited(long nanos, long net) {
+    longestWait = Math.max(longestWait, nanos);
+    longestNetWait = Math.max(longestNetWait, net);
+  }
+
+  /**
+   * These figures, with the longest wait as one more sample if it is longer than all others. So the
+   * maximum hides no wait, and short waits cannot flatter the percentiles.
+   */
+  Outcomes withLongestWait() {
+    boolean allFailed = count > 0 && latency().count() == 0;
+    if (allFailed || longestWait <= latency().max()) {
+      return this;
+    }
+    Outcomes shown = sum(List.of(this));
+    shown.sample(longestWait, longestNetWait, longestNetWait);
+    return shown;
   }
 
   public void add(Outcomes other) {
@@ -88,7 +128,9 @@ public final class Outcomes {
     cut += other.cut;
     missed += other.missed;
     excused += other.excused;
-    begun += other.begun;
+    completed += other.completed;
+    request |= other.request;
+    waited(other.longestWait, other.longestNetWait);
     if (other.latency == null) {
       return;
     }
@@ -134,8 +176,18 @@ public final class Outcomes {
     return excused;
   }
 
-  public long begun() {
-    return begun;
+  /** The successes that count towards this window's rate. */
+  public double completed() {
+    return completed;
+  }
+
+  /** Successes per second. Shares of a success add up with rounding errors, which this drops. */
+  public double rate(double seconds) {
+    return seconds > 0 ? Math.rint(completed * 1e6) / 1e6 / seconds : 0;
+  }
+
+  boolean isRequest() {
+    return request;
   }
 
   public Samples latency() {

@@ -1,5 +1,6 @@
 package dev.proofload.figures;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Stage;
@@ -9,11 +10,18 @@ import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** A phase's plan as plain data: all that judging and reports need of it, and no secret. */
-public record Outline(List<Part> scenarios, List<String> rules, double grace) implements Entry {
+public record Outline(
+    List<Part> scenarios,
+    List<String> rules,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> abortRules,
+    double grace)
+    implements Entry {
   public Outline {
+    abortRules = List.copyOf(Objects.requireNonNullElse(abortRules, List.of()));
     scenarios = List.copyOf(scenarios);
     rules = List.copyOf(rules);
   }
@@ -91,6 +99,7 @@ public record Outline(List<Part> scenarios, List<String> rules, double grace) im
     return new Outline(
         plan.parts().stream().map(part -> Part.of(next.next(), part.load())).toList(),
         plan.rules().stream().map(Object::toString).toList(),
+        plan.abortRules().stream().map(Object::toString).toList(),
         seconds(plan.grace()));
   }
 

@@ -18,6 +18,9 @@ import java.util.function.Supplier;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @SuppressWarnings("FieldCanBeFinal") // Jackson sets them.
 public final class Window {
+  /** Ends the name of a group that shares its name with a request, or with a step inside it. */
+  public static final String GROUP_SUFFIX = " (group)";
+
   @JsonProperty private double seconds;
   @JsonProperty private Outcomes iterations = new Outcomes();
   @JsonProperty private Outcomes missed = new Outcomes();
@@ -27,6 +30,9 @@ public final class Window {
   @JsonProperty private Map<String, Samples> timers = new LinkedHashMap<>();
   @JsonProperty private Map<String, Samples> held = new LinkedHashMap<>();
   @JsonProperty private Map<String, TableFigures> tables = new LinkedHashMap<>();
+  @JsonProperty private Map<String, ScenarioCounts> scenarios = new LinkedHashMap<>();
+  @JsonProperty private Map<String, Stalls> stalls = new LinkedHashMap<>();
+  @JsonProperty private Map<String, Stalls> sharedStalls = new LinkedHashMap<>();
   @JsonProperty private Samples lag = new Samples();
   @JsonProperty private Methods methods = new Methods();
   @JsonProperty private Statements statements = new Statements();
@@ -72,6 +78,27 @@ public final class Window {
     return entry(held, scenario, Samples::new);
   }
 
+  /** Kept for a scenario that has a schedule, or runs beside others. */
+  public ScenarioCounts scenario(String name) {
+    return entry(scenarios, name, ScenarioCounts::new);
+  }
+
+  public Map<String, ScenarioCounts> scenarios() {
+    return Collections.unmodifiableMap(scenarios);
+  }
+
+  /**
+   * A step's stalls. A stall is {@code shared} for all steps that waited in it but the first to
+   * end, so that the others add up to each stall once.
+   */
+  public Stalls stalls(String step, boolean shared) {
+    return entry(shared ? sharedStalls : stalls, step, Stalls::new);
+  }
+
+  public Map<String, Stalls> stalls(boolean shared) {
+    return Collections.unmodifiableMap(shared ? sharedStalls : stalls);
+  }
+
   /** A state table's figures, by its id. */
   public TableFigures table(String id) {
     return entry(tables, id, TableFigures::new);
@@ -114,6 +141,9 @@ public final class Window {
     other.timers.forEach((name, timer) -> timer(name).add(timer));
     other.held.forEach((name, time) -> held(name).add(time));
     other.tables.forEach((id, table) -> table(id).add(table));
+    other.scenarios.forEach((name, counts) -> scenario(name).add(counts));
+    other.stalls.forEach((name, each) -> stalls(name, false).add(each));
+    other.sharedStalls.forEach((name, each) -> stalls(name, true).add(each));
     lag.add(other.lag);
     methods.add(other.methods);
     statements.add(other.statements);
@@ -139,13 +169,24 @@ public final class Window {
   /** Each step by name, whether it ran as a group, as a leaf, or sometimes as each. */
   public Map<String, Outcomes> steps() {
     Map<String, Outcomes> all = new LinkedHashMap<>(steps);
-    groups.forEach((name, group) -> all.merge(name, group, (a, b) -> Outcomes.sum(List.of(a, b))));
-    all.values().removeIf(step -> step.count() == 0);
+    groups.forEach(
+        (name, group) ->
+            all.merge(
+                isRequest(name) ? name + GROUP_SUFFIX : name,
+                group,
+                (a, b) -> Outcomes.sum(List.of(a, b))));
+    all.replaceAll((name, step) -> step.withLongestWait());
+    all.values().removeIf(step -> step.count() + step.latency().count() == 0);
     return all;
   }
 
   public boolean isGroup(String step) {
-    return groups.containsKey(step);
+    return step.endsWith(GROUP_SUFFIX) || (groups.containsKey(step) && !isRequest(step));
+  }
+
+  private boolean isRequest(String name) {
+    Outcomes step = steps.get(name);
+    return step != null && step.isRequest();
   }
 
   public Map<String, Samples> timers() {
@@ -183,6 +224,6 @@ public final class Window {
   private Outcomes withMissed(Collection<Outcomes> parts) {
     Outcomes all = Outcomes.sum(parts);
     all.add(missed);
-    return all;
+    return all.withLongestWait();
   }
 }

@@ -1,7 +1,10 @@
 package dev.proofload.judge;
 
+import dev.proofload.Interval;
 import dev.proofload.Result;
+import dev.proofload.Rule;
 import dev.proofload.figures.GaugeKey;
+import dev.proofload.text.Numbers;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +18,8 @@ final class GaugeTotals {
     final GaugeKey key;
     final double first;
     double last;
+    double lastAt;
+    double longestGap;
     @Nullable Double limit;
 
     Course(GaugeKey key, double first) {
@@ -37,17 +42,50 @@ final class GaugeTotals {
 
   private final Map<String, Course> courses = new TreeMap<>();
 
-  void add(Map<String, Double> gauges) {
+  private double seconds;
+
+  void add(Interval interval) {
+    Map<String, Double> gauges = interval.gauges();
+    seconds += interval.measured();
     gauges.forEach(
         (name, value) ->
             GaugeKey.parse(name)
                 .ifPresent(
                     key -> {
                       Course course = courses.computeIfAbsent(name, k -> new Course(key, value));
+                      if (course.all.getCount() > 0) {
+                        course.longestGap = Math.max(course.longestGap, seconds - course.lastAt);
+                      }
+                      course.lastAt = seconds;
                       course.all.accept(value);
                       course.last = value;
                       course.limit = gauges.get(key.limitKey());
                     }));
+  }
+
+  /** For each gauge that a rule names, its worst value. A metric's name covers all its series. */
+  List<Reading> read(Rule rule, String name) {
+    return courses.values().stream()
+        .filter(
+            course -> course.key.name().equals(name) || course.key.name().startsWith(name + "{"))
+        .filter(course -> rule.step().isEmpty() || rule.step().equals(course.key.probe()))
+        .map(course -> read(rule, course))
+        .toList();
+  }
+
+  private Reading read(Rule rule, Course course) {
+    double worst = rule.isUpperLimit() ? course.all.getMax() : course.all.getMin();
+    String subject = course.key.name() + " of " + course.key.probe();
+    double unseen = Math.max(course.longestGap - 1, seconds - course.lastAt);
+    if (rule.holdsFor(worst) && unseen >= Math.max(2, seconds / 10)) {
+      return new Reading.Missing(
+          "%s was not read for %s".formatted(subject, Numbers.millis(unseen * 1000)));
+    }
+    return Reading.Value.ofTarget(
+        worst,
+        "%s was %s at its %s"
+            .formatted(
+                subject, course.key.format(worst), rule.isUpperLimit() ? "highest" : "lowest"));
   }
 
   List<Result.Gauge> results() {

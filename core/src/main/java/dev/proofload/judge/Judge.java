@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Turns a phase's totals into a verdict. {@code docs/numbers.md} gives the order of the steps. */
 final class Judge {
@@ -25,6 +26,8 @@ final class Judge {
   /** Who a broken rule is down to, in rising order of evidence against the target. */
   private enum Blame {
     NOBODY,
+    /** The rule could not be judged, which is neither a pass nor the target's fail. */
+    UNJUDGED,
     PROBE,
     GENERATOR,
     UNCLEAR,
@@ -35,16 +38,21 @@ final class Judge {
 
   private static final List<String> UNFINISHED = List.of("cut", "missed");
 
+  private final PhaseTotals phase;
   private final Outline outline;
   private final Totals totals;
+  private final boolean stopped;
 
-  private Judge(Outline outline, Totals totals) {
-    this.outline = outline;
-    this.totals = totals;
+  private Judge(PhaseTotals phase, boolean stopped) {
+    this.phase = phase;
+    this.outline = phase.outline;
+    this.totals = phase.totals;
+    this.stopped = stopped;
   }
 
-  static Judgement judge(Outline outline, Totals totals) {
-    return new Judge(outline, totals).judge();
+  /** {@code stopped} says whether the phase was interrupted or killed. */
+  static Judgement judge(PhaseTotals phase, boolean stopped) {
+    return new Judge(phase, stopped).judge();
   }
 
   private Judgement judge() {
@@ -52,8 +60,13 @@ final class Judge {
     if (rules.stream().noneMatch(Rule::replacesDefault)) {
       rules.add(Rule.DEFAULT);
     }
-    List<Finding> findings = rules.stream().map(this::check).toList();
+    List<Finding> findings =
+        Stream.concat(
+                rules.stream().map(rule -> worst(rule, Reading.of(rule, totals))),
+                phase.abortRules.rules().stream().map(this::checkAbortRule))
+            .toList();
     List<RuleResult> results = findings.stream().map(this::result).toList();
+    Optional<Shortfall.Found> behind = phase.shortfall.find(outline, totals, stopped);
     return first(totals.sentences(Event.Kind.FAULT), Verdict.INVALID, results)
         .or(() -> first(blaming(Blame.GENERATOR, findings), Verdict.INVALID, results))
         .or(() -> first(totals.sentences(Event.Kind.ABORTED), Verdict.FAIL, results))
@@ -61,8 +74,19 @@ final class Judge {
         .or(() -> first(tooFewUsers(), Verdict.INVALID, results))
         .or(() -> first(blaming(Blame.UNCLEAR, findings), Verdict.FAIL, results))
         .or(() -> first(totals.hangs.against(rules, totals), Verdict.FAIL, results))
+        .or(() -> first(new FailingSteps(totals, rules).sentences(), Verdict.FAIL, results))
+        .or(() -> behind.map(found -> fellBehind(found, results)))
         .or(() -> first(blaming(Blame.PROBE, findings), Verdict.INVALID, results))
-        .orElseGet(() -> new Judgement(Verdict.PASS, held(rules), results));
+        .or(() -> first(Coverage.untested(outline, totals), Verdict.INVALID, results))
+        .or(() -> first(blaming(Blame.UNJUDGED, findings), Verdict.INVALID, results))
+        .orElseGet(() -> new Judgement(Verdict.PASS, held(findings), results));
+  }
+
+  private Judgement fellBehind(Shortfall.Found found, List<RuleResult> results) {
+    return found.inTarget() && !totals.saturated()
+        ? new Judgement(Verdict.FAIL, "The target fell behind: " + found.sentence() + ".", results)
+        : new Judgement(
+            Verdict.INVALID, "Only " + found.sentence() + generatorCouldExplain(), results);
   }
 
   private static Optional<Judgement> first(
@@ -71,11 +95,11 @@ final class Judge {
   }
 
   private List<String> blaming(Blame blame, List<Finding> findings) {
-    long others = findings.stream().filter(finding -> finding.blame() != Blame.NOBODY).count() - 1;
+    long others =
+        findings.stream().filter(finding -> finding.blame().compareTo(Blame.UNJUDGED) > 0).count()
+            - 1;
     return findings.stream()
         .filter(finding -> finding.blame() == blame)
-        // A missing figure is mostly the effect of errors, which say more.
-        .sorted(Comparator.comparing(finding -> finding.reading() instanceof Reading.Missing))
         .map(
             f ->
                 reason(f)
@@ -83,8 +107,18 @@ final class Judge {
         .toList();
   }
 
-  private Finding check(Rule rule) {
-    return Reading.of(rule, totals).stream()
+  private Finding checkAbortRule(Rule rule) {
+    if (totals.facts(Event.Kind.ABORTED, Event.RULE).contains(rule.text())) {
+      return new Finding(rule, new Reading.Missing("it broke, and stopped the run"), Blame.TARGET);
+    }
+    List<Reading> readings = phase.abortRules.read(rule, totals);
+    return readings.isEmpty()
+        ? new Finding(rule, new Reading.Missing("it held in each stretch"), Blame.NOBODY)
+        : worst(rule, readings);
+  }
+
+  private Finding worst(Rule rule, List<Reading> readings) {
+    return readings.stream()
         .map(reading -> new Finding(rule, reading, blame(rule, reading)))
         .reduce((a, b) -> b.blame().compareTo(a.blame()) > 0 ? b : a)
         .orElseThrow();
@@ -92,7 +126,7 @@ final class Judge {
 
   private Blame blame(Rule rule, Reading reading) {
     if (!(reading instanceof Reading.Value value)) {
-      return Blame.UNCLEAR;
+      return Blame.UNJUDGED;
     } else if (rule.holdsFor(value.actual())) {
       return Blame.NOBODY;
     } else if (rule.holdsFor(value.excused())) {
@@ -101,6 +135,8 @@ final class Judge {
       return Blame.PROBE;
     } else if (!Double.isNaN(value.target()) && !rule.holdsFor(value.target())) {
       return Blame.TARGET;
+    } else if (stoppingExplains(rule)) {
+      return Blame.UNJUDGED;
     }
     boolean moreCpuCouldHelp =
         switch (rule.figure()) {
@@ -109,6 +145,18 @@ final class Judge {
           default -> rule.holdsFor(0);
         };
     return moreCpuCouldHelp && totals.saturated() ? Blame.GENERATOR : Blame.UNCLEAR;
+  }
+
+  /** A stop leaves work undone: that lowers a rate or a count, and what was due is missed. */
+  private boolean stoppingExplains(Rule rule) {
+    Outcomes iterations = totals.window(rule.stage()).iterations();
+    return stopped
+        && switch (rule.figure()) {
+          case Figure.Errors errors -> iterations.cut() == 0;
+          case Figure.Time time -> false;
+          case Figure.Rate rate -> !rule.isUpperLimit();
+          case Figure.Counter counter -> !rule.isUpperLimit();
+        };
   }
 
   /** Whether they were long enough to break a rule on time, and met enough of the work. */
@@ -136,7 +184,7 @@ final class Judge {
         finding.reading() instanceof Reading.Value value ? value.actual() : null,
         switch (finding.blame()) {
           case NOBODY -> Verdict.PASS;
-          case PROBE, GENERATOR -> Verdict.INVALID;
+          case UNJUDGED, PROBE, GENERATOR -> Verdict.INVALID;
           case UNCLEAR, TARGET -> Verdict.FAIL;
         },
         finding.reading().sentence());
@@ -144,11 +192,12 @@ final class Judge {
 
   private String reason(Finding finding) {
     String broke = "'%s' broke: %s".formatted(finding.rule(), finding.reading().sentence());
-    if (finding.blame() == Blame.GENERATOR) {
-      return broke
-          + ", but the generator itself could explain that: "
-          + generatorTrouble()
-          + worstNode();
+    if (finding.blame() == Blame.UNJUDGED) {
+      String early = finding.reading() instanceof Reading.Value ? " when the run was stopped" : "";
+      return "'%s' could not be judged: %s%s."
+          .formatted(finding.rule(), finding.reading().sentence(), early);
+    } else if (finding.blame() == Blame.GENERATOR) {
+      return broke + generatorCouldExplain();
     } else if (finding.blame() == Blame.PROBE) {
       return broke
           + ", but the collections that a probe forced in the target could explain that. Add #gc=0 to the probe.";
@@ -169,6 +218,10 @@ final class Judge {
                     + (UNFINISHED.contains(error.kind()) ? " " : " with ")
                     + error.kind())
         .orElse("");
+  }
+
+  private String generatorCouldExplain() {
+    return ", but the generator itself could explain that: " + generatorTrouble() + worstNode();
   }
 
   private String generatorTrouble() {
@@ -220,14 +273,14 @@ final class Judge {
     return reasons;
   }
 
-  private String held(List<Rule> rules) {
+  private String held(List<Finding> rules) {
     Window window = totals.window("");
     Outcomes total = window.total();
     return "%s over %s, with p99 at %s and %s."
         .formatted(
             rules.size() == 1
-                ? "'" + rules.getFirst() + "' held"
-                : "All " + rules.size() + " rules held",
+                ? "'" + rules.getFirst().rule() + "' held"
+                : rules.size() == 2 ? "Both rules held" : "All " + rules.size() + " rules held",
             Numbers.count(total.count(), "step"),
             Numbers.millis(total.latency().percentiles(99)[0] / 1e6),
             total.failed() == 0 ? "none failed" : Numbers.count(total.failed()) + " failed");

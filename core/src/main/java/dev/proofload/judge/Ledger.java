@@ -15,6 +15,7 @@ import dev.proofload.text.Numbers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,26 +30,24 @@ public final class Ledger implements Consumer<Entry> {
   private final List<Result> earlier = new ArrayList<>();
   private final Totals run = new Totals();
 
-  /** A first phase's totals are the run's, so most runs add each interval once. */
-  private Totals phase = run;
-
-  private @Nullable Outline outline;
+  private @Nullable PhaseTotals phase;
   private boolean ended;
 
   @Override
   public synchronized void accept(Entry entry) {
     if (entry instanceof Outline next) {
-      if (outline != null) {
-        earlier.add(phase(outline, true));
-        phase = new Totals();
+      if (phase != null) {
+        earlier.add(phase(phase, true));
       }
-      outline = next;
+      // A first phase's totals are the run's, so most runs add each interval once.
+      phase = new PhaseTotals(next, phase == null ? run : new Totals());
       open().forEach(totals -> totals.begin(next));
-    } else if (entry instanceof Entry.Steered steered) {
-      outline = steered.outline();
-      open().forEach(totals -> totals.steer(steered.outline()));
+    } else if (entry instanceof Entry.Steered(Outline steered) && phase != null) {
+      phase.outline = steered;
+      open().forEach(totals -> totals.steer(steered));
     } else if (entry instanceof Interval interval) {
       open().forEach(totals -> totals.add(interval));
+      Optional.ofNullable(phase).ifPresent(current -> current.add(interval));
     } else if (entry instanceof Entry.End(List<Event> events)) {
       open().forEach(totals -> events.forEach(totals::add));
       ended = true;
@@ -56,7 +55,7 @@ public final class Ledger implements Consumer<Entry> {
   }
 
   private List<Totals> open() {
-    return earlier.isEmpty() ? List.of(run) : List.of(run, phase);
+    return earlier.isEmpty() || phase == null ? List.of(run) : List.of(run, phase.totals);
   }
 
   /** The phases so far, taking the latest as finished. */
@@ -66,7 +65,7 @@ public final class Ledger implements Consumer<Entry> {
 
   private List<Result> phases(boolean finished) {
     return Stream.concat(
-            earlier.stream(), Stream.ofNullable(outline).map(last -> phase(last, finished)))
+            earlier.stream(), Stream.ofNullable(phase).map(last -> phase(last, finished)))
         .toList();
   }
 
@@ -82,33 +81,25 @@ public final class Ledger implements Consumer<Entry> {
           new Judgement(Verdict.INVALID, why.isEmpty() ? KILLED : why.getFirst(), List.of());
       return result(run, nothing, false, phases);
     }
-    Result worst = phases.reversed().stream().max(Comparator.comparing(Result::verdict)).get();
-    String which =
-        phases.size() == 1
-            ? ""
-            : worst.passed()
-                ? "All " + phases.size() + " phases passed. In the last: "
-                : "In phase " + (phases.indexOf(worst) + 1) + " of " + phases.size() + ": ";
-    return result(
-        run,
-        new Judgement(worst.verdict(), which + worst.reason(), worst.rules()),
-        phases.stream().allMatch(Result::complete),
-        phases);
+    return result(run, WorstPhase.of(phases), phases.stream().allMatch(Result::complete), phases);
   }
 
-  private Result phase(Outline outline, boolean finished) {
-    Judgement judgement = Judge.judge(outline, phase);
-    List<String> interrupted = finished ? phase.sentences(Event.Kind.INTERRUPTED) : List.of(KILLED);
-    List<String> early = new ArrayList<>(interrupted);
-    early.addAll(phase.sentences(Event.Kind.EXHAUSTED));
-    String reason =
-        early.isEmpty() ? judgement.reason() : early.getFirst() + " " + judgement.reason();
+  private static Result phase(PhaseTotals phase, boolean finished) {
+    Totals totals = phase.totals;
+    List<String> stops = finished ? totals.sentences(Event.Kind.INTERRUPTED) : List.of(KILLED);
+    Judgement judgement = Judge.judge(phase, !stops.isEmpty());
+    String early = stops.isEmpty() ? Coverage.earlyEnd(phase.outline, totals) : stops.getFirst();
+    String unfinished = judgement.verdict() == Verdict.PASS ? Coverage.unfinished(totals) : "";
     return result(
-        phase,
-        new Judgement(judgement.verdict(), reason, judgement.rules()),
-        interrupted.isEmpty()
-            && phase.sentences(Event.Kind.ABORTED).isEmpty()
-            && phase.window("").seconds() > 0,
+        totals,
+        new Judgement(
+            judgement.verdict(),
+            (early + " " + judgement.reason()).strip() + unfinished,
+            judgement.rules()),
+        stops.isEmpty()
+            && totals.sentences(Event.Kind.ABORTED).isEmpty()
+            && Coverage.untested(phase.outline, totals).isEmpty()
+            && totals.window("").seconds() > 0,
         List.of());
   }
 
@@ -145,7 +136,7 @@ public final class Ledger implements Consumer<Entry> {
         Result.Method.of(window.methods()),
         window.statements().all(),
         totals.tables(),
-        totals.probed.results(),
+        totals.probed("").results(),
         new Result.Generator(
             Latency.of(window.lag()),
             totals.paused(),
@@ -167,7 +158,7 @@ public final class Ledger implements Consumer<Entry> {
         all.cut() + window.cutThinking(),
         window.cutThinking(),
         all.missed(),
-        window.seconds() > 0 ? all.begun() / window.seconds() : 0,
+        all.rate(window.seconds()),
         Latency.of(all.latency()),
         Latency.of(all.service()));
   }
@@ -190,6 +181,15 @@ public final class Ledger implements Consumer<Entry> {
       notes.add(
           "For %s the users waited and no step succeeded. They sent nothing meanwhile, so the percentiles understate it."
               .formatted(Numbers.millis(totals.hangs.seconds() * 1000)));
+    }
+    StallCorrection stalls = new StallCorrection(totals, "", "");
+    double stalledP99 = stalls.millis("p99");
+    if (stalls.stalledMillis() >= 1000
+        && stalledP99 > 2 * Reading.millis("p99", window.total().latency())
+        && totals.hangs.seconds() == 0) {
+      notes.add(
+          "All users were stalled for %s and sent nothing meanwhile. Under a schedule p99 would be %s, and rules are held to that."
+              .formatted(Numbers.millis(stalls.stalledMillis()), Numbers.millis(stalledP99)));
     }
     if (totals.collections.getCount() > 0) {
       notes.add(

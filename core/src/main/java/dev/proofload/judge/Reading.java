@@ -33,33 +33,41 @@ sealed interface Reading {
    *     if it cannot be told apart
    * @param excused with the generator's own delays taken out
    */
-  record Value(double actual, double target, double excused, String sentence) implements Reading {}
+  record Value(double actual, double target, double excused, String sentence) implements Reading {
+    /** A figure that was measured inside the target, so that the generator has no part in it. */
+    static Value ofTarget(double actual, String sentence) {
+      return new Value(actual, actual, actual, sentence);
+    }
+  }
 
-  /** For each step that the rule covers, its reading; the worst first. */
+  /** A reading for each step, timer, method or gauge that the rule covers; the worst first. */
   static List<Reading> of(Rule rule, Totals totals) {
     Window window = totals.window(rule.stage());
-    if (rule.figure() instanceof Figure.Counter counter) {
-      return List.of(counter(counter, window.counters()));
-    }
-
-    if (rule.step().isEmpty()) {
-      return List.of(read(rule, "", window.iterations(), window.total(), totals));
-    }
-    Map<String, Outcomes> steps = window.steps();
     List<Reading> readings = new ArrayList<>();
-    steps.forEach(
-        (name, step) -> {
-          if (rule.step().equals(Rule.EACH_STEP) || rule.step().equals(name)) {
-            readings.add(read(rule, name, step, step, totals));
-          }
-        });
+    if (rule.figure() instanceof Figure.Counter counter) {
+      readings.addAll(CounterReadings.of(rule, counter, totals));
+    } else if (rule.step().isEmpty()) {
+      readings.add(read(rule, "", window.iterations(), window.total(), totals));
+    } else {
+      window
+          .steps()
+          .forEach(
+              (name, step) -> {
+                if (covers(rule, name, step)) {
+                  readings.add(read(rule, name, step, step, totals));
+                }
+              });
+      if (readings.isEmpty()) {
+        readings.addAll(TimerReadings.of(rule, totals));
+      }
+    }
     if (readings.isEmpty()) {
       return List.of(
           new Missing(
               "no step '%s' ran (the steps that ran: %s)"
-                  .formatted(rule.step(), Text.list(steps.keySet()))));
+                  .formatted(rule.step(), Text.list(window.steps().keySet()))));
     }
-    int worse = rule.holdsFor(Double.NEGATIVE_INFINITY) ? -1 : 1;
+    int worse = rule.isUpperLimit() ? -1 : 1;
     readings.sort(
         Comparator.comparingDouble(
             reading ->
@@ -67,27 +75,58 @@ sealed interface Reading {
     return readings;
   }
 
+  /** A name that is both a request's and a group's covers both. */
+  private static boolean covers(Rule rule, String name, Outcomes step) {
+    if (rule.step().equals(Rule.EACH_STEP)) {
+      // With a count of 0, the step only waited in this window, and has nothing but a time.
+      return step.count() > 0 || (rule.figure() instanceof Figure.Time && rule.isUpperLimit());
+    }
+    return name.equals(rule.step()) || name.equals(rule.step() + Window.GROUP_SUFFIX);
+  }
+
+  /** A time figure of some samples, in milliseconds. */
+  static double millis(String key, Samples samples) {
+    return TIMES.getOrDefault(key, Latency::max).applyAsDouble(Latency.of(samples));
+  }
+
+  private static Reading time(String key, String step, Outcomes steps, StallCorrection stalls) {
+    String of = step.isEmpty() ? "" : " of " + step;
+    if (steps.latency().count() == 0) {
+      return new Missing(
+          steps.count() == 0
+              ? "nothing was measured"
+              : "there is no latency" + of + ", since every attempt failed");
+    }
+    double sampled = millis(key, steps.latency());
+    double corrected = stalls.millis(key);
+    return new Value(
+        Math.max(sampled, corrected),
+        steps.service().count() == 0
+            ? Double.NaN
+            : Math.max(millis(key, steps.service()), corrected),
+        Math.max(millis(key, steps.net()), corrected),
+        corrected > sampled
+            ? "all users were stalled for %s, which under a schedule makes %s%s %s (of what they sent, it was %s)"
+                .formatted(
+                    Numbers.millis(stalls.stalledMillis()),
+                    key,
+                    of,
+                    Numbers.millis(corrected),
+                    Numbers.millis(sampled))
+            : key + of + " was " + Numbers.millis(sampled));
+  }
+
   /** For one step, {@code iterations} and {@code steps} are both that step. */
   private static Reading read(
       Rule rule, String step, Outcomes iterations, Outcomes steps, Totals totals) {
+    if (rule.figure() instanceof Figure.Time(String key)) {
+      return time(key, step, steps, new StallCorrection(totals, step, rule.stage()));
+    }
     Window window = totals.window(rule.stage());
     String of = step.isEmpty() ? "" : " of " + step;
     boolean wantsRate = rule.figure() instanceof Figure.Rate && !rule.holdsFor(0);
     if (iterations.count() + steps.count() == 0 && !wantsRate) {
       return new Missing("nothing was measured");
-    }
-    if (rule.figure() instanceof Figure.Time(String key)) {
-      if (steps.latency().count() == 0) {
-        return new Missing("there is no latency" + of + ", since every attempt failed");
-      }
-      ToDoubleFunction<Samples> figure =
-          samples -> TIMES.getOrDefault(key, Latency::max).applyAsDouble(Latency.of(samples));
-      double actual = figure.applyAsDouble(steps.latency());
-      return new Value(
-          actual,
-          steps.service().count() == 0 ? Double.NaN : figure.applyAsDouble(steps.service()),
-          figure.applyAsDouble(steps.net()),
-          key + of + " was " + Numbers.millis(actual));
     }
     if (rule.figure() instanceof Figure.Errors) {
       // Failures end early, so leaving out those who still think would inflate their share.
@@ -113,14 +152,13 @@ sealed interface Reading {
     if (seconds <= 0) {
       return new Missing("no time was measured");
     }
-    double rate = iterations.begun() / seconds;
-    // A step's rate has its failures in it, and that of the iterations does not.
-    long lost = of.isEmpty() ? iterations.failed() - iterations.cut() - iterations.missed() : 0;
+    double rate = iterations.rate(seconds);
+    long lost = iterations.failed() - iterations.cut() - iterations.missed();
     boolean byErrors = lost > 0 && (rate == 0 || rule.holdsFor(rate + lost / seconds));
     return new Value(
         rate,
         byErrors ? rate : Double.NaN,
-        iterations.begun() / Math.max(seconds - totals.paused(), 1e-9),
+        iterations.rate(Math.max(seconds - totals.paused(), 1e-9)),
         "the rate%s was %s"
             .formatted(of.isEmpty() ? " of successful iterations" : of, Numbers.rate(rate)));
   }
@@ -128,34 +166,6 @@ sealed interface Reading {
   /** The failed share, with some of the failures forgiven. */
   private static double share(Outcomes outcomes, long all, ToLongFunction<Outcomes> forgiven) {
     return all == 0 ? 0 : (double) (outcomes.failed() - forgiven.applyAsLong(outcomes)) / all;
-  }
-
-  private static Reading counter(Figure.Counter figure, Map<String, Long> counters) {
-    boolean ratio = !figure.per().isEmpty();
-    Long amount = counters.get(figure.name());
-    Long per = ratio ? counters.get(figure.per()) : Long.valueOf(1);
-    if (amount == null || per == null) {
-      return new Missing(
-          "nothing counted '%s' (the counters: %s; count 0 to make one known)"
-              .formatted(
-                  amount == null ? figure.name() : figure.per(), Text.list(counters.keySet())));
-    } else if (per == 0) {
-      return new Missing(figure.per() + " was 0, so there is no ratio");
-    }
-    double actual = (double) amount / per;
-    return new Value(
-        actual,
-        Double.NaN,
-        actual,
-        ratio
-            ? "%s / %s was %s (%s / %s)"
-                .formatted(
-                    figure.name(),
-                    figure.per(),
-                    Numbers.figure(actual),
-                    Numbers.count(amount),
-                    Numbers.count(per))
-            : figure.name() + " was " + Numbers.count(amount));
   }
 
   private static Map<String, ToDoubleFunction<Latency>> times() {

@@ -4,6 +4,7 @@ import dev.proofload.BadInput;
 import dev.proofload.Rule;
 import dev.proofload.Rule.Comparison;
 import dev.proofload.Rule.Figure;
+import dev.proofload.figures.GaugeKey;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Text;
 import java.math.BigDecimal;
@@ -24,7 +25,7 @@ public final class RuleSyntax {
                   .formatted(NAME, NAME)
               + "(?<value>[^<>]+?)(?:\\s+during\\s+(?<stage>.+?))?(?:\\s+over\\s+(?<over>\\d.*))?",
           Pattern.CASE_INSENSITIVE);
-  private static final Pattern NUMBER = Pattern.compile("(-?\\d*\\.?\\d+)\\s*(%|/s|)");
+  private static final Pattern NUMBER = Pattern.compile("(-?\\d*\\.?\\d+)\\s*(%|/s|MB|)");
   private static final Pattern LIKE_A_PERCENTILE = Pattern.compile("p[\\d.]+|avg|average|median");
 
   private RuleSyntax() {}
@@ -48,7 +49,7 @@ public final class RuleSyntax {
     String step = optional(parts, "step");
     String value = parts.group("value").strip();
     Figure figure = figure(text, parts.group("figure"), optional(parts, "per"), value);
-    if (figure instanceof Figure.Counter counter && !step.isEmpty()) {
+    if (figure instanceof Figure.Counter counter && !step.isEmpty() && !isGauge(step, counter)) {
       throw bad(
           text,
           "A step has no figure '%s'. Use %s, errors or rate."
@@ -68,6 +69,11 @@ public final class RuleSyntax {
         limit(text, figure, value),
         optional(parts, "stage"),
         over.isEmpty() ? Duration.ZERO : time(text, over));
+  }
+
+  /** A probe's name, such as {@code pid:4711}, may stand where a step's does. */
+  private static boolean isGauge(String step, Figure.Counter figure) {
+    return figure.per().isEmpty() && (step.contains(":") || GaugeKey.USUAL.contains(figure.name()));
   }
 
   private static Figure figure(String text, String name, String per, String value) {
@@ -99,6 +105,10 @@ public final class RuleSyntax {
         switch (figure) {
           case Figure.Errors errors -> new Units(List.of("%"), "a share, as in errors < 1%");
           case Figure.Rate rate -> new Units(List.of("", "/s"), "a number, as in rate > 100");
+          case Figure.Counter gauge when inPercent(gauge) ->
+              new Units(List.of("", "%"), "a percentage, as in cpu_percent < 80");
+          case Figure.Counter gauge when gauge.per().isEmpty() && gauge.name().endsWith("_mb") ->
+              new Units(List.of("", "MB"), "megabytes, as in heap_mb < 500");
           case Figure.Counter counter when counter.per().isEmpty() ->
               new Units(List.of(""), "a counter a plain number, or use errors or a ratio of two");
           default -> new Units(List.of("", "%"), "a number or a share, as in missed / calls < 3%");
@@ -108,8 +118,14 @@ public final class RuleSyntax {
       throw bad(text, "'%s' does not fit the figure. Give %s.".formatted(value, units.example()));
     }
     return new BigDecimal(number.group(1))
-        .movePointLeft(number.group(2).equals("%") ? 2 : 0)
+        .movePointLeft(number.group(2).equals("%") && !inPercent(figure) ? 2 : 0)
         .doubleValue();
+  }
+
+  private static boolean inPercent(Figure figure) {
+    return figure instanceof Figure.Counter(String name, String per)
+        && per.isEmpty()
+        && name.endsWith("_percent");
   }
 
   private static Duration time(String text, String value) {

@@ -3,6 +3,7 @@ package dev.proofload.judge;
 import dev.proofload.figures.Event;
 import dev.proofload.figures.Outline;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -64,6 +65,13 @@ final class Spans {
       }
     }
     return active.isEmpty() ? 0 : (stage.isEmpty() ? measured : length(all)) - length(active);
+  }
+
+  /** Whether two steps belong to one scenario, as far as is known. */
+  boolean shareScenario(String step, String other) {
+    Set<Integer> own = owners.get(step);
+    Set<Integer> others = owners.get(other);
+    return parts.size() < 2 || own == null || others == null || !Collections.disjoint(own, others);
   }
 
   private void own(String step, int scenario) {

@@ -14,7 +14,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The sum of intervals, without their warm-up. Its size does not grow with their number. */
 public final class Totals {
@@ -29,7 +31,8 @@ public final class Totals {
   private final Set<Event> events = new LinkedHashSet<>();
   private final TableTotals tables = new TableTotals();
   private final List<Spans> phases = new ArrayList<>(List.of(new Spans()));
-  final GaugeTotals probed = new GaugeTotals();
+  private final Map<String, GaugeTotals> probed = new HashMap<>();
+  private final Set<String> declared = new LinkedHashSet<>();
   final Map<String, NodeFigures> nodes = new LinkedHashMap<>();
   final Hangs hangs = new Hangs();
 
@@ -65,7 +68,15 @@ public final class Totals {
     users = Math.max(users, interval.users());
     if (measured.seconds() > 0) {
       interval.gauges().forEach((name, value) -> gauge(name).accept(value));
-      probed.add(interval.gauges());
+      probed("").add(interval);
+      interval
+          .windows()
+          .forEach(
+              (name, window) -> {
+                if (window.seconds() > 0 && !name.isEmpty()) {
+                  probed(name).add(interval);
+                }
+              });
       interval.nodes().forEach(node -> nodes.merge(node.name(), node, NodeFigures::plus));
       hangs.add(interval, users);
       busySeconds +=
@@ -94,6 +105,7 @@ public final class Totals {
 
   private void learn(Map<String, String> facts) {
     phases.getLast().learn(facts);
+    Optional.ofNullable(facts.get(Event.DECLARED)).ifPresent(declared::add);
     String collected = facts.get(Event.COLLECTED);
     if (collected != null && measured.seconds() > 0) {
       collections.accept(Double.parseDouble(collected));
@@ -115,6 +127,29 @@ public final class Totals {
   /** A stage by name, or all of the measured time for the empty name. */
   public Window window(String stage) {
     return stage.isEmpty() ? measured : stages.computeIfAbsent(stage, name -> new Window());
+  }
+
+  /** The probes' gauges in a stage, or in all of the measured time for the empty name. */
+  GaugeTotals probed(String stage) {
+    return probed.computeIfAbsent(stage, name -> new GaugeTotals());
+  }
+
+  /** The steps that a scenario said it can run, and that never ran in the measured time. */
+  List<String> stepsNeverRun() {
+    Set<String> ran = measured.steps().keySet();
+    return declared.stream().filter(step -> !ran.contains(step)).toList();
+  }
+
+  boolean shareScenario(String step, String other) {
+    return phases.getLast().shareScenario(step, other);
+  }
+
+  /** One fact, from each event of a kind that has it. */
+  List<String> facts(Event.Kind kind, String fact) {
+    return events.stream()
+        .filter(event -> event.kind() == kind)
+        .flatMap(event -> Stream.ofNullable(event.facts().get(fact)))
+        .toList();
   }
 
   DoubleSummaryStatistics gauge(String name) {

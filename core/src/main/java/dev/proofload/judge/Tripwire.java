@@ -7,6 +7,7 @@ import dev.proofload.figures.Window;
 import dev.proofload.spi.Lookout;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
 import java.util.Optional;
 
 /** Watches a rule over a sliding stretch of measured time, to stop a hopeless run early. */
@@ -22,7 +23,12 @@ public final class Tripwire implements Lookout {
 
   public Tripwire(Rule rule) {
     this.rule = rule;
-    this.seconds = rule.over().isZero() ? DEFAULT_SECONDS : rule.over().toNanos() / 1e9;
+    this.seconds = stretchOf(rule);
+  }
+
+  /** How many seconds a rule looks back. */
+  static double stretchOf(Rule rule) {
+    return rule.over().isZero() ? DEFAULT_SECONDS : rule.over().toNanos() / 1e9;
   }
 
   /** The event that should stop the run, if this interval completes a stretch that breaks it. */
@@ -52,7 +58,8 @@ public final class Tripwire implements Lookout {
             new Event(
                 Event.Kind.ABORTED,
                 "Stopped after %.0f s because '%s' broke: %s."
-                    .formatted(interval.start() + interval.seconds(), rule, value.sentence())));
+                    .formatted(interval.start() + interval.seconds(), rule, value.sentence()),
+                Map.of(Event.RULE, rule.text())));
       }
     }
     return Optional.empty();

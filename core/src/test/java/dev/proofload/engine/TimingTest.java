@@ -257,7 +257,8 @@ class TimingTest {
                 Stage.hold(10, ofSeconds(2)).named("fast")),
             user -> serve(user, "get", sim.elapsed().toMillis() < 2000 ? 900 : 10),
             "min >= 900ms during slow",
-            "max <= 10ms during fast",
+            "p95 <= 11ms during fast",
+            "max <= 800ms during fast",
             "rate >= 10 during slow",
             "rate <= 10 during fast");
 

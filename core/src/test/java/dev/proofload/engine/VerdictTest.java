@@ -364,7 +364,7 @@ class VerdictTest {
 
     assertThat(result.rules())
         .extracting(Result.RuleResult::verdict)
-        .containsExactly(Verdict.PASS, Verdict.FAIL, Verdict.FAIL, Verdict.PASS);
+        .containsExactly(Verdict.PASS, Verdict.FAIL, Verdict.INVALID, Verdict.PASS);
   }
 
   @Test

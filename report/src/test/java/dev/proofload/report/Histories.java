@@ -180,7 +180,7 @@ final class Histories {
   }
 
   private static void record(Outcomes outcomes, boolean fails, long wait, long nanos) {
-    outcomes.begin();
+    outcomes.complete(1);
     outcomes.add(fails ? Outcomes.End.FAILED : Outcomes.End.OK, wait + nanos, nanos, wait + nanos);
   }
 }

@@ -40,7 +40,7 @@ class ReportsTest {
     Window window = new Window();
     long nanos = millis * 1_000_000;
     for (Outcomes outcomes : List.of(window.started(), window.step(step, false))) {
-      outcomes.begin();
+      outcomes.complete(1);
       outcomes.add(Outcomes.End.OK, nanos, nanos, nanos);
     }
     window.cover(1);

@@ -69,13 +69,13 @@ final class Catalog {
     End end = sort.error() == null ? End.OK : End.TIMED_OUT;
     Outcomes step = window.step(sort.key().step(), group);
     step.add(end, nanos, nanos, nanos);
-    step.begin();
+    step.complete(sort.error() == null ? 1 : 0);
     if (group) {
       return;
     }
     window.started().add(end, nanos, nanos, nanos);
     if (sort.error() == null) {
-      window.started().begin();
+      window.started().complete(1);
     } else {
       window.error(sort.error());
     }

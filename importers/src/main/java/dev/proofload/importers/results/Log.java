@@ -95,6 +95,7 @@ public final class Log implements AutoCloseable {
     return new Outline(
         List.of(new Outline.Part(format, false, false, List.of(stage), 0, "", 0, 0, users)),
         rules.stream().map(Rule::toString).toList(),
+        List.of(),
         0);
   }
 

@@ -1,0 +1,74 @@
+package dev.proofload.engine;
+
+import static dev.proofload.spi.Instruments.NEVER;
+
+/**
+ * How long one step of a scheduled scenario takes before a backlog can have formed.
+ *
+ * <p>A rate counts what was completed. But a healthy server with 1 s replies has a second's work in
+ * flight when the load ends, which is no shortfall. So work that took its usual time counts when it
+ * was due, and only slower work counts later, by its {@linkplain #delay delay}.
+ *
+ * <p>Any lane may use it. A lost update only drops one sample of many, so there is no lock.
+ */
+final class Baseline {
+  private static final long SECOND = 1_000_000_000;
+  private static final long UNKNOWN = -1;
+
+  /** The slowest of the runs that fell due first, in the warm-up or in the measured time. */
+  private static final class EarlyRuns {
+    volatile long until = UNKNOWN;
+    volatile long slowest = NEVER;
+
+    void add(long origin, long latency, long length) {
+      if (until == UNKNOWN) {
+        until = origin + length;
+        slowest = latency;
+      } else if (origin < until && latency > slowest) {
+        slowest = latency;
+      }
+    }
+  }
+
+  private final EarlyRuns first = new EarlyRuns();
+  private final EarlyRuns firstMeasured = new EarlyRuns();
+  private final long warmup;
+  private final long earlyLength;
+  private volatile long fastest = NEVER;
+
+  /** Set if the first reply outlasted its stage, as when the target is frozen from the start. */
+  private volatile boolean unknowable;
+
+  Baseline(Timeline timeline) {
+    warmup = timeline.warmup();
+    earlyLength = Math.min(SECOND, (timeline.end() - warmup) / 10);
+  }
+
+  /** Learns from a success. {@code inTime} says whether it ended in the stage where it began. */
+  void learn(long origin, long latency, boolean inTime) {
+    if (!known() && (unknowable || !inTime)) {
+      unknowable = true;
+      return;
+    }
+    first.add(origin, latency, earlyLength);
+    if (origin >= warmup) {
+      firstMeasured.add(origin, latency, earlyLength);
+    }
+    if (latency < fastest) {
+      fastest = latency;
+    }
+  }
+
+  boolean known() {
+    return fastest != NEVER;
+  }
+
+  /** 0 for a run that took its usual time, give or take a tenth; else its time over the fastest. */
+  long delay(long origin, long latency) {
+    if (!known()) {
+      return latency;
+    }
+    long usual = origin < warmup ? first.slowest : Math.min(first.slowest, firstMeasured.slowest);
+    return latency - latency / 10 <= usual ? 0 : latency - fastest;
+  }
+}
