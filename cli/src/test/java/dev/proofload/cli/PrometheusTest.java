@@ -85,15 +85,60 @@ class PrometheusTest {
 
   /** Each query, at a moment of the run, gives numbers. */
   private void drawDashboard(JsonNode moment) throws IOException {
-    List<String> queries =
-        Json.MAPPER.readTree(Path.of("../docs/grafana-dashboard.json")).findValuesAsString("expr");
+    List<String> queries = dashboardQueries();
     assertThat(queries).hasSizeGreaterThan(10);
     for (String query : queries) {
-      String filled = query.replace("$instance", ".*").replace("$__rate_interval", "1m");
-      assertThat(query(filled, moment.at("/0/value/1").asString()))
+      assertThat(query(query, moment.at("/0/value/1").asString()))
           .as(query)
           .anyMatch(series -> !series.at("/value/1").asString().equals("NaN"));
     }
+  }
+
+  private static List<String> dashboardQueries() {
+    return Json.MAPPER
+        .readTree(Path.of("../docs/grafana-dashboard.json"))
+        .findValuesAsString("expr")
+        .stream()
+        .map(
+            query ->
+                query
+                    .replace("$instance", ".*")
+                    .replace("$__rate_interval_ms", "60000")
+                    .replace("$__rate_interval", "1m"))
+        .toList();
+  }
+
+  /** An error's series begins at the size of its first burst, so its rate alone stays at 0. */
+  @Test
+  void theDashboardShowsTheFirstBurstOfAnErrorAndLaterOnes() throws Exception {
+    Path promtool = Programs.require("promtool", Path.of("../target/programs/usr/bin"));
+    String errors =
+        dashboardQueries().stream()
+            .filter(q -> q.contains("errors_total"))
+            .findFirst()
+            .orElseThrow();
+    Path test =
+        Files.writeString(
+            folder.resolve("test.yml"),
+            """
+            tests:
+              - interval: 5s
+                input_series:
+                  - series: 'proofload_errors_total{instance="a", step="s", kind="k"}'
+                    values: _x23 120x36 180x24
+                promql_expr_test:
+                  - {expr: '%1$s', eval_time: 130s, exp_samples: [{labels: '{step="s", kind="k"}', value: 2}]}
+                  - {expr: '%1$s', eval_time: 200s, exp_samples: [{labels: '{step="s", kind="k"}', value: 0}]}
+                  - {expr: 'round(%1$s)', eval_time: 320s, exp_samples: [{labels: '{step="s", kind="k"}', value: 1}]}
+            """
+                .formatted(errors));
+    Process check =
+        new ProcessBuilder(promtool.toAbsolutePath().toString(), "test", "rules", test.toString())
+            .redirectErrorStream(true)
+            .start();
+    String said = new String(check.getInputStream().readAllBytes(), UTF_8);
+
+    assertThat(check.waitFor()).as(said).isZero();
   }
 
   private Process start(Path program, String target) throws IOException {

@@ -43,7 +43,7 @@ class SoakCommandTest {
     write("stubborn.sh", STUBBORN);
     return write(
         "plan.yaml",
-        "soak: %s\nmodules:\n  =stubborn: {command: [sh, stubborn.sh, \"${token}\"]}\n"
+        "soak: %s\nmodules:\n  =stubborn: {command: [sh, stubborn.sh, \"${token}\"], until_stopped: true}\n"
             .formatted(soak));
   }
 
@@ -139,7 +139,7 @@ class SoakCommandTest {
             soak: {duration: 2s, module_time: 2s, concurrent: 6}
             seed: 1
             modules:
-              patient: {command: [sleep, "100"]}
+              patient: {command: [sleep, "100"], until_stopped: true}
               broken: {command: [sh, -c, "trap '' TERM; echo 'Warning: low'; echo disk full; exit 3"]}
             """);
     JsonNode json = soak("--hang-after 1m", plan);
@@ -149,6 +149,46 @@ class SoakCommandTest {
     assertThat(json.get("findings")).hasSize(1);
     assertThat(json.at("/findings/0/sentence").asString()).contains("'broken' failed", "exit 3");
     assertThat(json.at("/errors/0/sample").asString()).isEqualTo("disk full");
+  }
+
+  @Test
+  void aCommandThatNeverEndsIsAHangUnlessItSaysSo() throws IOException {
+    String module = "mod_name=sleep\ncmd_line=1000\n";
+    JsonNode json =
+        soak("--duration 300ms --concurrent 1 --hang-after 500ms", write("oemstress.ini", module));
+
+    assertThat(json.at("/findings/0/kind").asString()).isEqualTo("hang");
+    assertThat(json.at("/findings/0/sentence").asString()).contains("until_stopped");
+    assertThat(json.at("/modules/0/passed").asLong()).isZero();
+
+    Path declared = write("declared.ini", module + "until_stopped=true\n");
+    Outcome outcome =
+        Outcome.of("soak --duration 300ms --concurrent 1", declared, "--out", folder.resolve("b"));
+    assertThat(outcome.status()).as(outcome.err()).isZero();
+  }
+
+  @Test
+  void aCommandMayFinishLateAndEveryBrokenRuleIsShown() throws IOException {
+    Path plan =
+        write(
+            "plan.yaml",
+            """
+            soak: {duration: 200ms, concurrent: 1}
+            modules:
+              late: {command: [sh, -c, "sleep 0.6; touch finished"]}
+            """);
+    Path run = folder.resolve("run");
+    Outcome outcome = Outcome.of("soak --require p50<1ms --require max<2ms", plan, "--out", run);
+
+    assertThat(folder.resolve("finished")).as(outcome.err()).exists();
+    assertThat(outcome.status()).isOne();
+    assertThat(outcome.out() + outcome.err())
+        .containsPattern("p50 ?< ?1ms")
+        .containsPattern("max ?< ?2ms");
+    assertThat(run.resolve("report.html"))
+        .content()
+        .containsPattern("p50 ?&lt; ?1ms")
+        .containsPattern("max ?&lt; ?2ms");
   }
 
   @Test

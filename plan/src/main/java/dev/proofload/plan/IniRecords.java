@@ -24,7 +24,7 @@ final class IniRecords {
   static final String CONDITION = "os_comp";
 
   private static final List<String> KEYS =
-      List.of(NAME, "cmd_line", "dependency", CONDITION, "min_runtime");
+      List.of(NAME, "cmd_line", "dependency", CONDITION, "min_runtime", "until_stopped");
   private static final int MOST_BYTES = 1 << 20;
   private static final int LONGEST_CONDITION = 10_000;
 

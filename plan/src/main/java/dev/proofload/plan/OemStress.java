@@ -72,7 +72,13 @@ public final class OemStress {
                     .filter(need -> !need.isBlank())
                     .map(need -> beside(needs, unquoted(need.strip())))
                     .toList());
-    return condition.blame(() -> module.when(unquoted(condition.text())));
+    SoakModule conditional = condition.blame(() -> module.when(unquoted(condition.text())));
+    Value untilStopped = keys.getOrDefault("until_stopped", none);
+    return switch (unquoted(untilStopped.text()).toLowerCase(Locale.ROOT)) {
+      case "true" -> untilStopped.blame(conditional::untilStopped);
+      case "false", "" -> conditional;
+      default -> throw untilStopped.mistake("until_stopped is true or false.");
+    };
   }
 
   private SoakModule.Body body(Value name, String program, Value arguments) {
@@ -85,7 +91,7 @@ public final class OemStress {
       return new SoakModule.Unsupported("a .dll is not supported; use a program, a plan or Java");
     } else if (!program.contains(".") || !List.of("yaml", "yml", "java").contains(type)) {
       words.addFirst(program.replace('\\', '/'));
-      return new SoakModule.Command(words, file.path().resolveSibling(""), none -> {});
+      return new SoakModule.Command(words, file.path().resolveSibling(""), none -> {}, false);
     } else if (!Files.isRegularFile(Inputs.place(path))) {
       return new SoakModule.Unsupported("there is no file " + Text.plain(path.toString()));
     }

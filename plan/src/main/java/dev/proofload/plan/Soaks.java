@@ -55,6 +55,10 @@ record Soaks(Node root, Constants fixed, Path file) {
                           Shape.listOf(TEXT),
                           "A program and its arguments, run in the plan's folder with no shell."),
                       optional(
+                          "until_stopped",
+                          Shape.FLAG,
+                          "The command runs until it gets SIGTERM. Otherwise one that does not end is a hang."),
+                      optional(
                           "start",
                           Steps.LIST,
                           "Each time that the module is drawn, before its passes."),
@@ -99,6 +103,9 @@ record Soaks(Node root, Constants fixed, Path file) {
     SoakModule module = entry.key().place().blame(() -> SoakModule.of(entry.name(), body));
     module = keys.change(module, "weight", (it, node) -> it.weight(fixed.number(node)));
     module = keys.change(module, "min_time", (it, node) -> it.minTime(fixed.time(node)));
+    module =
+        keys.change(
+            module, "until_stopped", (it, node) -> fixed.flag(node) ? it.untilStopped() : it);
     module = keys.change(module, "when", (it, node) -> it.when(fixed.shown(node)));
     return module.needs(
         keys.items("needs").stream().map(node -> file.resolveSibling(fixed.shown(node))).toList());
@@ -116,6 +123,6 @@ record Soaks(Node root, Constants fixed, Path file) {
       }
     }
     Path folder = file.resolveSibling("");
-    return node.place().blame(() -> new SoakModule.Command(words, folder, fixed.hidden()));
+    return node.place().blame(() -> new SoakModule.Command(words, folder, fixed.hidden(), false));
   }
 }

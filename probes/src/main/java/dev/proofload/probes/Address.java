@@ -19,21 +19,31 @@ import java.util.regex.Pattern;
 /**
  * A probe's URL, with its login taken out. The login and the query are secrets.
  *
+ * @param port -1 if none is given
  * @param options what follows {@code #}, split at commas
  */
-record Address(URI uri, String user, String password, List<String> options) implements Secrets {
+record Address(URI uri, String host, int port, String user, String password, List<String> options)
+    implements Secrets {
   /** The login ends at the last {@code @}, since passwords come unescaped. */
   private static final Pattern PARTS =
       Pattern.compile("(?s)(\\w+://)(?:([^:/]*)(?::(.*))?@)?([^#]*)(?:#(.*))?");
+
+  /** {@link URI} finds no host in a name with {@code _}, which containers often have. */
+  private static final Pattern AUTHORITY =
+      Pattern.compile("([\\w.-]+|\\[[^\\]]+])(?::(\\d{1,5})?)?");
 
   static Address of(String spec) {
     Matcher parts = PARTS.matcher(spec);
     try {
       if (parts.matches()) {
         URI uri = new URI(parts.group(1).toLowerCase(Locale.ROOT) + parts.group(4));
-        if (uri.getHost() != null && uri.getPort() <= 65_535) {
+        Matcher place = AUTHORITY.matcher(Objects.toString(uri.getRawAuthority(), ""));
+        int port = place.matches() ? Integer.parseInt(Objects.toString(place.group(2), "-1")) : 0;
+        if (place.hasMatch() && port <= 65_535) {
           return new Address(
               uri,
+              place.group(1),
+              port,
               decoded(Objects.toString(parts.group(2), "")),
               decoded(Objects.toString(parts.group(3), "")),
               options(spec.substring(parts.end(4))));

@@ -25,10 +25,10 @@ public record AgentAddress(String host, int port, String token) implements Secre
           "'%s' is not an agent's address. Write it as in agent://localhost:%s."
               .formatted(Address.shown(text), Options.PORT));
     }
-    var uri = Address.of("agent://" + place).uri();
+    Address address = Address.of("agent://" + place);
     return new AgentAddress(
-        uri.getHost(),
-        uri.getPort() < 0 ? Options.PORT : uri.getPort(),
+        address.host(),
+        address.port() < 0 ? Options.PORT : address.port(),
         at > 0 ? spec.substring(0, at) : Options.tokenFromEnvironment());
   }
 

@@ -2,7 +2,6 @@ package dev.proofload.probes;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,13 +14,13 @@ final class Exposition {
       Pattern.compile(
           "\\s*+([a-zA-Z_:][\\w:]*+)\\s*+(\\{(?:[^\"}]++|\"(?:[^\"\\\\]++|\\\\.)*+\")*+})?"
               + "\\s*+([-+]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?)(?:\\s.*)?");
-  private static final Pattern COUNTER = Pattern.compile("# TYPE (\\S+) counter\\s*");
+  private static final Pattern TYPE = Pattern.compile("\\s*#\\s*TYPE\\s+(\\S+)\\s+(\\w+)\\s*");
 
   /** One time series. Its labels are as written, with their braces. */
   record Series(String labels, double value) {}
 
   private final Map<String, List<Series>> metrics = new HashMap<>();
-  private final Set<String> counters = new HashSet<>();
+  private final Map<String, String> types = new HashMap<>();
 
   /** Lines that hold no finite value are passed over. */
   Exposition(String page) {
@@ -35,8 +34,8 @@ final class Exposition {
       metrics
           .computeIfAbsent(sample.group(1), name -> new ArrayList<>())
           .add(new Series(labels, Double.parseDouble(sample.group(3))));
-    } else if (sample.usePattern(COUNTER).matches()) {
-      counters.add(sample.group(1));
+    } else if (sample.usePattern(TYPE).matches()) {
+      types.put(sample.group(1), sample.group(2));
     }
   }
 
@@ -48,9 +47,15 @@ final class Exposition {
     return metrics.getOrDefault(name, List.of());
   }
 
-  /** Whether a metric only ever counts up. */
+  /** Whether a metric only ever counts up. Its name decides only if the page gives it no type. */
   boolean counts(String name) {
-    return counters.contains(name) || name.matches(".*_(total|count|sum|bucket)");
+    String family = name.replaceFirst("_(total|count|sum|bucket)$", "");
+    return switch (types.getOrDefault(name, "untyped")) {
+      case "counter" -> true;
+      case "untyped", "unknown" ->
+          !family.equals(name) && !"gaugehistogram".equals(types.get(family));
+      default -> false;
+    };
   }
 
   /** The sum of the first of these metrics that is there; NaN if none is. */

@@ -44,7 +44,7 @@ record JmxProbe(
       return new JmxProbe(name, none -> {}, every(Address.options(spec)), () -> local(name, pid));
     }
     Address address = Address.of(spec);
-    if (address.uri().getPort() < 0) {
+    if (address.port() < 0) {
       throw new BadInput(
           "The probe %s needs a port, as in jmx://localhost:9010.".formatted(address));
     }

@@ -5,6 +5,7 @@ import static java.lang.management.ManagementFactory.getPlatformMXBeans;
 
 import com.sun.management.GarbageCollectorMXBean;
 import com.sun.management.GcInfo;
+import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.proofload.figures.Event;
@@ -35,9 +36,15 @@ final class Jvm {
   /** Bytes of growth that are far from what a soak calls a leak. */
   private static final long SLACK = 3_000_000;
 
+  private static final String DIAGNOSTIC_COMMANDS = "com.sun.management:type=DiagnosticCommand";
+  private static final String IGNORED = "A JVM does not collect garbage when asked to";
+  private static final int MOST_IGNORED = 3;
+
   /** When it started, by its own clock. */
   final long started;
 
+  private final MBeanServerConnection server;
+  private final boolean ignoresSystemGc;
   private final Closeable connector;
   private final Duration collectEvery;
   private final MemoryMXBean memory;
@@ -48,6 +55,7 @@ final class Jvm {
   private final CpuMeter cpu = new CpuMeter();
   private long collectAt = System.nanoTime();
   private boolean refused;
+  private int ignored;
 
   /** False for the generator's own JVM, whose pauses its clock already counts. */
   private final boolean target;
@@ -62,6 +70,8 @@ final class Jvm {
   }
 
   Jvm(MBeanServerConnection server, Closeable connector, Duration collectEvery) throws IOException {
+    this.server = server;
+    ignoresSystemGc = collectEvery.isPositive() && ignoresSystemGc(server);
     this.connector = connector;
     this.target = connector instanceof JMXConnector;
     this.collectEvery = collectEvery;
@@ -80,7 +90,7 @@ final class Jvm {
             .toList();
   }
 
-  void read(Reading into) {
+  void read(Reading into) throws IOException {
     // A little early, or a sample that comes a moment too soon would skip a whole second.
     if (collectEvery.isPositive() && !refused && System.nanoTime() - collectAt > -200_000_000) {
       collectAt = System.nanoTime() + collectEvery.toNanos();
@@ -105,7 +115,7 @@ final class Jvm {
   }
 
   /** A JVM whose own collections show that its heap has not grown is left in peace. */
-  private void collectIfInDoubt(Reading into) {
+  private void collectIfInDoubt(Reading into) throws IOException {
     Optional<GcInfo> own = lastCollection().filter(last -> last.getEndTime() > seenUntil);
     if (own.isEmpty() || kept == 0 || left(own.get()) > kept + Math.max(SLACK, kept / 50)) {
       collect(into);
@@ -116,18 +126,54 @@ final class Jvm {
     seenUntil = lastCollection().map(GcInfo::getEndTime).orElse(0L);
   }
 
-  private void collect(Reading into) {
+  private void collect(Reading into) throws IOException {
+    long before = collections();
     long began = System.nanoTime();
     try {
-      memory.gc();
-      if (target) {
-        into.event(Event.fact(Map.of(Event.COLLECTED, "" + (System.nanoTime() - began) / 1e9)));
+      if (ignoresSystemGc) {
+        server.invoke(new ObjectName(DIAGNOSTIC_COMMANDS), "gcRun", null, null);
+      } else {
+        memory.gc();
       }
     } catch (SecurityException readOnly) {
-      refused = true;
-      into.event(
-          Event.note(
-              "A JMX login may not collect garbage, so a heap leak can be missed or imagined. Give it the readwrite role."));
+      refuse("A JMX login may not collect garbage", " Give it the readwrite role.", into);
+      return;
+    } catch (JMException unsupported) {
+      refuse(IGNORED, "", into);
+      return;
+    }
+    double seconds = (System.nanoTime() - began) / 1e9;
+    if (collections() == before) {
+      // One that is put off, as while native code holds an array, is asked for again.
+      if (++ignored == MOST_IGNORED) {
+        refuse(IGNORED, "", into);
+      }
+    } else {
+      ignored = 0;
+      if (target) {
+        into.event(Event.fact(Map.of(Event.COLLECTED, "" + seconds)));
+      }
+    }
+  }
+
+  private void refuse(String cause, String fix, Reading into) {
+    refused = true;
+    into.event(Event.note(cause + ", so a heap leak cannot be told from garbage." + fix));
+  }
+
+  private long collections() {
+    return collectors.stream().mapToLong(GarbageCollectorMXBean::getCollectionCount).sum();
+  }
+
+  /** Such a JVM still collects on the diagnostic command that {@code jcmd PID GC.run} sends. */
+  private static boolean ignoresSystemGc(MBeanServerConnection server) throws IOException {
+    try {
+      return Boolean.parseBoolean(
+          getPlatformMXBean(server, HotSpotDiagnosticMXBean.class)
+              .getVMOption("DisableExplicitGC")
+              .getValue());
+    } catch (IllegalArgumentException | SecurityException notHotSpotOrReadOnly) {
+      return false;
     }
   }
 

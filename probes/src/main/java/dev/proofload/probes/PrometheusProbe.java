@@ -11,10 +11,15 @@ import dev.proofload.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
+import java.net.MalformedURLException;
+import java.net.URI;
+import java.net.URL;
 import java.util.Base64;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
 
 /**
  * A Prometheus endpoint: the process metrics that the usual client libraries give, and those named
@@ -24,11 +29,14 @@ record PrometheusProbe(Address address) implements Probe {
   private static final int TIMEOUT_MILLIS = 10_000;
   private static final int MOST_BYTES = 32 << 20;
   private static final String HEAP = "area=\"heap\"";
+  private static final int MOST_REDIRECTS = 5;
+  private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
 
-  /** Start times are worked out from the uptime, so they wobble. */
-  private static final double WOBBLE_SECONDS = 2;
+  /** A reply's date is in whole seconds, so it is used only if the two clocks differ by more. */
+  private static final long SKEW_MILLIS = 2_000;
 
-  private static final double SHORTEST_LIFE_SECONDS = 0.1;
+  /** A page, and the time in seconds by the target's clock. */
+  private record Scrape(Exposition page, double now) {}
 
   @Override
   public String name() {
@@ -42,7 +50,8 @@ record PrometheusProbe(Address address) implements Probe {
 
   @Override
   public Sampler open() throws IOException {
-    Exposition page = fetch();
+    Scrape first = fetch();
+    Exposition page = first.page();
     for (String metric : address.options()) {
       if (!page.names().contains(metric)) {
         throw new BadInput(
@@ -50,9 +59,9 @@ record PrometheusProbe(Address address) implements Probe {
                 .formatted(name(), metric, Text.suggestion(metric, page.names())));
       }
     }
-    Scraper scraper = new Scraper();
+    Workers workers = new Workers();
     Reading trial = new Reading();
-    scraper.read(page, trial);
+    read(first, workers, trial);
     if (trial.gauges().isEmpty() && address.options().isEmpty()) {
       throw new BadInput(
           page.names().isEmpty()
@@ -60,108 +69,159 @@ record PrometheusProbe(Address address) implements Probe {
               : "%s has none of the usual process metrics. Name those to watch, as in %<s#%s."
                   .formatted(name(), page.names().stream().sorted().findFirst().orElseThrow()));
     }
-    return into -> scraper.read(fetch(), into);
+    return into -> {
+      try {
+        read(fetch(), workers, into);
+      } catch (IOException e) {
+        workers.down();
+        throw e;
+      }
+    };
   }
 
-  private Exposition fetch() throws IOException {
-    HttpURLConnection request = (HttpURLConnection) address.uri().toURL().openConnection();
-    request.setConnectTimeout(TIMEOUT_MILLIS);
-    request.setReadTimeout(TIMEOUT_MILLIS);
-    request.setInstanceFollowRedirects(false);
-    request.setRequestProperty("Accept", "text/plain;version=0.0.4");
-    if (!address.user().isEmpty()) {
-      byte[] login = (address.user() + ":" + address.password()).getBytes(UTF_8);
-      request.setRequestProperty(
-          "Authorization", "Basic " + Base64.getEncoder().encodeToString(login));
+  private Scrape fetch() throws IOException {
+    HttpURLConnection request = request(address.uri().toURL());
+    for (int hop = 0;
+        hop < MOST_REDIRECTS && REDIRECTS.contains(request.getResponseCode());
+        hop++) {
+      URL next = location(request);
+      request.disconnect();
+      request = request(next);
     }
     int status = request.getResponseCode();
     if (status != 200) {
       request.disconnect();
-      throw new IOException("it answered HTTP " + status);
+      throw new IOException(
+          REDIRECTS.contains(status)
+              ? "it redirected over " + MOST_REDIRECTS + " times"
+              : "it answered HTTP " + status);
     }
+    long now = System.currentTimeMillis();
+    long date = request.getHeaderFieldDate("Date", now);
     try (InputStream body = request.getInputStream()) {
       byte[] page = body.readNBytes(MOST_BYTES + 1);
       if (page.length > MOST_BYTES) {
         throw new IOException("its page is over " + (MOST_BYTES >> 20) + " MB");
       }
-      return new Exposition(new String(page, UTF_8));
+      return new Scrape(
+          new Exposition(new String(page, UTF_8)),
+          (Math.abs(date - now) > SKEW_MILLIS ? date : now) / 1e3);
     }
   }
 
-  /** What must be remembered from one page to the next. */
-  private final class Scraper {
-    private final CpuMeter cpu = new CpuMeter();
-    private Map<String, Double> counts = Map.of();
-    private long since;
-    private double started = Double.NaN;
-    private double cpuSeconds = Double.NaN;
-    private long firstSeen = System.nanoTime();
-    private long lastSeen = firstSeen;
-
-    void read(Exposition page, Reading into) {
-      into.gauge(GaugeKey.MEMORY, page.sum("process_resident_memory_bytes") / 1e6);
-      double heap = page.sumWith(HEAP, "jvm_memory_used_bytes", "jvm_memory_bytes_used");
-      double other = page.sum("go_memstats_heap_alloc_bytes", "nodejs_heap_size_used_bytes");
-      double most = page.sumWith(HEAP, "jvm_memory_max_bytes", "jvm_memory_bytes_max") / 1e6;
-      into.gauge(GaugeKey.HEAP, (Double.isNaN(heap) ? other : heap) / 1e6);
-      into.limit(GaugeKey.HEAP, most);
-      double live =
-          page.sum(
-              "jvm_gc_live_data_size_bytes",
-              "jvm_memory_pool_collection_used_bytes",
-              "go_gc_heap_live_bytes");
-      if (live > 0) {
-        into.gauge(GaugeKey.LIVE_HEAP, live / 1e6);
-        into.limit(GaugeKey.LIVE_HEAP, most);
+  private static URL location(HttpURLConnection redirect) throws IOException {
+    String location = redirect.getHeaderField("Location");
+    try {
+      URI from = URI.create(redirect.getURL().toString());
+      // A query alone keeps the path, which URI.resolve would cut short.
+      URL to =
+          from.resolve(
+                  Objects.toString(location, "")
+                      .replaceFirst("^(?=\\?)", Matcher.quoteReplacement(from.getRawPath())))
+              .toURL();
+      if (location != null && to.getProtocol().matches("https?")) {
+        return to;
       }
-      into.gauge(
-          GaugeKey.THREADS,
-          page.sum(
-              "jvm_threads_live_threads",
-              "jvm_threads_current",
-              "go_goroutines",
-              "process_threads"));
-      into.gauge(GaugeKey.DESCRIPTORS, page.sum("process_open_fds", "process_files_open_files"));
-      into.limit(GaugeKey.DESCRIPTORS, page.sum("process_max_fds", "process_files_max_files"));
-      life(page, into);
-      named(page, address.options(), into);
+    } catch (IllegalArgumentException | MalformedURLException malformed) {
+      // Told below, without the address: it may repeat the query.
     }
+    throw new IOException("it redirected to no HTTP address");
+  }
 
-    private void life(Exposition page, Reading into) {
-      double used = page.sum("process_cpu_seconds_total");
-      used = Double.isNaN(used) ? page.sum("process_cpu_time_ns_total") / 1e9 : used;
-      double start = page.sum("process_start_time_seconds");
-      // A successor starts later by at least the time for which this one was watched.
-      double watched = (lastSeen - firstSeen) / 1e9;
-      double slack = Math.clamp(watched / 2, SHORTEST_LIFE_SECONDS, WOBBLE_SECONDS);
-      lastSeen = System.nanoTime();
-      if (used < cpuSeconds || Math.abs(start - started) > slack) {
-        into.restart("The process behind " + name() + " was restarted.");
-        firstSeen = lastSeen;
-      }
-      started = start;
-      cpuSeconds = used;
-      cpu.read(used, into);
+  private HttpURLConnection request(URL url) throws IOException {
+    HttpURLConnection request = (HttpURLConnection) url.openConnection();
+    request.setConnectTimeout(TIMEOUT_MILLIS);
+    request.setReadTimeout(TIMEOUT_MILLIS);
+    request.setInstanceFollowRedirects(false);
+    request.setRequestProperty("Accept", "text/plain;version=0.0.4");
+    if (!address.user().isEmpty() && getsLogin(url)) {
+      byte[] login = (address.user() + ":" + address.password()).getBytes(UTF_8);
+      request.setRequestProperty(
+          "Authorization", "Basic " + Base64.getEncoder().encodeToString(login));
     }
+    return request;
+  }
 
-    /** A counter is shown as its rate, since its level only ever grows. */
-    private void named(Exposition page, List<String> metrics, Reading into) {
-      long now = System.nanoTime();
-      Map<String, Double> next = new HashMap<>();
-      for (String metric : metrics) {
-        for (Exposition.Series series : page.series(metric)) {
-          String gauge = metric + series.labels();
-          if (page.counts(metric)) {
-            double more = series.value() - counts.getOrDefault(gauge, Double.NaN);
-            into.gauge(gauge + "/s", more >= 0 ? more * 1e9 / (now - since) : Double.NaN);
-            next.put(gauge, series.value());
-          } else {
-            into.gauge(gauge, series.value());
-          }
+  /** The login is for the address that was given, and for its host's HTTPS on the usual ports. */
+  private boolean getsLogin(URL url) throws IOException {
+    URL own = address.uri().toURL();
+    boolean same = own.getProtocol().equals(url.getProtocol()) && port(own) == port(url);
+    boolean upgraded = port(own) == 80 && port(url) == 443 && url.getProtocol().equals("https");
+    return own.getHost().equalsIgnoreCase(url.getHost()) && (same || upgraded);
+  }
+
+  private static int port(URL url) {
+    return url.getPort() < 0 ? url.getDefaultPort() : url.getPort();
+  }
+
+  private void read(Scrape scrape, Workers workers, Reading into) {
+    Exposition page = scrape.page();
+    double used = page.sum("process_cpu_seconds_total");
+    used = Double.isNaN(used) ? page.sum("process_cpu_time_ns_total") / 1e9 : used;
+    Workers.Worker worker =
+        workers.identify(page.sum("process_start_time_seconds"), used, scrape.now());
+    if (workers.restarted(scrape.now())) {
+      into.restart("The process behind " + name() + " was restarted.");
+    }
+    Reading own = new Reading();
+    usual(page, own);
+    worker.cpu.read(used, own);
+    named(page, worker, own);
+    worker.gauges = own.gauges();
+    workers.highest(into);
+  }
+
+  private static void usual(Exposition page, Reading into) {
+    into.gauge(GaugeKey.MEMORY, page.sum("process_resident_memory_bytes") / 1e6);
+    double heap = page.sumWith(HEAP, "jvm_memory_used_bytes", "jvm_memory_bytes_used");
+    double other = page.sum("go_memstats_heap_alloc_bytes", "nodejs_heap_size_used_bytes");
+    double most = heapLimit(page) / 1e6;
+    into.gauge(GaugeKey.HEAP, (Double.isNaN(heap) ? other : heap) / 1e6);
+    into.limit(GaugeKey.HEAP, most);
+    double live =
+        page.sum(
+            "jvm_gc_live_data_size_bytes",
+            "jvm_memory_pool_collection_used_bytes",
+            "go_gc_heap_live_bytes");
+    if (live > 0) {
+      into.gauge(GaugeKey.LIVE_HEAP, live / 1e6);
+      into.limit(GaugeKey.LIVE_HEAP, most);
+    }
+    into.gauge(
+        GaugeKey.THREADS,
+        page.sum(
+            "jvm_threads_live_threads", "jvm_threads_current", "go_goroutines", "process_threads"));
+    into.gauge(GaugeKey.DESCRIPTORS, page.sum("process_open_fds", "process_files_open_files"));
+    into.limit(GaugeKey.DESCRIPTORS, page.sum("process_max_fds", "process_files_max_files"));
+  }
+
+  /** The generations of ZGC and Shenandoah share the heap, and each gives all of it as its own. */
+  private static double heapLimit(Exposition page) {
+    return page.series("jvm_memory_max_bytes").stream()
+        .filter(pool -> pool.value() > 0 && pool.labels().contains(HEAP))
+        .filter(pool -> pool.labels().contains("\"ZGC ") || pool.labels().contains("\"Shenandoah "))
+        .mapToDouble(Exposition.Series::value)
+        .max()
+        .orElseGet(() -> page.sumWith(HEAP, "jvm_memory_max_bytes", "jvm_memory_bytes_max"));
+  }
+
+  /** A counter is shown as its rate, since its level only ever grows. */
+  private void named(Exposition page, Workers.Worker worker, Reading into) {
+    long now = System.nanoTime();
+    Map<String, Double> next = new HashMap<>();
+    for (String metric : address.options()) {
+      for (Exposition.Series series : page.series(metric)) {
+        String gauge = metric + series.labels();
+        if (page.counts(metric)) {
+          double more = series.value() - worker.counts.getOrDefault(gauge, Double.NaN);
+          into.gauge(gauge + "/s", more >= 0 ? more * 1e9 / (now - worker.countedAt) : Double.NaN);
+          next.put(gauge, series.value());
+        } else {
+          into.gauge(gauge, series.value());
         }
       }
-      counts = next;
-      since = now;
     }
+    worker.counts = next;
+    worker.countedAt = now;
   }
 }

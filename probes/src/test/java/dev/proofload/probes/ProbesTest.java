@@ -82,6 +82,52 @@ class ProbesTest {
     }
   }
 
+  @Test
+  void aJvmThatIgnoresSystemGcIsCollectedAllTheSame() throws Exception {
+    Path log = dir.resolve("gc.log");
+    List<String> flags = List.of("-XX:+DisableExplicitGC", "-Xlog:gc:" + log);
+    try (Subject subject = new Subject(Programs.freePort(), flags)) {
+      Probe.Sampler sampler = Probes.of("jmx:" + subject.process.pid() + "#gc=1ms").open();
+      long before = fullCollections(log);
+      subject.grow();
+      Reading reading = read(sampler);
+      sampler.close();
+
+      assertThat(before).isPositive();
+      assertThat(fullCollections(log)).isEqualTo(before + 1);
+      assertThat(reading.events())
+          .singleElement()
+          .matches(e -> e.facts().containsKey(Event.COLLECTED));
+      assertThat(reading.gauges().get(LIVE_HEAP)).isBetween(40.0, 60.0);
+    }
+  }
+
+  @Test
+  void aCollectionThatNeverRanIsNotCounted() throws Exception {
+    List<String> flags =
+        List.of(
+            "-XX:-UseSerialGC",
+            "-XX:+UnlockExperimentalVMOptions",
+            "-XX:+UseEpsilonGC",
+            "-Xlog:disable");
+    try (Subject subject = new Subject(Programs.freePort(), flags)) {
+      Probe.Sampler sampler = Probes.of("jmx:" + subject.process.pid() + "#gc=1ms").open();
+      List<Event> events = new ArrayList<>();
+      for (int i = 0; i < 5; i++) {
+        events.addAll(read(sampler).events());
+      }
+      sampler.close();
+
+      assertThat(events).singleElement().asString().contains("does not collect garbage");
+    }
+  }
+
+  private static long fullCollections(Path log) throws IOException {
+    return Files.readAllLines(log).stream()
+        .filter(l -> l.contains("Full (Diagnostic Command)"))
+        .count();
+  }
+
   private static long forcedCollections(Path log) throws IOException {
     return Files.readAllLines(log).stream().filter(line -> line.contains("System.gc()")).count();
   }

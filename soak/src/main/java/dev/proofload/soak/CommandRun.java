@@ -34,6 +34,7 @@ final class CommandRun implements Scenario {
   private volatile Output output = new Output(text -> text);
   private volatile @Nullable Output failedOutput;
   private volatile long pid;
+  private volatile boolean asked;
   private long lastTook;
 
   CommandRun(SoakModule.Command command, Stint stint) {
@@ -76,9 +77,9 @@ final class CommandRun implements Scenario {
     Process process = tree.start(builder(user));
     pid = process.pid();
     Thread reader = printed.drain(process.getInputStream());
-    boolean asked = false;
+    asked = false;
     while (!process.waitFor(20, TimeUnit.MILLISECONDS)) {
-      if (!asked && stint.timeLeft() <= 0) {
+      if (!asked && stint.timeLeft() <= 0 && (command.untilStopped() || stint.cutShort())) {
         asked = true;
         tree.terminate();
       }
@@ -132,7 +133,9 @@ final class CommandRun implements Scenario {
 
   Stacks stacks() {
     return new Stacks(
-        "it did not stop on SIGTERM",
+        asked
+            ? "it did not stop on SIGTERM"
+            : "it did not end by itself (if it is meant to run until it is stopped, give it until_stopped)",
         Redaction.ofAll(Stacks.of(tree.members()), command.secrets())
             + "\nIts last output:\n"
             + output.text());

@@ -40,8 +40,13 @@ public record SoakModule(
       Supplier<? extends Scenario> scenario, boolean usersCode, UnaryOperator<Plan> view)
       implements Body {}
 
-  /** A program and its arguments, with no shell, run in a folder. */
-  public record Command(List<String> words, Path folder, Secrets secrets) implements Body {
+  /**
+   * A program and its arguments, with no shell, run in a folder.
+   *
+   * @param untilStopped whether it runs until SIGTERM; otherwise it must end by itself
+   */
+  public record Command(List<String> words, Path folder, Secrets secrets, boolean untilStopped)
+      implements Body {
     public Command {
       words = List.copyOf(words);
       if (words.isEmpty() || words.getFirst().isBlank()) {
@@ -78,7 +83,7 @@ public record SoakModule(
   }
 
   public static SoakModule command(String name, String... words) {
-    return of(name, new Command(List.of(words), Path.of(""), none -> {}));
+    return of(name, new Command(List.of(words), Path.of(""), none -> {}, false));
   }
 
   public SoakModule weight(double weight) {
@@ -91,6 +96,19 @@ public record SoakModule(
 
   public SoakModule needs(List<Path> needs) {
     return new SoakModule(name, body, weight, minTime, needs, when);
+  }
+
+  /**
+   * Says that its command runs until it is stopped, so that it gets SIGTERM when its time is up.
+   */
+  public SoakModule untilStopped() {
+    if (!(body instanceof Command command)) {
+      throw new BadInput(
+          "The module '%s' is no command, and only a command runs until it is stopped."
+              .formatted(name));
+    }
+    Body stopped = new Command(command.words(), command.folder(), command.secrets(), true);
+    return new SoakModule(name, stopped, weight, minTime, needs, when);
   }
 
   /** Runs it only where an expression such as {@code linux & (postgres | docker)} holds. */

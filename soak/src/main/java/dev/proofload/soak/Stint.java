@@ -39,7 +39,9 @@ final class Stint {
   private final Board board;
   private final Thread supervisor = Thread.currentThread();
   private final long pausedBefore;
+  private final long plannedLoadEnd;
   private volatile long end;
+  private volatile boolean endedEarly;
   private volatile boolean failed;
 
   Stint(SoakModule module, Duration time, User user, Board board) {
@@ -50,6 +52,7 @@ final class Stint {
     engine = Supervision.of(user);
     began = clock.now();
     pausedBefore = engine.paused();
+    plannedLoadEnd = engine.loadEnd();
     end = began + time.toNanos();
     command =
         module.body() instanceof SoakModule.Command words ? new CommandRun(words, this) : null;
@@ -71,8 +74,14 @@ final class Stint {
 
   /** Any thread may say that its time is up. */
   void endNow() {
+    endedEarly = true;
     end = Math.min(end, clock.now());
     LockSupport.unpark(supervisor);
+  }
+
+  /** Whether a memory alarm or a stop of the soak took some of its time. */
+  boolean cutShort() {
+    return endedEarly || engine.loadEnd() < plannedLoadEnd;
   }
 
   void supervise() {
