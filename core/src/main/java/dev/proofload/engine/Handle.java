@@ -48,6 +48,7 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision.
   volatile Plan plan;
 
   private long iteration;
+  private long iterationsBegun;
 
   Handle(int id, Phase phase, Lane lane, Stopwatch stopwatch, Thread thread) {
     this.id = id;
@@ -63,6 +64,7 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision.
 
   void beginIteration(long number) {
     iteration = number;
+    iterationsBegun++;
     Thread.interrupted();
     steps.beginIteration();
     if (!phase.dealers.isEmpty()) {
@@ -82,6 +84,11 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision.
   @Override
   public long iteration() {
     return iteration;
+  }
+
+  @Override
+  public long iterationsBegun() {
+    return iterationsBegun;
   }
 
   @Override

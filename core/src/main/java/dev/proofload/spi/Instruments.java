@@ -17,6 +17,9 @@ public interface Instruments {
   /** The run's monotonic clock, in nanoseconds. Any thread may read it. */
   long now();
 
+  /** How many iterations this user has begun: 0 in its start, and 1 in its first iteration. */
+  long iterationsBegun();
+
   /** Starts timing a leaf step. Several may be open at once; each must be ended. */
   Span begin(String step);
 

@@ -103,8 +103,8 @@ final class Session implements Secrets {
   /** Drops what an earlier iteration left, if the options say so. Call it before any use of it. */
   void enterIteration() {
     if ((options.newConnectionPerIteration || options.newCookiesPerIteration)
-        && iteration != user.iteration()) {
-      iteration = user.iteration();
+        && iteration != instruments.iterationsBegun()) {
+      iteration = instruments.iterationsBegun();
       if (options.newConnectionPerIteration) {
         pool.closeIdle();
       }

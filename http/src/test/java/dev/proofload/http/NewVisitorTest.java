@@ -4,11 +4,46 @@ import static dev.proofload.http.Runs.DEFAULTS;
 import static dev.proofload.http.Runs.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proofload.Scenario;
+import dev.proofload.User;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 class NewVisitorTest {
+  @Test
+  void evenTheFirstIterationHasNeitherTheCookiesNorTheConnectionOfStart() throws Exception {
+    try (Scripted server = Scripted.answering(r -> Scripted.reply(200, "Set-Cookie: s=1", ""))) {
+      Scenario visitor =
+          new Scenario() {
+            @Override
+            public void start(User user) {
+              run(user);
+              run(user);
+            }
+
+            @Override
+            public void run(User user) {
+              Http.of(user, server.url()).get("/").send();
+            }
+
+            @Override
+            public void stop(User user) {
+              run(user);
+            }
+          };
+      plan(1, 2, visitor)
+          .using(DEFAULTS.newCookiesPerIteration(true).newConnectionPerIteration(true))
+          .run()
+          .assertPassed();
+
+      assertThat(server.requests)
+          .map(request -> request.contains("Cookie: s=1"))
+          .containsExactly(false, true, false, false, true);
+      assertThat(server.sockets).hasSize(3);
+    }
+  }
+
   @Test
   void anIterationSeesTheCookiesThatItSetsAndNoOlderOnes() throws Exception {
     List<String> held = new CopyOnWriteArrayList<>();
