@@ -19,6 +19,8 @@ final class PhaseTotals {
 
   void add(Interval interval) {
     abortRules.add(interval);
-    shortfall.add(interval);
+    if (outline.scenarios().stream().anyMatch(part -> part.peakRate() > 0)) {
+      shortfall.add(interval);
+    }
   }
 }

@@ -42,9 +42,7 @@ final class Shortfall {
   private final Map<String, Mean> afterwards = new HashMap<>();
 
   void add(Interval interval) {
-    if (interval.windows().values().stream().allMatch(window -> window.scenarios().isEmpty())) {
-      return;
-    }
+
     boolean underLoad =
         interval.windows().values().stream()
             .anyMatch(window -> window.seconds() >= interval.seconds() / 2);

@@ -17,8 +17,6 @@ import java.util.stream.Stream;
 
 /** One rate, tried once. It fails only if the target is to blame, and is invalid otherwise. */
 public record Trial(double rate, Verdict verdict, String reason, @JsonIgnore PhaseLog.Phase phase) {
-  /** A halted phase's grace period. */
-  private static final double GRACE_SECONDS = 5;
 
   private static final double LONGEST_REST_SECONDS = 120;
 
@@ -88,19 +86,9 @@ public record Trial(double rate, Verdict verdict, String reason, @JsonIgnore Pha
     return phase.outline().scenarios().getFirst().duration();
   }
 
-  /** A rough count of what the target got done each second, from start to last reply. */
+  /** What the target got done each second. */
   double served() {
-    Result.Iterations all = result().iterations();
-    if (all.ok() == 0) {
-      return 0;
-    }
-    double warmup = phase.outline().scenarios().getFirst().warmup();
-    double okShare = all.ok() / (double) (all.ok() + all.failed());
-    double drain =
-        cut() + all.missed() > 0
-            ? Math.min(GRACE_SECONDS, phase.outline().grace())
-            : result().total().latencyMs().max() / 1000;
-    return (all.ok() + rate * warmup * okShare) / (warmup + result().seconds() + drain);
+    return result().iterations().okRate();
   }
 
   /**

@@ -69,7 +69,7 @@ final class Catalog {
     End end = sort.error() == null ? End.OK : End.TIMED_OUT;
     Outcomes step = window.step(sort.key().step(), group);
     step.add(end, nanos, nanos, nanos);
-    step.complete(sort.error() == null ? 1 : 0);
+    step.complete(1);
     if (group) {
       return;
     }
@@ -88,7 +88,7 @@ final class Catalog {
     List<String> notes = new ArrayList<>();
     if (anyFailed) {
       notes.add(
-          "The times include failed rows, as in the tool that wrote them. A Proofload run leaves out failures other than timeouts.");
+          "The times and the steps' rates include failed rows, as in the tool that wrote them. A Proofload run leaves out failures other than timeouts.");
     }
     if (!anyLeaf) {
       notes.add("The file has transactions without their requests, so each counts as a step.");
