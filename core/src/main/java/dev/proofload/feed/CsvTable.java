@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class CsvTable implements AutoCloseable {
   private static final Pattern NUMBER = Pattern.compile("[-+]?\\d[\\d.,]*");
   private static final Pattern EMAIL = Pattern.compile("[^@\\s]++@[^@\\s.]++\\.\\S+");
-  private static final Pattern UNIT = Pattern.compile("-*+|\\(.{1,12}\\)|\\[\\D{1,12}]");
   private static final Set<String> TOTAL = Set.of("Total", "TOTAL", "Totals", "Grand Total", "Sum");
 
   /** The values of one row, in the order of {@link #columns}, and the line on which it starts. */
@@ -123,15 +122,31 @@ public final class CsvTable implements AutoCloseable {
   /** Refuses what spreadsheets put around their data: units below the header, and totals. */
   private void checkIsData(Row row) {
     List<String> values = row.values();
-    boolean units = first && values.stream().allMatch(UNIT.asMatchPredicate());
+    boolean units = first && isUnits(values);
     first = false;
-    if (values.size() > 1 && units) {
+    if (units) {
       throw mistake(row, "this looks like a row of units, and not data. Remove the line.");
     } else if (TOTAL.contains(values.getFirst())
         && values.contains("")
         && values.stream().skip(1).allMatch(v -> v.isEmpty() || NUMBER.matcher(v).matches())) {
       throw mistake(row, "this looks like a row of totals, and not data. Remove the line.");
     }
+  }
+
+  /** A bare unit such as {@code $} or {@code kg} could be data, unless a number stands under it. */
+  private boolean isUnits(List<String> values) {
+    List<String> cells = values.stream().map(CsvTable::name).toList();
+    if (cells.size() > 1 && cells.stream().allMatch(Units::isMarked)) {
+      return true;
+    } else if (!cells.stream().allMatch(cell -> Units.isMarked(cell) || Units.isBare(cell))) {
+      return false;
+    }
+    CsvRecord below = records.next();
+    unread = below;
+    return below != null
+        && IntStream.range(0, named.length)
+            .filter(i -> !cells.get(i).matches("-*") && named[i] < below.getFieldCount())
+            .anyMatch(i -> NUMBER.matcher(name(below.getField(named[i]))).matches());
   }
 
   /** A mistake in a row's values, worded like the table's own. */

@@ -104,6 +104,13 @@ class FeedFileTest {
     assertThatThrownBy(() -> feed.column("nmae")).hasMessageContaining("Did you mean 'Name'?");
   }
 
+  @Test
+  void unitsWithNoNumbersUnderThemAreData() throws IOException {
+    Feed feed = feed("a.csv", "code,sign\nUSD,$\nEUR,€\nGBP,£\n", UTF_8);
+    assertThat(feed.size()).isEqualTo(3);
+    assertThat(feed.row(0).get("sign") + feed.row(1).get("sign")).isEqualTo("$€");
+  }
+
   static Stream<Arguments> mistakes() {
     return Stream.of(
         Arguments.of("a.csv", "", ":1: the file is empty"),
@@ -115,6 +122,10 @@ class FeedFileTest {
         Arguments.of("a.csv", "a,b\n1,2\né,hunter2\n", ":3: this is not UTF-8"),
         Arguments.of("a.csv", "a,b;c\n1,hunter2;3\n", "both ',' and ';'"),
         Arguments.of("a.csv", "a,b\n,(ms)\nx,1\n", ":2: this looks like a row of units"),
+        Arguments.of("a.csv", "a,b,c\n,,$\nx,hunter2,1.50\n", ":2: this looks like a row of units"),
+        Arguments.of("a.csv", "a;b;c\n;kg;EUR\nx;1,5;2\n", ":2: this looks like a row of units"),
+        Arguments.of("a.csv", "a,b,c\n-,%,km/h\nx,1,2\n", ":2: this looks like a row of units"),
+        Arguments.of("a.csv", "wait\nms\n10\n", ":2: this looks like a row of units"),
         Arguments.of("a.csv", "a,b,c\nx,y,1\nTotal,,1\n", ":3: this looks like a row of totals"),
         Arguments.of("a.csv", "a,b,a\n1,2,hunter2\n", "columns 1 and 3 have the same name"),
         Arguments.of("a.csv", "ann@example.com,hunter2\nb,c\n", ":1: this looks like a row"),
