@@ -2,9 +2,10 @@ package dev.proofload.text;
 
 import dev.proofload.spi.Secrets;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntUnaryOperator;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -34,6 +35,8 @@ public final class Redaction {
   private static final List<Pattern> SHAPES =
       Stream.of(
               "(://)[^/\\s@]{1,500}(?=@)",
+              "(jdbc:[\\w:-]{1,40}:[\\w$#.\\[\\]\"-]{1,130}/)(?!\\$\\{)(?:\"[^\"]{1,200}\"|\\S{1,200})(?=@)",
+              "(jdbc:[\\w:-]{1,40}://[\\w$#.-]{1,130}/)(?!\\$\\{)[^\\s?;]{1,200}(?=@)",
               "\\b((?:Bearer|Basic) )(?=[a-z]{0,200}(?-i:[^a-z\\s,.;:)\"']))[\\w.~+/=-]{8,}",
               "()\\beyJ[\\w-]{8,2000}\\.[\\w-]{8,}+\\.[\\w-]*",
               "(" + NAME + "\"\\s{0,9}:\\s{0,9}\")(?!\\$\\{)(?:[^\"\\\\]++|\\\\.)++",
@@ -78,25 +81,27 @@ public final class Redaction {
     return mask(text, secrets, false);
   }
 
+  /** A text as written, and with up to three layers of URL, JSON, HTML or XML escapes undone. */
+  public static Set<String> readings(String text) {
+    Set<String> readings = new HashSet<>();
+    Unescaped.forEachReading(text, reading -> readings.add(reading.text));
+    return readings;
+  }
+
   private static String mask(String text, Secrets secrets, boolean all) {
-    // Marked first and replaced afterwards, since values may overlap.
-    BitSet hidden = new BitSet();
-    Unescaped plain = new Unescaped(text);
+    Set<String> values = new HashSet<>();
     secrets.forEach(
         (name, value) -> {
           if (isSecret(name)
               ? value.length() >= SHORTEST_SECRET
               : all && value.length() >= SHORTEST && !ORIGIN.matcher(value).matches()) {
-            mark(text, value, at -> at, hidden);
-            mark(plain.text, value.replace('+', ' '), plain::origin, hidden);
-            mark(plain.text, new Unescaped(value).text, plain::origin, hidden);
+            readings(value).forEach(reading -> values.add(reading.replace('+', ' ')));
           }
         });
-    for (Pattern shape : SHAPES) {
-      for (Matcher match = shape.matcher(text); match.find(); ) {
-        hidden.set(match.end(1), match.end());
-      }
-    }
+    values.removeIf(value -> value.length() < SHORTEST_SECRET);
+    // Marked first and replaced afterwards, since values may overlap.
+    BitSet hidden = new BitSet();
+    Unescaped.forEachReading(text, reading -> mark(reading, values, hidden));
     StringBuilder masked = new StringBuilder();
     int shown = 0;
     for (int at = hidden.nextSetBit(0); at >= 0; at = hidden.nextSetBit(shown)) {
@@ -106,9 +111,17 @@ public final class Redaction {
     return masked.append(text, shown, text.length()).toString();
   }
 
-  private static void mark(String text, String value, IntUnaryOperator origin, BitSet hidden) {
-    for (int at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length())) {
-      hidden.set(origin.applyAsInt(at), origin.applyAsInt(at + value.length()));
+  private static void mark(Unescaped reading, Set<String> values, BitSet hidden) {
+    String text = reading.text.replace('+', ' '); // A plus may stand for a space.
+    for (String value : values) {
+      for (int at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length())) {
+        hidden.set(reading.origin(at), reading.origin(at + value.length()));
+      }
+    }
+    for (Pattern shape : SHAPES) {
+      for (Matcher match = shape.matcher(reading.text); match.find(); ) {
+        hidden.set(reading.origin(match.end(1)), reading.origin(match.end()));
+      }
     }
   }
 }

@@ -5,8 +5,6 @@ import dev.proofload.Plan;
 import dev.proofload.spi.Secrets;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Text;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
@@ -16,8 +14,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.ServiceLoader;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Where a database is, and how to log in to it.
@@ -29,7 +28,12 @@ public record Database(String url, Map<String, String> properties, Duration time
     implements Plan.Option {
   private static final Pattern SCHEME = Pattern.compile("jdbc:[\\w-]+:");
   private static final Pattern URL_PASSWORD =
-      Pattern.compile("(?i)(?:password|pwd|secret|token)=([^&;]+)|[:/]\\w+[:/]([^/@:]+)@");
+      Pattern.compile("(?i)(?:password|pwd|secret|token)=([^&;]+)");
+
+  /** As in {@code //user:password@host}, or Oracle's {@code thin:user/"password"@host}. */
+  private static final Pattern URL_LOGIN =
+      Pattern.compile(
+          "jdbc:(?:[\\w-]+:){1,5}(?://[^:/@]+[:/]([^?;]+)|[^:/@]+/(?:\"([^\"]+)\"|([^?]+)))@");
 
   public Database {
     if (!SCHEME.matcher(url).lookingAt()) {
@@ -104,14 +108,11 @@ public record Database(String url, Map<String, String> properties, Duration time
               secret.accept(name, value);
             }
           });
-      for (Matcher found = URL_PASSWORD.matcher(url); found.find(); ) {
-        String written = Objects.requireNonNullElse(found.group(1), found.group(2));
-        secret.accept("password", written);
-        secret.accept(
-            "password",
-            URLDecoder.decode(
-                written.replaceAll("%(?!\\p{XDigit}{2})", "%25"), StandardCharsets.UTF_8));
-      }
+      Stream.of(URL_PASSWORD, URL_LOGIN)
+          .flatMap(pattern -> pattern.matcher(url).results())
+          .flatMap(found -> IntStream.rangeClosed(1, found.groupCount()).mapToObj(found::group))
+          .filter(Objects::nonNull)
+          .forEach(password -> secret.accept("password", password));
     };
   }
 

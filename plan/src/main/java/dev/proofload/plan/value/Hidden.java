@@ -150,7 +150,11 @@ public final class Hidden implements Secrets {
 
   private static String withoutSecrets(String text, Needles secrets) {
     return Redaction.ofSecrets(
-        text, found -> secrets.in(text).forEach(secret -> found.accept("secret", secret)));
+        text,
+        found ->
+            Redaction.readings(text).stream()
+                .flatMap(reading -> secrets.in(reading).stream())
+                .forEach(secret -> found.accept("secret", secret)));
   }
 
   private static String withoutLiterals(Scalar scalar) {
