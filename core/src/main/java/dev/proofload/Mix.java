@@ -1,8 +1,11 @@
 package dev.proofload;
 
+import dev.proofload.engine.BranchCoverage;
 import dev.proofload.spi.InTurn;
+import dev.proofload.spi.Instruments;
 import dev.proofload.text.Text;
 import java.util.List;
+import java.util.Optional;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
@@ -21,6 +24,7 @@ public final class Mix implements Scenario {
   private final List<Branch> live;
   private final InTurn all;
   private final double total;
+  private volatile boolean started;
 
   private Mix(List<Branch> branches) {
     this.branches = branches;
@@ -54,12 +58,34 @@ public final class Mix implements Scenario {
     if (live.isEmpty()) {
       throw new BadInput("Every branch of the mix has a weight of 0. Give one of them more.");
     }
+    started = true;
     all.start(user);
   }
 
   @Override
   public void run(User user) throws Exception {
-    Branch branch = at(user.random().nextDouble() * total);
+    if (user instanceof Instruments instruments && instruments.tracing()) {
+      tryBranches(user);
+    } else {
+      run(at(user.random().nextDouble() * total), user);
+    }
+  }
+
+  /** A single try leaves no branch to chance. */
+  private void tryBranches(User user) throws Exception {
+    Optional<BranchCoverage> coverage = BranchCoverage.of(user);
+    if (coverage.isPresent()) {
+      // A mix that was never started may be made anew in each iteration.
+      Object key = started ? this : live.stream().map(Branch::name).toList();
+      coverage.get().runNext(key, live.size(), index -> run(live.get(index), user));
+    } else {
+      for (Branch branch : live) { // A set-up, start, stop or tear-down is not repeated.
+        run(branch, user);
+      }
+    }
+  }
+
+  private static void run(Branch branch, User user) throws Exception {
     user.step(branch.name(), () -> branch.scenario().run(user));
   }
 

@@ -19,16 +19,18 @@ final class Dealer {
   private final String name;
   private final Feed feed;
   private final Share share;
+  private final long firstRow;
   private final AtomicLong dealt = new AtomicLong();
 
   /** On a node, the rows that it holds of a feed whose rows are used once. */
   private final @Nullable Hand hand;
 
   Dealer(String name, Feed feed, Share share) {
-    this(name, feed, share, null);
+    this(name, feed, share, 0, null);
   }
 
-  Dealer(String name, Feed feed, Share share, @Nullable Hand hand) {
+  Dealer(String name, Feed feed, Share share, long firstRow, @Nullable Hand hand) {
+    this.firstRow = firstRow;
     this.hand = hand;
     this.name = name;
     this.feed = feed;
@@ -67,6 +69,28 @@ final class Dealer {
     return row(index.join());
   }
 
+  /** How many rows it has dealt in order. */
+  long dealt() {
+    return dealt.get();
+  }
+
+  Feed.Row firstRow() {
+    return feed.row(0);
+  }
+
+  /**
+   * The dealer for a tear-down, which must run even if every row is used. It then gets the first.
+   *
+   * @param unused the next unused row, if nodes did the dealing
+   */
+  Dealer forTeardown(Optional<Long> unused) {
+    if (order() != Feed.Order.ONCE) {
+      return this;
+    }
+    long row = unused.orElseGet(this::next);
+    return new Dealer(name, feed, Share.WHOLE, row < feed.size() ? row : 0, null);
+  }
+
   private Optional<Feed.Row> row(long index) {
     return index < feed.size() ? Optional.of(feed.row(index)) : Optional.empty();
   }
@@ -82,6 +106,6 @@ final class Dealer {
   }
 
   private long next() {
-    return share.index() + dealt.getAndIncrement() * share.count();
+    return firstRow + share.index() + dealt.getAndIncrement() * share.count();
   }
 }

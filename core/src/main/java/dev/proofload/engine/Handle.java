@@ -3,6 +3,7 @@ package dev.proofload.engine;
 import dev.proofload.BadInput;
 import dev.proofload.Feed;
 import dev.proofload.Plan;
+import dev.proofload.Scenario;
 import dev.proofload.User;
 import dev.proofload.figures.Event;
 import dev.proofload.figures.Window;
@@ -47,6 +48,9 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision.
   /** The phase's, or a deputy's view of it. */
   volatile Plan plan;
 
+  /** Set while a single try runs this user's iterations. */
+  volatile @Nullable BranchCoverage coverage;
+
   private long iteration;
   private long iterationsBegun;
 
@@ -70,6 +74,17 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision.
     if (!phase.dealers.isEmpty()) {
       rows.beginIteration();
     }
+  }
+
+  /** Gives a single try's next pass the number and the rows of a new iteration. */
+  void beginPass() {
+    iteration++;
+    rows.beginPass();
+  }
+
+  /** Lets errors name the lines of a scenario that another one wraps. */
+  void locateErrorsIn(Scenario scenario) {
+    phase.whereabouts.know(scenario);
   }
 
   void closeResources() {

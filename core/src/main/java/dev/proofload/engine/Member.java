@@ -10,6 +10,7 @@ import dev.proofload.figures.Outline;
 import dev.proofload.fleet.Hand;
 import dev.proofload.fleet.Order;
 import dev.proofload.fleet.Report;
+import dev.proofload.fleet.RowRange;
 import dev.proofload.fleet.Share;
 import dev.proofload.spi.Instruments;
 import dev.proofload.spi.Unique;
@@ -115,10 +116,12 @@ public final class Member {
     plan.feeds()
         .forEach(
             (name, feed) -> {
+              long taken = terms.rowsTaken().getOrDefault(name, 0L);
               if (feed.order() == Feed.Order.ONCE) {
-                hands.put(name, new Hand(name, feed.size(), share, coordinator));
+                hands.put(
+                    name, new Hand(name, RowRange.of(share, taken, feed.size()), coordinator));
               }
-              dealers.put(name, new Dealer(name, feed, share, hands.get(name)));
+              dealers.put(name, new Dealer(name, feed, share, taken, hands.get(name)));
             });
   }
 
@@ -160,6 +163,7 @@ public final class Member {
       new Engine(phase, steering, watches, this, Member.this::release).run(this::record);
       late.addAll(phase.takeEvents());
       listUsers();
+      hands.values().forEach(Hand::reportUnused);
       coordinator.accept(
           new Report.Ended(late, phase.refusal().map(Throwable::getMessage).orElse(null)));
     }

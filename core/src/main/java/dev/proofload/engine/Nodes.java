@@ -10,6 +10,7 @@ import dev.proofload.spi.Unique;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -29,6 +30,7 @@ final class Nodes {
 
   private final Queue<Heard> inbox = new ConcurrentLinkedQueue<>();
   private final Map<Integer, List<UserStatus>> users = new ConcurrentHashMap<>();
+  private final Map<String, RowBroker> brokers = new ConcurrentHashMap<>();
 
   Nodes(Fleet fleet) {
     this.fleet = fleet;
@@ -36,17 +38,16 @@ final class Nodes {
   }
 
   /** Gives each node its share. From now on, a report unparks the calling thread. */
-  void enlist(Plan whole, boolean single) {
+  void enlist(Plan whole, Map<String, Long> rowsTaken, boolean single) {
     Thread reader = Thread.currentThread();
-    List<RowBroker> brokers =
-        whole.feeds().keySet().stream().map(feed -> new RowBroker(feed, fleet)).toList();
+    rowsTaken.forEach((feed, taken) -> brokers.put(feed, new RowBroker(feed, taken, fleet)));
     fleet.listen(
         (node, report) -> {
           // A user waits for these rows, so they do not queue behind the figures.
-          brokers.forEach(broker -> broker.hear(node, report));
+          brokers.values().forEach(broker -> broker.hear(node, report));
           if (report instanceof Report.Users listed) {
             users.put(node, listed.users());
-          } else {
+          } else if (!(report instanceof Report.Unused)) {
             inbox.add(new Heard(node, report));
             LockSupport.unpark(reader);
           }
@@ -54,8 +55,15 @@ final class Nodes {
     for (int node = 0; node < names.size(); node++) {
       Share share = new Share(node, names.size());
       fleet.send(
-          node, new Order.Enlist(share, whole.seed(), whole.settings(), Unique.reserve(), single));
+          node,
+          new Order.Enlist(
+              share, whole.seed(), whole.settings(), rowsTaken, Unique.reserve(), single));
     }
+  }
+
+  /** A row of a feed that no node has used. Empty until the nodes have their shares. */
+  Optional<Long> unusedRow(String feed) {
+    return Optional.ofNullable(brokers.get(feed)).map(RowBroker::unusedRow);
   }
 
   void sendAll(Order order) {

@@ -7,15 +7,20 @@ import dev.proofload.spi.Instruments;
 import dev.proofload.text.Text;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of feeds that one user holds. */
 final class Rows {
+  private static final long POLL_NANOS = 50_000_000;
+
   private final Phase phase;
   private final int user;
   private Map<String, Feed.Row> held = Map.of();
+  private Map<String, Feed.Row> lastUsed = Map.of();
+  private volatile boolean reusesRows;
 
   Rows(Phase phase, int user) {
     this.phase = phase;
@@ -29,7 +34,39 @@ final class Rows {
     }
     // Outside the lock, which the clock needs to cut this user.
     Dealer dealer = dealer(feed);
-    return hold(feed, dealer.borrow(waiter).orElseThrow(() -> ranOut(dealer)));
+    return hold(
+        feed,
+        dealer
+            .borrow(waiter)
+            .or(() -> reusesRows ? lastUsed(feed) : Optional.empty())
+            .or(() -> rowToStopWith(feed, waiter))
+            .orElseThrow(() -> ranOut(dealer)));
+  }
+
+  /**
+   * A user's {@code stop} runs even if the feed has run out. It gets the row that the user had
+   * last, or else the first row, once the load no longer needs that.
+   */
+  private Optional<Feed.Row> rowToStopWith(String feed, Instruments waiter) {
+    if (dealer(feed).order() != Feed.Order.ONCE || !stopping()) {
+      return Optional.empty();
+    }
+    Optional<Feed.Row> own = lastUsed(feed);
+    while (own.isEmpty()
+        && phase.term.begun()
+        && phase.doneAt() == Instruments.NEVER
+        && phase.term.now() < phase.term.cutAt()) {
+      waiter.await(() -> false, waiter.now() + POLL_NANOS);
+    }
+    return own.or(() -> Optional.of(dealer(feed).firstRow()));
+  }
+
+  private boolean stopping() {
+    return phase.workers.stream().anyMatch(worker -> worker.id == user && worker.stopping());
+  }
+
+  private synchronized Optional<Feed.Row> lastUsed(String feed) {
+    return Optional.ofNullable(lastUsed.get(feed));
   }
 
   private synchronized Feed.@Nullable Row heldOrDealt(String feed, RandomGenerator random) {
@@ -45,7 +82,11 @@ final class Rows {
     if (held.isEmpty()) {
       held = new HashMap<>(2);
     }
+    if (lastUsed.isEmpty()) {
+      lastUsed = new HashMap<>(2);
+    }
     held.put(feed, row);
+    lastUsed.put(feed, row);
     return row;
   }
 
@@ -54,6 +95,12 @@ final class Rows {
     if (!held.isEmpty()) {
       held.keySet().removeIf(feed -> dealer(feed).order() != Feed.Order.PER_USER);
     }
+  }
+
+  /** A single try covers every branch, even with fewer rows than branches. */
+  void beginPass() {
+    reusesRows = true;
+    beginIteration();
   }
 
   synchronized void forEachValue(BiConsumer<String, String> columnAndValue) {

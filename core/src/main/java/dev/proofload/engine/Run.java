@@ -38,7 +38,7 @@ public final class Run {
   private final Share share;
   private final Machine machine;
   private final @Nullable Consumer<String> tracer;
-  private final Map<String, Dealer> dealers = new LinkedHashMap<>();
+  private Map<String, Dealer> dealers = new LinkedHashMap<>();
   private final Ledger ledger = new Ledger();
 
   /** What happened outside any phase. */
@@ -68,13 +68,17 @@ public final class Run {
     plan.feeds().forEach((name, feed) -> dealers.put(name, new Dealer(name, feed, share)));
   }
 
-  /** Each scenario in turn, once, with one user and no think time. Only errors are judged. */
+  /**
+   * Each scenario in turn, with one user and no think time: once, or until each branch of its mixes
+   * has run. Only errors are judged.
+   */
   public static Run single(Plan plan, Consumer<String> lines) {
     return new Run(once(plan), Share.WHOLE, new RealMachine(), lines);
   }
 
   static Plan once(Plan plan) {
-    return plan.load(load -> ERRAND)
+    return plan.parts(plan.parts().stream().map(BranchCoverage::coveringAll).toList())
+        .load(load -> ERRAND)
         .withoutRules()
         .director(
             (whole, done) ->
@@ -159,7 +163,8 @@ public final class Run {
   }
 
   private void direct(Plan whole, Watches watches, Consumer<Entry> history) {
-    Optional.ofNullable(nodes).ifPresent(others -> others.enlist(whole, tracer != null));
+    Optional.ofNullable(nodes)
+        .ifPresent(others -> others.enlist(whole, rowsTaken(), tracer != null));
     while (stopped == null && !over) {
       List<Result> done = ledger.phases();
       Optional<Plan> next = plan.director().next(whole, done);
@@ -195,6 +200,12 @@ public final class Run {
       events.addAll(unsent);
       over |= unsent.stream().anyMatch(Event::endsTheRun);
     }
+  }
+
+  private Map<String, Long> rowsTaken() {
+    Map<String, Long> taken = new LinkedHashMap<>();
+    dealers.forEach((feed, dealer) -> taken.put(feed, dealer.dealt()));
+    return taken;
   }
 
   /** Sends nothing for a while, and says whether the run is still on. */
@@ -237,6 +248,11 @@ public final class Run {
   }
 
   private void tearDown(Plan whole) {
+    // A new map, since users that are stuck may still draw from the old one.
+    dealers = new LinkedHashMap<>(dealers);
+    dealers.replaceAll(
+        (feed, dealer) ->
+            dealer.forTeardown(Optional.ofNullable(nodes).flatMap(all -> all.unusedRow(feed))));
     whole
         .teardown()
         .flatMap(work -> errand(whole, "tear-down", false, work))

@@ -19,10 +19,10 @@ public final class Hand {
   private RowRange rows;
   private boolean spent;
 
-  public Hand(String feed, long size, Share share, Consumer<Report> coordinator) {
+  public Hand(String feed, RowRange rows, Consumer<Report> coordinator) {
     this.feed = feed;
     this.coordinator = coordinator;
-    rows = RowRange.of(share, size);
+    this.rows = rows;
   }
 
   /** The next row that this node holds. */
@@ -33,6 +33,11 @@ public final class Hand {
     long row = rows.first();
     rows = rows.skip(1);
     return row;
+  }
+
+  /** Tells the coordinator which row it would take next. */
+  public synchronized void reportUnused() {
+    coordinator.accept(new Report.Unused(feed, rows.count() == 0 ? NO_ROW : rows.first()));
   }
 
   /** The next row that any node holds. */

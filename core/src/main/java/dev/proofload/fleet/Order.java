@@ -13,10 +13,17 @@ public sealed interface Order {
    * Comes first: what a node cannot work out from its own copy of the plan.
    *
    * @param settings with the values that the set-up saved
+   * @param rowsTaken how many rows of each feed the set-up took
    * @param unique where this node's unique numbers start
    * @param single whether the run is a single try
    */
-  record Enlist(Share share, long seed, Map<String, String> settings, long unique, boolean single)
+  record Enlist(
+      Share share,
+      long seed,
+      Map<String, String> settings,
+      Map<String, Long> rowsTaken,
+      long unique,
+      boolean single)
       implements Order {}
 
   /**

@@ -39,6 +39,9 @@ public sealed interface Report {
   /** The rows that it gives up, and how many it keeps. */
   record Spared(String feed, RowRange rows, long kept) implements Report {}
 
+  /** After a phase, a row of a feed that it has not used, or {@link Hand#NO_ROW}. */
+  record Unused(String feed, long row) implements Report {}
+
   /** Nothing more will come from it. {@code why} is a clause, as in "its process ended". */
   record Lost(String why) implements Report {}
 }

@@ -17,14 +17,25 @@ public final class RowBroker {
   /** No node holds more rows than this. */
   private final long[] most;
 
+  /** For each node that is between phases, a row that it has not used. */
+  private final long[] unused;
+
   private final Queue<Integer> wanting = new ArrayDeque<>();
   private int asked = NOBODY;
 
-  public RowBroker(String feed, Fleet fleet) {
+  /** The nodes share the rows from {@code firstRow} on. */
+  public RowBroker(String feed, long firstRow, Fleet fleet) {
     this.feed = feed;
     this.fleet = fleet;
     most = new long[fleet.names().size()];
     Arrays.fill(most, Long.MAX_VALUE);
+    unused = new long[most.length];
+    Arrays.setAll(unused, node -> firstRow + node);
+  }
+
+  /** A row that no node has used, or an index beyond the feed if none is known. */
+  public synchronized long unusedRow() {
+    return Arrays.stream(unused).min().orElse(Hand.NO_ROW);
   }
 
   /** Passes over reports that are not about its feed. */
@@ -38,7 +49,12 @@ public final class RowBroker {
       if (spared.rows().count() > 0) {
         grant(spared.rows());
       }
+    } else if (report instanceof Report.Unused left && left.feed().equals(feed)) {
+      unused[node] = left.row();
+    } else if (report instanceof Report.Ready) {
+      unused[node] = Hand.NO_ROW;
     } else if (report instanceof Report.Lost) {
+      unused[node] = Hand.NO_ROW;
       most[node] = 0;
       wanting.removeIf(other -> other == node);
       asked = asked == node ? NOBODY : asked;

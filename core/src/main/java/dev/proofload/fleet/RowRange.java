@@ -4,9 +4,11 @@ package dev.proofload.fleet;
 public record RowRange(long first, int step, long count) {
   static final RowRange NONE = new RowRange(0, 1, 0);
 
-  static RowRange of(Share share, long rows) {
+  /** A share of the rows from one index up to another, which is left out. */
+  public static RowRange of(Share share, long from, long until) {
+    long first = from + share.index();
     return new RowRange(
-        share.index(), share.count(), Math.ceilDiv(rows - share.index(), share.count()));
+        first, share.count(), Math.max(0, Math.ceilDiv(until - first, share.count())));
   }
 
   RowRange limit(long most) {
