@@ -135,8 +135,10 @@ class ConsoleTest {
     try (Socket stalled = new Socket(client.link().getHost(), client.link().getPort())) {
       stalled.getOutputStream().write("GET /state".getBytes(UTF_8));
       String settings = "base=" + shop.url() + "\r\n\r\npassword=hunter-42";
+      Files.writeString(
+          root.resolve("login.yaml"), "steps: [{get: /items/1, headers: {X-Pw: '${password}'}}]");
       client.post(
-          "/start", "target", "plan.yaml", "users", "3", "iterations", "4", "set", settings);
+          "/start", "target", "login.yaml", "users", "3", "iterations", "4", "set", settings);
       JsonNode state = client.settled();
       assertThat(state.at("/run/ending/verdict").asString()).isEqualTo("pass");
       assertThat(state.at("/run/so_far/iterations").asString()).startsWith("12 iterations");

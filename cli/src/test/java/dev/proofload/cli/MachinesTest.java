@@ -162,6 +162,23 @@ class MachinesTest {
   }
 
   @Test
+  void aTryOnNodesRunsEachBranchOnce() throws IOException {
+    Path plan =
+        write(
+            "mix.yaml",
+            """
+            mix:
+              usual: {weight: 999, steps: [get: /usual]}
+              rare: {weight: 1, steps: [get: /rare]}
+            """);
+
+    Outcome tried = Outcome.of("try --json --set base=" + url + on(0, 1), plan);
+
+    assertThat(tried.result().step("GET /usual").count()).isOne();
+    assertThat(tried.result().step("GET /rare").count()).isOne();
+  }
+
+  @Test
   void aSoaksCodeAndCommandsTravel() throws IOException {
     write("greeting.txt", "hello");
     write("check.sh", "#!/bin/sh\ntest -f \"$1\" && exec /bin/sleep 0.1\n")

@@ -78,7 +78,9 @@ final class PlanReader {
     }
     plan = judged(given(http.applyTo(plan)));
     String title = root.find("name").map(fixed::shown).orElse(fileName());
-    return plan.describedAs(title, fixed.hidden().source());
+    SettingUse use = new SettingUse(root, fixed);
+    use.checkHosts(file.settings());
+    return plan.using(use.names()).describedAs(title, fixed.hidden().source());
   }
 
   private void readFeeds() {

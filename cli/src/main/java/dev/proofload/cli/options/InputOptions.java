@@ -7,6 +7,7 @@ import dev.proofload.Threads;
 import dev.proofload.console.Folder;
 import dev.proofload.plan.PlanFile;
 import dev.proofload.probes.Probes;
+import dev.proofload.source.SettingNames;
 import dev.proofload.store.Inputs;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,8 +65,8 @@ public final class InputOptions {
   @Nullable Path within;
 
   Plan applyTo(Plan plan) {
-    Plan changed = marked(plan);
-    for (var setting : settings.entrySet()) {
+    Plan changed = marked(withKnownSettings(plan));
+    for (var setting : settings().entrySet()) {
       changed = changed.set(setting.getKey(), setting.getValue());
     }
     for (var feed : feeds.entrySet()) {
@@ -84,7 +85,22 @@ public final class InputOptions {
   Plan read(PlanFile file, Function<PlanFile, Plan> reader) {
     Map<String, Function<Feed.Order, Feed>> given = new LinkedHashMap<>();
     feeds.forEach((name, text) -> given.put(name, order -> feed(text, order)));
-    return marked(reader.apply(file.settings(settings).feeds(given)));
+    return marked(withKnownSettings(reader.apply(file.settings(settings()).feeds(given))));
+  }
+
+  /** In {@code name = value}, the spaces around the sign belong to neither. */
+  private Map<String, String> settings() {
+    Map<String, String> trimmed = new LinkedHashMap<>();
+    settings.forEach(
+        (name, value) ->
+            trimmed.put(
+                name.strip(), name.equals(name.stripTrailing()) ? value : value.stripLeading()));
+    return trimmed;
+  }
+
+  private Plan withKnownSettings(Plan plan) {
+    plan.option(SettingNames.class).ifPresent(names -> names.check(settings().keySet()));
+    return plan;
   }
 
   private void confine(Path file) {

@@ -94,7 +94,9 @@ public final class Draft {
     settings.forEach(
         (origin, name) -> {
           if (!origin.equals(selection.base)) {
-            lines.add("It also loads %s, unless you --set %s=URL.".formatted(origin, name));
+            lines.add(
+                "It also loads %s. With another base, also give --set %s=URL."
+                    .formatted(origin, name));
           }
         });
     if (!saved.isEmpty()) {

@@ -13,6 +13,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,6 +30,7 @@ public final class Constants {
   private final Consumer<Path> guard;
   private final Set<String> saved;
   private final Map<String, Object> settings = new LinkedHashMap<>();
+  private final Set<String> used = new LinkedHashSet<>();
   private final boolean hasJava;
 
   /** Takes the plan's defaults for the settings that are not given. */
@@ -115,7 +117,13 @@ public final class Constants {
               "${%s} is not defined.%s Only a setting or ${env.NAME} can stand here. Give it with --set %s=VALUE or in 'settings'."
                   .formatted(name, Text.suggestion(name, names()), name)));
     }
+    used.add(name);
     return settings.get(name);
+  }
+
+  /** The settings that placeholders have read so far. */
+  public Set<String> used() {
+    return used;
   }
 
   /** Whether all that is in a node is known once the plan is read. */
