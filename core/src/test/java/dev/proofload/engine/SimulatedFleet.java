@@ -32,6 +32,7 @@ final class SimulatedFleet implements Fleet {
   private final Queue<Delivery> network = new ArrayDeque<>();
   private final Thread postman;
   private Listener listener;
+  private boolean closed;
 
   SimulatedFleet(Simulation sim, int size) {
     this.sim = sim;
@@ -56,6 +57,13 @@ final class SimulatedFleet implements Fleet {
     }
     postman.start();
     return sim.run(plans.apply(COORDINATOR), this);
+  }
+
+  /** Lets the members' and the network's threads end. */
+  void close() {
+    members.forEach(Member::release);
+    closed = true;
+    LockSupport.unpark(postman);
   }
 
   /** The coordinator is told a little later, as by a failure detector. */
@@ -87,7 +95,7 @@ final class SimulatedFleet implements Fleet {
   }
 
   private void deliver() {
-    while (true) {
+    while (!closed) {
       if (network.isEmpty()) {
         LockSupport.park();
       } else if (network.element().at() > sim.now()) {

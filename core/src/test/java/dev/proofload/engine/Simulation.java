@@ -30,6 +30,7 @@ public final class Simulation implements Machine {
   private record Alarm(long at, long serial, Thread thread, AtomicBoolean off) {}
 
   private final Deque<Runnable> runnable = new ArrayDeque<>();
+  private final Thread.Builder threads = virtualThreadsOn(runnable::add);
   private final PriorityQueue<Alarm> alarms =
       new PriorityQueue<>(Comparator.comparingLong(Alarm::at).thenComparingLong(Alarm::serial));
   private final List<Entry> history = new ArrayList<>();
@@ -65,20 +66,32 @@ public final class Simulation implements Machine {
           }
         });
     while (!result.isDone()) {
-      Runnable next = runnable.poll();
-      if (next != null) {
-        next.run();
-      } else if (!alarms.element().off().get()) {
-        now = Math.max(now, alarms.element().at());
-        LockSupport.unpark(alarms.remove().thread());
-      } else {
-        alarms.remove();
-      }
+      advance();
     }
     try {
       return result.join();
     } catch (CompletionException e) {
       throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  /** Lets the threads that outlive a run end, since the JVM keeps a parked one for ever. */
+  void drain() {
+    long until = now + Duration.ofMinutes(1).toNanos();
+    while (!runnable.isEmpty() || (!alarms.isEmpty() && alarms.element().at() < until)) {
+      advance();
+    }
+  }
+
+  private void advance() {
+    Runnable next = runnable.poll();
+    if (next != null) {
+      next.run();
+    } else if (!alarms.element().off().get()) {
+      now = Math.max(now, alarms.element().at());
+      LockSupport.unpark(alarms.remove().thread());
+    } else {
+      alarms.remove();
     }
   }
 
@@ -153,12 +166,16 @@ public final class Simulation implements Machine {
 
   @Override
   public Thread newThread(Threads kind, Runnable task) {
+    return threads.unstarted(task);
+  }
+
+  private static Thread.Builder virtualThreadsOn(Executor scheduler) {
     try {
       Constructor<?> builder =
           Class.forName("java.lang.ThreadBuilders$VirtualThreadBuilder")
               .getDeclaredConstructor(Executor.class);
       builder.setAccessible(true);
-      return ((Thread.Builder) builder.newInstance((Executor) runnable::add)).unstarted(task);
+      return (Thread.Builder) builder.newInstance(scheduler);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Cannot make a virtual thread on a scheduler", e);
     }
