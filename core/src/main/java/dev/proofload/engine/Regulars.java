@@ -9,6 +9,7 @@ import java.util.function.Function;
 
 /** The closed loop: each user repeats its scenario, flat out or at a pace. */
 final class Regulars extends Crew {
+  final ShortestRuns shortestRuns = new ShortestRuns(this);
   private final Queue<Backlog> backlogs = new ConcurrentLinkedQueue<>();
   private volatile Load.Users load;
   private int hired;

@@ -114,7 +114,7 @@ final class Timesheet {
     if (end == End.OK && staysInside(frame, ended)) {
       started.complete(1);
     } else if (end == End.OK) {
-      throughput.spread(frame, ended, Window::started);
+      throughput.spread(whileServed(frame, true, ended), ended, Window::started);
     }
   }
 
@@ -135,7 +135,7 @@ final class Timesheet {
     }
     boolean inside = staysInside(frame, ended);
     if (!inside) {
-      hiddenWaits.carry(frame, frame.stamped ? 0 : resumedAt, ended, latency - net);
+      hiddenWaits.carry(frame, waitingSince(frame), ended, latency - net);
     }
     if (due != NEVER) {
       throughput.scheduledStep(frame, end, latency, ended);
@@ -147,7 +147,8 @@ final class Timesheet {
     if (end == End.OK && inside) {
       step.complete(1);
     } else if (end == End.OK) {
-      throughput.spread(frame, ended, each -> each.step(frame.name, frame.group));
+      throughput.spread(
+          whileServed(frame, false, ended), ended, each -> each.step(frame.name, frame.group));
     }
   }
 
@@ -156,6 +157,19 @@ final class Timesheet {
     long warmup = crew.timeline.warmup();
     boolean measured = frame.origin < warmup && warmup < Math.min(ended, crew.loadEnd());
     return measured ? crew.timeline.window(warmup) : frame.window;
+  }
+
+  /** A think time from before the step began does not shorten its wait for a user. */
+  private long waitingSince(Frame step) {
+    return step.stamped || excluded == step.excluded ? step.origin : resumedAt;
+  }
+
+  /** Has a closed load's success count only over the time in which the target served it. */
+  private Frame whileServed(Frame frame, boolean iteration, long ended) {
+    if (crew instanceof Regulars regulars) {
+      frame.origin = regulars.shortestRuns.servedFrom(frame, iteration, ended);
+    }
+    return frame;
   }
 
   private boolean staysInside(Frame frame, long ended) {
@@ -177,7 +191,7 @@ final class Timesheet {
     long time = phase.term.since(now);
     for (Frame step : open) {
       if (!step.stamped && time >= step.edge) {
-        hiddenWaits.carry(step, resumedAt, time, paused(step, now) - step.paused);
+        hiddenWaits.carry(step, waitingSince(step), time, paused(step, now) - step.paused);
       }
     }
     exclude(now, -1);

@@ -257,6 +257,11 @@ final class Judge {
     List<String> reasons = new ArrayList<>();
     for (Outline.Part part : outline.scenarios()) {
       Samples held = totals.window("").held(part.name());
+      Samples earlier = totals.heldInWarmup(part.name());
+      if (held.count() == 0 && earlier.count() > 2L * part.cap()) {
+        // The users kept getting answers, but never got through the warm-up's backlog.
+        held = earlier;
+      }
       double median = held.percentiles(50)[0] / 1e6;
       double needed = part.peakRate() * median / 1000;
       if (needed > part.cap()) {

@@ -89,6 +89,12 @@ final class Shortfall {
     return Optional.empty();
   }
 
+  /** A step that first ended after the load was held back, unless all its runs were as slow. */
+  private static boolean heldBack(Outcomes step, Window window) {
+    double extraSeconds = (step.net().max() - step.service().min()) / 1e9;
+    return extraSeconds > Math.max(1, window.seconds() / 2);
+  }
+
   /** Whether a step that fell behind took longer after the load than at its end. */
   private boolean grew(Window window, ToDoubleFunction<Mean> time) {
     return window.steps().entrySet().stream()
@@ -96,10 +102,11 @@ final class Shortfall {
             step -> {
               Mean before = atTheEnd.get(step.getKey());
               Mean after = afterwards.get(step.getKey());
-              return before != null
-                  && after != null
+              return after != null
                   && step.getValue().completed() < 0.95 * step.getValue().count()
-                  && time.applyAsDouble(after) > GROWTH * time.applyAsDouble(before);
+                  && (before == null
+                      ? heldBack(step.getValue(), window)
+                      : time.applyAsDouble(after) > GROWTH * time.applyAsDouble(before));
             });
   }
 }

@@ -6,6 +6,7 @@ import dev.proofload.TableResult;
 import dev.proofload.figures.Event;
 import dev.proofload.figures.NodeFigures;
 import dev.proofload.figures.Outline;
+import dev.proofload.figures.Samples;
 import dev.proofload.figures.Window;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
@@ -26,6 +27,7 @@ public final class Totals {
   private static final int MOST_NOTES = 50;
 
   private final Window measured = new Window();
+  private final Map<String, Samples> heldInWarmup = new HashMap<>();
   private final Map<String, Window> stages = new HashMap<>();
   private final Map<String, DoubleSummaryStatistics> gauges = new HashMap<>();
   private final Set<Event> events = new LinkedHashSet<>();
@@ -64,6 +66,11 @@ public final class Totals {
     if (warmup != null && warmup.seconds() == 0) {
       lateWarmup += warmup.started().count();
     }
+    if (warmup != null) {
+      Window copy = new Window();
+      copy.add(warmup); // Asking a window for a name adds it, and others read this one.
+      copy.scenarios().keySet().forEach(name -> heldInWarmup(name).add(copy.held(name)));
+    }
     interval.events().forEach(this::add);
     users = Math.max(users, interval.users());
     if (measured.seconds() > 0) {
@@ -85,6 +92,11 @@ public final class Totals {
                   interval.gauges().getOrDefault(Interval.CPU, 0.0),
                   interval.gauges().getOrDefault(Interval.BUSY, 0.0));
     }
+  }
+
+  /** For how long each of the warm-up's scheduled iterations kept its user. */
+  Samples heldInWarmup(String scenario) {
+    return heldInWarmup.computeIfAbsent(scenario, name -> new Samples());
   }
 
   /** Begins a phase. */
