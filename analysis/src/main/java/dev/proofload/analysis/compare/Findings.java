@@ -44,10 +44,7 @@ record Findings(
               .map(
                   named ->
                       "The %s, and the runs can neither show nor rule out a change for the worse of over %s. %s"
-                          .formatted(
-                              named.sentence(),
-                              allowed,
-                              tested ? "Repeat more often." : "Use --repeat 3 or more."))
+                          .formatted(named.sentence(), allowed, advice(named.change(), tested)))
               .orElse("Too little was measured.");
       default ->
           all().allMatch(named -> named.change().note().isEmpty())
@@ -55,6 +52,13 @@ record Findings(
               : "Nothing changed by more than %s, apart from what is too small or too uncertain to count."
                   .formatted(allowed);
     };
+  }
+
+  private static String advice(Change change, boolean tested) {
+    if (change.note().equals(Referee.BUSY)) {
+      return "The generator's machine was busy: run again on a quieter one, or with more repeats.";
+    }
+    return tested ? "Repeat more often." : "Use --repeat 3 or more.";
   }
 
   /** What looks worse, but on too little evidence to hold anything up. */

@@ -1,5 +1,6 @@
 package dev.proofload.analysis.compare;
 
+import dev.proofload.analysis.compare.Contention.Allowance;
 import dev.proofload.analysis.compare.Series.Noise;
 import java.util.List;
 
@@ -11,6 +12,7 @@ import java.util.List;
  * @param central whether the runs must rule a slowdown out, and not just fail to show one
  * @param evidence with no test, one of these must have moved by more than its samples' luck
  * @param standsOut whether it moved unlike the many figures of its kind, which share its noise
+ * @param contention how much worse a busy machine may have made each side
  */
 record Measure(
     String figure,
@@ -21,23 +23,41 @@ record Measure(
     boolean central,
     Noise noise,
     List<Series> evidence,
-    boolean standsOut) {
+    boolean standsOut,
+    Allowance contention) {
 
   /** One of which a rise is worse. */
   static Measure of(String figure, Unit unit, Series series, double floor, boolean central) {
     return new Measure(
-        figure, unit, series, 1, floor, central, series.betweenRuns(), List.of(series), false);
+        figure,
+        unit,
+        series,
+        1,
+        floor,
+        central,
+        series.betweenRuns(),
+        List.of(series),
+        false,
+        Allowance.NONE);
   }
 
   Measure worseIfLower() {
-    return new Measure(figure, unit, series, -1, floor, central, noise, evidence, standsOut);
+    return new Measure(
+        figure, unit, series, -1, floor, central, noise, evidence, standsOut, contention);
   }
 
   Measure given(Noise noise, List<Series> evidence) {
-    return new Measure(figure, unit, series, worse, floor, central, noise, evidence, standsOut);
+    return new Measure(
+        figure, unit, series, worse, floor, central, noise, evidence, standsOut, contention);
+  }
+
+  Measure allowing(Allowance contention) {
+    return new Measure(
+        figure, unit, series, worse, floor, central, noise, evidence, standsOut, contention);
   }
 
   Measure standingOut(boolean standsOut) {
-    return new Measure(figure, unit, series, worse, floor, central, noise, evidence, standsOut);
+    return new Measure(
+        figure, unit, series, worse, floor, central, noise, evidence, standsOut, contention);
   }
 }

@@ -1,6 +1,8 @@
 package dev.proofload.analysis.compare;
 
 import dev.proofload.Result.Method;
+import dev.proofload.analysis.compare.Contention.Allowance;
+import dev.proofload.analysis.compare.Contention.Statistic;
 import dev.proofload.analysis.compare.MethodChange.Calls;
 import dev.proofload.analysis.compare.Release.Run;
 import dev.proofload.figures.MethodName;
@@ -80,8 +82,19 @@ final class MethodMeasures {
                   .given(
                       isInEachRun(series) ? noise.apply(series) : series.betweenRuns(),
                       !test && scatter.hides(series) ? List.of() : evidence(name))
-                  .standingOut(scatter.singlesOut(series)));
+                  .standingOut(scatter.singlesOut(series))
+                  .allowing(contention(series, whole)));
         });
+  }
+
+  /** A method bears the waits for a processor by its share of the time in all methods. */
+  private Allowance contention(Series series, double whole) {
+    double ms = Math.min(series.before(), series.after());
+    double share = whole > 0 ? Math.min(1, ms / whole) : 0;
+    return Allowance.of(
+        reference,
+        candidate,
+        run -> Contention.addedMs(run, Statistic.MEAN, ms, share, run.variation()));
   }
 
   List<Measure> measures() {

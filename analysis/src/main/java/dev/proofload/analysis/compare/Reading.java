@@ -1,6 +1,7 @@
 package dev.proofload.analysis.compare;
 
 import dev.proofload.Result.Latency;
+import dev.proofload.figures.Samples;
 
 /**
  * One figure of one run.
@@ -16,9 +17,20 @@ record Reading(double value, double error, long samples) {
 
   /** A sample's rank is binomial whatever the times' shape, so the neighbours give the error. */
   static Reading percentile(Latency times, double rank, long samples) {
-    double reach = 2 * Math.sqrt(rank * (1 - rank) / (double) samples);
+    double reach = reach(rank, samples);
     return new Reading(
         at(times, rank), (at(times, rank + reach) - at(times, rank - reach)) / 4, samples);
+  }
+
+  static Reading percentile(Samples times, double rank) {
+    double reach = reach(rank, times.count());
+    long[] nanos = times.percentiles(100 * (rank - reach), 100 * rank, 100 * (rank + reach));
+    return new Reading(nanos[1] / 1e6, (nanos[2] - nanos[0]) / 4e6, times.count());
+  }
+
+  /** Two standard errors of a sample's rank. */
+  private static double reach(double rank, long samples) {
+    return 2 * Math.sqrt(rank * (1 - rank) / (double) samples);
   }
 
   /** None out of few is no proof of none, so the error is never 0. */

@@ -1,5 +1,6 @@
 package dev.proofload.analysis.compare;
 
+import dev.proofload.analysis.compare.Contention.Allowance;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,9 @@ final class Referee {
 
   /** Doubt about something so rare, beside things that are not, holds nothing up. */
   private static final int RARE = 30;
+
+  /** The note on a figure that a busy machine leaves in doubt. */
+  static final String BUSY = "the machine was busy";
 
   private static final int GROSS = 3;
 
@@ -50,16 +54,21 @@ final class Referee {
     boolean few = !test && series.samples() < FEWEST_SAMPLES;
     boolean large = Math.abs(difference) > allowed;
     boolean worse = difference * measure.worse() > 0;
+    boolean shown =
+        large
+            && (test
+                ? Math.abs(series.shift()) > margin
+                : few ? gross(series) : beatsLuck(measure) && isClear(measure));
 
     Shift verdict = Shift.SAME;
     String note = "";
     if (!comparable) {
       verdict = Shift.INCONCLUSIVE;
-    } else if (large
-        && (test
-            ? Math.abs(series.shift()) > margin
-            : few ? gross(series) : beatsLuck(measure) && isClear(measure))) {
+    } else if (shown && Math.abs(difference) - contention(measure, worse) > allowed) {
       verdict = worse ? Shift.SLOWER : Shift.FASTER;
+    } else if ((shown && worse) || (!test && mayHideDoubling(measure))) {
+      verdict = Shift.INCONCLUSIVE;
+      note = BUSY;
     } else if (large && worse) {
       verdict = Shift.INCONCLUSIVE;
       note = few ? "too few samples" : "may be noise";
@@ -82,7 +91,26 @@ final class Referee {
         share(series.moved(margin), before),
         note,
         difference == 0 ? 0 : measure.worse() * difference / Math.abs(before),
-        verdict != Shift.INCONCLUSIVE || holdsUp(measure));
+        verdict != Shift.INCONCLUSIVE || holdsUp(measure, note.equals(BUSY)));
+  }
+
+  /** How much of a change a busy machine explains. A test has measured what both sides share. */
+  private static double contention(Measure measure, boolean worse) {
+    Allowance added = measure.contention();
+    double ofWorse = worse ? added.candidate() : added.reference();
+    double ofBetter = worse ? added.reference() : added.candidate();
+    return measure.series().allowsTest() ? Math.max(0, ofWorse - ofBetter) : ofWorse;
+  }
+
+  /** A reference from a busier machine flatters the candidate. */
+  private boolean mayHideDoubling(Measure measure) {
+    Series series = measure.series();
+    double hidden = measure.contention().masked();
+    double undisturbed = Math.max(0, series.before() - hidden);
+    return measure.worse() > 0
+        && hidden > measure.floor()
+        && series.after() - undisturbed
+            > Math.max(Math.max(1, tolerance) * undisturbed, measure.floor());
   }
 
   /** With no test, a change just past the tolerance is as likely to be the machine's mood. */
@@ -100,13 +128,13 @@ final class Referee {
   }
 
   /** Whether doubt about a figure leaves the whole comparison in doubt. */
-  private boolean holdsUp(Measure measure) {
+  private boolean holdsUp(Measure measure, boolean busy) {
     Series series = measure.series();
     if (series.samples() < Math.min(RARE, mostSamples / 2)) {
       return false;
     }
     // Among many tails and error counts, one always looks worse by the luck of its samples.
-    return measure.central() || (series.allowsTest() ? beatsLuck(measure) : !anyCentral);
+    return busy || measure.central() || (series.allowsTest() ? beatsLuck(measure) : !anyCentral);
   }
 
   /** The greatest harm that the runs leave open. Each figure must pass, so none is corrected. */

@@ -3,6 +3,7 @@ package dev.proofload.analysis.compare;
 import dev.proofload.Result;
 import dev.proofload.figures.Outline;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -13,14 +14,38 @@ public record Release(String name, List<Run> runs) {
    *
    * @param release its label of that name; empty if it has none
    * @param steered whether someone changed its load while it ran
+   * @param times by step
    */
-  public record Run(String name, String release, Outline outline, Result result, boolean steered) {
+  public record Run(
+      String name,
+      String release,
+      Outline outline,
+      Result result,
+      boolean steered,
+      Map<String, ServiceTimes> times) {
     /**
      * Those that started. A log of an unknown load calls each row one, but has none to speak of.
      */
     long iterations() {
       boolean unknown = outline.scenarios().stream().allMatch(part -> part.cap() == 0);
       return unknown ? 0 : result.iterations().scheduled() - result.iterations().missed();
+    }
+
+    ServiceTimes timesOf(String step) {
+      return times.getOrDefault(step, ServiceTimes.UNKNOWN);
+    }
+
+    /** For figures that span steps: the steps' mean. */
+    double variation() {
+      return times.values().stream()
+          .mapToDouble(ServiceTimes::variation)
+          .average()
+          .orElse(ServiceTimes.UNKNOWN.variation());
+    }
+
+    /** The leaf steps in an iteration, and at least one. */
+    double stepsPerIteration() {
+      return iterations() == 0 ? 1 : Math.max(1, (double) result.total().count() / iterations());
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.proofload.analysis.compare;
 
 import dev.proofload.BadInput;
+import dev.proofload.Interval;
 import dev.proofload.Result;
 import dev.proofload.analysis.compare.Release.Run;
 import dev.proofload.figures.Entry;
@@ -124,12 +125,16 @@ public final class Shelf {
   private static List<Run> runs(RunFolder folder) {
     Ledger ledger = new Ledger();
     List<Outline> outlines = new ArrayList<>();
+    List<ServiceTimes.Collector> times = new ArrayList<>();
     Set<Integer> steered = new HashSet<>();
     folder.read(
         ledger.andThen(
             entry -> {
               if (entry instanceof Outline outline) {
                 outlines.add(outline);
+                times.add(new ServiceTimes.Collector());
+              } else if (entry instanceof Interval interval && !times.isEmpty()) {
+                times.getLast().add(interval);
               } else if (entry instanceof Entry.Steered) {
                 steered.add(outlines.size() - 1);
               }
@@ -138,7 +143,7 @@ public final class Shelf {
     String name = name(folder.path());
     String release = folder.info().labels().getOrDefault(RELEASE, "");
     if (outlines.isEmpty()) {
-      return List.of(new Run(name, release, folder.info().plan(), whole, false));
+      return List.of(new Run(name, release, folder.info().plan(), whole, false, Map.of()));
     }
     return IntStream.range(0, outlines.size())
         .mapToObj(
@@ -148,7 +153,8 @@ public final class Shelf {
                     release,
                     outlines.get(i),
                     whole.phases().get(i),
-                    steered.contains(i)))
+                    steered.contains(i),
+                    times.get(i).byStep()))
         .toList();
   }
 

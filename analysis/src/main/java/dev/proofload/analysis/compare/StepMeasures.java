@@ -1,14 +1,16 @@
 package dev.proofload.analysis.compare;
 
 import dev.proofload.Result;
-import dev.proofload.Result.Latency;
 import dev.proofload.Result.Step;
+import dev.proofload.analysis.compare.Contention.Allowance;
+import dev.proofload.analysis.compare.Contention.Statistic;
 import dev.proofload.analysis.compare.Release.Run;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The figures that users feel: steps' times and errors, whole iterations, and throughput. */
@@ -17,7 +19,7 @@ record StepMeasures(Release reference, Release candidate, Criteria criteria) {
   static final double SHARE_FLOOR = 0.001;
 
   /** Below this, a run's p95 is one of its five slowest samples. */
-  private static final int FEWEST_FOR_TAIL = 100;
+  static final int FEWEST_FOR_TAIL = 100;
 
   /** Each step, in the runs that had it. */
   static Map<String, List<Step>> stepsOf(Release release) {
@@ -31,12 +33,15 @@ record StepMeasures(Release reference, Release candidate, Criteria criteria) {
   }
 
   List<Measure> of(List<Step> before, List<Step> after) {
-    List<Measure> measures = new ArrayList<>();
-    measures.addAll(time("p50", before, after, (t, n) -> Reading.percentile(t, 0.5, n)));
+    List<Measure> measures = new ArrayList<>(time(Statistic.P50, before, after));
+    boolean contended = measures.stream().anyMatch(this::isContended);
     if (Stream.concat(before.stream(), after.stream()).allMatch(s -> timed(s) >= FEWEST_FOR_TAIL)) {
-      measures.addAll(time("p95", before, after, (t, n) -> Reading.percentile(t, 0.95, n)));
+      measures.addAll(time(Statistic.P95, before, after));
     }
-    measures.addAll(time("mean", before, after, Reading::mean));
+    measures.addAll(time(Statistic.MEAN, before, after));
+    if (contended) {
+      measures.addAll(fastest(after.getFirst()));
+    }
     measures.addAll(errors(before, after));
     return measures;
   }
@@ -47,7 +52,7 @@ record StepMeasures(Release reference, Release candidate, Criteria criteria) {
     List<Step> after = wholeIterations(candidate);
     List<Measure> measures = new ArrayList<>();
     if (!sameSingleStep) {
-      measures.addAll(time("mean", before, after, Reading::mean));
+      measures.addAll(time(Statistic.MEAN, before, after));
     }
     measures.addAll(errors(before, after));
     return measures;
@@ -68,8 +73,25 @@ record StepMeasures(Release reference, Release candidate, Criteria criteria) {
     int users = reference.runs().getFirst().result().users();
     double cycleChange = 1000.0 * users * Math.abs(1 / series.after() - 1 / series.before());
     boolean shaky = cycleChange < criteria.floorMs(1) && Math.abs(series.shift()) < Math.log(2);
-    Measure rate = Measure.of("throughput", Unit.PER_SECOND, series, 0, true).worseIfLower();
+    Measure rate =
+        Measure.of("throughput", Unit.PER_SECOND, series, 0, true)
+            .worseIfLower()
+            .allowing(Allowance.of(reference, candidate, StepMeasures::lostRate));
     return List.of(shaky ? rate.given(rate.noise(), List.of()) : rate);
+  }
+
+  /** The iterations a second that a busy machine may have cost. */
+  private static double lostRate(Run run) {
+    Result.Iterations all = run.result().iterations();
+    double cycle = cycleMs(run);
+    double added =
+        Contention.addedMs(
+            run, Statistic.MEAN, all.serviceMs().mean(), run.stepsPerIteration(), run.variation());
+    return all.okRate() * added / Math.max(cycle - added, cycle / 10);
+  }
+
+  private static double cycleMs(Run run) {
+    return 1000 * run.result().users() / Math.max(run.result().iterations().okRate(), 1e-9);
   }
 
   private static boolean isClosed(Run run) {
@@ -81,30 +103,67 @@ record StepMeasures(Release reference, Release candidate, Criteria criteria) {
 
   private static Reading rate(Run run) {
     Result.Iterations all = run.result().iterations();
-    double cycle = 1000 * run.result().users() / Math.max(all.okRate(), 1e-9);
+    double cycle = cycleMs(run);
     // The spread of think times is not kept; half of their mean is that of a wide range.
     double spread = Math.hypot(all.serviceMs().stddev(), (cycle - all.serviceMs().mean()) / 2);
     double error = all.okRate() * spread / cycle / Math.sqrt((double) run.iterations());
     return new Reading(all.okRate(), error, run.iterations());
   }
 
-  private List<Measure> time(
-      String figure, List<Step> before, List<Step> after, BiFunction<Latency, Long, Reading> read) {
-    Series series = Series.ofFactors(times(before, read), times(after, read));
-    if (!series.isOnBothSides()) {
-      return List.of();
-    }
-    // A scheduler's hiccups move the tail most, and only repeats can tell them from a change.
-    double usual = (figure.equals("p95") ? 5 : 1) * (series.allowsTest() ? 0.1 : 1);
-    double fivefold = Math.max(0.02, 4 * Math.min(series.before(), series.after()));
-    double floor = criteria.floorMs(figure.equals("p50") ? Math.min(usual, fivefold) : usual);
-    return List.of(Measure.of(figure, Unit.MS, series, floor, figure.equals("p50")));
+  /** Whether a busy machine could account for a change that counts. */
+  private boolean isContended(Measure measure) {
+    return Math.max(measure.contention().reference(), measure.contention().candidate())
+        > Math.max(criteria.tolerance() * measure.series().before(), measure.floor());
   }
 
-  private static List<Reading> times(List<Step> runs, BiFunction<Latency, Long, Reading> read) {
+  /** The figure that a busy machine moves least, and that a slowdown of every request moves too. */
+  private List<Measure> fastest(Step step) {
+    Function<Release, List<Reading>> readings =
+        side ->
+            side.runs().stream()
+                .flatMap(run -> Stream.ofNullable(run.timesOf(step.name()).p5()))
+                .toList();
+    Series series = Series.ofFactors(readings.apply(reference), readings.apply(candidate));
+    return series.isOnBothSides() ? List.of(time(Statistic.P5, series, step)) : List.of();
+  }
+
+  private List<Measure> time(Statistic statistic, List<Step> before, List<Step> after) {
+    Series series = Series.ofFactors(times(before, statistic), times(after, statistic));
+    return series.isOnBothSides() ? List.of(time(statistic, series, after.getFirst())) : List.of();
+  }
+
+  private Measure time(Statistic statistic, Series series, Step step) {
+    boolean median = statistic == Statistic.P50;
+    // A scheduler's hiccups move the tail most, and only repeats can tell them from a change.
+    double usual = (statistic == Statistic.P95 ? 5 : 1) * (series.allowsTest() ? 0.1 : 1);
+    double fivefold = Math.max(0.02, 4 * Math.min(series.before(), series.after()));
+    double floor = criteria.floorMs(median ? Math.min(usual, fivefold) : usual);
+    double ms = Math.min(series.before(), series.after());
+    Allowance added =
+        Allowance.of(
+            reference,
+            candidate,
+            run ->
+                step.group()
+                    ? Contention.addedMs(
+                        run, statistic, ms, run.stepsPerIteration(), run.variation())
+                    : Contention.addedMs(
+                        run, statistic, ms, 1, run.timesOf(step.name()).variation()));
+    return Measure.of(statistic.name().toLowerCase(Locale.ROOT), Unit.MS, series, floor, median)
+        .allowing(statistic == Statistic.P5 ? added.atWorst() : added);
+  }
+
+  private static List<Reading> times(List<Step> runs, Statistic statistic) {
     return runs.stream()
         .filter(step -> step.latencyMs().max() > 0)
-        .map(step -> read.apply(step.latencyMs(), timed(step)))
+        .map(
+            step ->
+                switch (statistic) {
+                  case P5 -> throw new IllegalArgumentException("a result has no p5");
+                  case P50 -> Reading.percentile(step.latencyMs(), 0.5, timed(step));
+                  case P95 -> Reading.percentile(step.latencyMs(), 0.95, timed(step));
+                  case MEAN -> Reading.mean(step.latencyMs(), timed(step));
+                })
         .toList();
   }
 

@@ -27,6 +27,7 @@ final class Runs {
   private final List<Result.Method> methods = new ArrayList<>();
   private final Map<String, Object> fields =
       new HashMap<>(Map.of("verdict", Verdict.PASS, "complete", true));
+  private final Map<String, ServiceTimes> serviceTimes = new HashMap<>();
   private Plan plan = Plan.of(() -> user -> {}, Load.rate(100, ofSeconds(10)));
   private double rate = 100;
 
@@ -88,6 +89,17 @@ final class Runs {
     return with("users", users);
   }
 
+  /** With the generator paused for this share of the time. */
+  Runs paused(double share) {
+    return with("seconds", 10.0)
+        .with("generator", new Result.Generator(times(0), 10 * share, 0, 0, 0, false, List.of()));
+  }
+
+  Runs serviceTimes(String step, double p5Ms, double variation) {
+    serviceTimes.put(step, new ServiceTimes(new Reading(p5Ms, p5Ms / 100, iterations), variation));
+    return this;
+  }
+
   Runs load(Load load) {
     plan = plan.load(old -> load);
     return this;
@@ -117,7 +129,7 @@ final class Runs {
         "iterations",
         new Result.Iterations(
             iterations, iterations - failed, failed, 0, 0, 0, rate, whole, whole));
-    return new Release.Run("run", "", Outline.of(plan), result(), false);
+    return new Release.Run("run", "", Outline.of(plan), result(), false, serviceTimes);
   }
 
   /** By name, so that a new component of a result changes nothing here. */

@@ -1,0 +1,75 @@
+package dev.proofload.analysis.compare;
+
+import dev.proofload.Interval;
+import dev.proofload.Stage;
+import dev.proofload.figures.Samples;
+import java.util.HashMap;
+import java.util.Map;
+import org.hipparchus.stat.descriptive.moment.Mean;
+import org.hipparchus.stat.descriptive.moment.Variance;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a result does not keep of a step's service times, and a busy machine makes necessary.
+ *
+ * @param p5 null with too few samples
+ * @param variation how much the times moved together during the run: the deviation of the logarithm
+ *     of p10 between batches of a second or more, less what the luck of their samples explains
+ */
+record ServiceTimes(@Nullable Reading p5, double variation) {
+  /** With too few batches to tell, as much as is usual for computation on a busy machine. */
+  static final ServiceTimes UNKNOWN = new ServiceTimes(null, 0.25);
+
+  private static final int BATCH_SAMPLES = 20;
+  private static final int FEWEST_BATCHES = 3;
+
+  /** Reads the intervals of one phase. */
+  static final class Collector {
+    private final Map<String, Batches> steps = new HashMap<>();
+
+    void add(Interval interval) {
+      interval.windows().entrySet().stream()
+          .filter(window -> !window.getKey().equals(Stage.WARMUP))
+          .flatMap(window -> window.getValue().steps().entrySet().stream())
+          .forEach(
+              step ->
+                  steps
+                      .computeIfAbsent(step.getKey(), name -> new Batches())
+                      .add(step.getValue().service()));
+    }
+
+    Map<String, ServiceTimes> byStep() {
+      Map<String, ServiceTimes> times = new HashMap<>();
+      steps.forEach((name, batches) -> times.put(name, batches.summary()));
+      return times;
+    }
+  }
+
+  private static final class Batches {
+    private final Samples all = new Samples();
+    private final Variance between = new Variance();
+    private final Mean luck = new Mean();
+    private Samples batch = new Samples();
+
+    void add(Samples second) {
+      all.add(second);
+      batch.add(second);
+      if (batch.count() >= BATCH_SAMPLES) {
+        Reading p10 = Reading.percentile(batch, 0.1);
+        if (p10.value() > 0) {
+          between.increment(Math.log(p10.value()));
+          luck.increment(Math.pow(p10.error() / p10.value(), 2));
+        }
+        batch = new Samples();
+      }
+    }
+
+    ServiceTimes summary() {
+      return new ServiceTimes(
+          all.count() < StepMeasures.FEWEST_FOR_TAIL ? null : Reading.percentile(all, 0.05),
+          between.getN() < FEWEST_BATCHES
+              ? UNKNOWN.variation()
+              : Math.sqrt(Math.max(0, between.getResult() - luck.getResult())));
+    }
+  }
+}
