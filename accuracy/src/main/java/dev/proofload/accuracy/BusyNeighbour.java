@@ -1,0 +1,46 @@
+package dev.proofload.accuracy;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * A process that keeps the machine busy, as other jobs on a shared CI server do. Steady contention
+ * would slow both sides of a comparison alike, so it changes every few seconds.
+ */
+final class BusyNeighbour {
+  private static final int MOST_THREADS_PER_CORE = 4;
+
+  private static volatile int spinning;
+
+  private BusyNeighbour() {}
+
+  public static void main(String[] args) throws IOException {
+    int cores = Runtime.getRuntime().availableProcessors();
+    int most = MOST_THREADS_PER_CORE * cores;
+    for (int i = 0; i < most; i++) {
+      int rank = i;
+      Thread.ofPlatform().daemon().start(() -> spin(rank));
+    }
+    var random = new SplittableRandom(Long.parseLong(args[0]));
+    Thread.ofPlatform()
+        .daemon()
+        .start(
+            () -> {
+              while (true) {
+                spinning = random.nextInt(cores / 2, most + 1);
+                Server.sleep(Duration.ofSeconds(random.nextInt(2, 13)));
+              }
+            });
+    System.in.readAllBytes();
+  }
+
+  private static void spin(int rank) {
+    while (true) {
+      if (rank >= spinning) {
+        LockSupport.parkNanos(100_000_000);
+      }
+    }
+  }
+}
