@@ -69,6 +69,9 @@ final class Contention {
   /** More than this comes from the load's stages or from the target. */
   private static final double MOST_VARIATION = 0.4;
 
+  /** A machine that stands still for more of the time builds backlogs of any length. */
+  private static final double OVERLOADED = 1.0 / 3;
+
   private Contention() {}
 
   /**
@@ -79,6 +82,9 @@ final class Contention {
   static double addedMs(
       Run run, Statistic statistic, double ms, double requests, double variation) {
     Result result = run.result();
+    if (result.generator().pausedSeconds() > OVERLOADED * result.seconds()) {
+      return 1000 * result.seconds();
+    }
     double stretch = 1 + STRETCH_PER_VARIATION * Math.min(variation, MOST_VARIATION);
     return severity(result) * (statistic.waitMs * requests + stretch * ms)
         + statistic.ofLag(result.generator().lagMs()) * Math.min(1, requests);

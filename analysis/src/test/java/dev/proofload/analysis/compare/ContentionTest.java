@@ -54,6 +54,11 @@ class ContentionTest {
   }
 
   @Test
+  void aBacklogOnAnOverloadedMachineIsNotSlower() {
+    assertThat(compare(quiet(), pay(50, 1400, 0.6, 0.3)).verdict()).isEqualTo(Shift.INCONCLUSIVE);
+  }
+
+  @Test
   void aReferenceFromABusyMachineCannotClearACandidate() {
     assertThat(compare(pay(10, 32, 0.18, 0.2), pay(11, 23, 0.05, 0.02)).verdict())
         .isEqualTo(Shift.INCONCLUSIVE);
