@@ -40,7 +40,12 @@ record StepMeasures(Release reference, Release candidate, Criteria criteria) {
     }
     measures.addAll(time(Statistic.MEAN, before, after));
     if (contended) {
-      measures.addAll(fastest(after.getFirst()));
+      List<Measure> fastest = fastest(after.getFirst());
+      measures.addAll(fastest);
+      if (fastest.isEmpty()) {
+        Measure median = measures.getFirst();
+        measures.set(0, median.allowing(median.contention().atWorst()));
+      }
     }
     measures.addAll(errors(before, after));
     return measures;

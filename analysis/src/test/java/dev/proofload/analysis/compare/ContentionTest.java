@@ -65,6 +65,13 @@ class ContentionTest {
   }
 
   @Test
+  void withTooFewSamplesForAP5TheMedianMustRuleASlowdownOut() {
+    Runs busy = new Runs(90).step("pay", 50).paused(0.3);
+
+    assertThat(compare(busy, busy).verdict()).isEqualTo(Shift.INCONCLUSIVE);
+  }
+
+  @Test
   void aSlowerTailIsNeverTheSame() {
     Latency tail = new Latency(5, 8, 5.7, 6.5, 7.4, 30, 32, 33, 33, 6);
     Runs candidate = quiet().paused(0.02);
