@@ -32,6 +32,7 @@ final class Baseline {
 
   private final EarlyRuns first = new EarlyRuns();
   private final EarlyRuns firstMeasured = new EarlyRuns();
+  private final Crew crew;
   private final long warmup;
   private final long earlyLength;
   private volatile long fastest = NEVER;
@@ -39,36 +40,46 @@ final class Baseline {
   /** Set if the first reply outlasted its stage, as when the target is frozen from the start. */
   private volatile boolean unknowable;
 
-  Baseline(Timeline timeline) {
-    warmup = timeline.warmup();
-    earlyLength = Math.min(SECOND, (timeline.end() - warmup) / 10);
+  Baseline(Crew crew) {
+    this.crew = crew;
+    warmup = crew.timeline.warmup();
+    earlyLength = Math.min(SECOND, (crew.timeline.end() - warmup) / 10);
   }
 
-  /** Learns from a success. {@code inTime} says whether it ended in the stage where it began. */
-  void learn(long origin, long latency, boolean inTime) {
-    if (!known() && (unknowable || !inTime)) {
+  /** Learns from a success. */
+  void learn(long origin, long latency, long ended) {
+    if (!known() && (unknowable || outlasts(Math.max(origin, warmup), ended))) {
       unknowable = true;
       return;
     }
-    first.add(origin, latency, earlyLength);
-    if (origin >= warmup) {
-      firstMeasured.add(origin, latency, earlyLength);
+    // Under a gross overload even the first runs queue for long, and must not pass for usual.
+    if (!known() || !outlasts(origin, ended)) {
+      first.add(origin, latency, earlyLength);
+      if (origin >= warmup) {
+        firstMeasured.add(origin, latency, earlyLength);
+      }
     }
     if (latency < fastest) {
       fastest = latency;
     }
   }
 
+  /** Whether something ended after the warm-up or stage that holds a time. */
+  private boolean outlasts(long time, long ended) {
+    long loadEnd = crew.loadEnd();
+    return time < loadEnd && ended > Math.min(crew.timeline.windowEnd(time), loadEnd);
+  }
+
   boolean known() {
     return fastest != NEVER;
   }
 
-  /** 0 for a run that took its usual time, give or take a tenth; else its time over the fastest. */
+  /** 0 for a run that took about its usual time; else its time over the fastest. */
   long delay(long origin, long latency) {
     if (!known()) {
       return latency;
     }
     long usual = origin < warmup ? first.slowest : Math.min(first.slowest, firstMeasured.slowest);
-    return latency - latency / 10 <= usual ? 0 : latency - fastest;
+    return latency - fastest / 10 <= usual ? 0 : latency - fastest;
   }
 }

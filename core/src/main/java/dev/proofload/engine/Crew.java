@@ -87,7 +87,7 @@ abstract sealed class Crew permits Regulars, Pool {
 
   final Baseline baseline(String step) {
     Baseline known = baselines.get(step);
-    return known != null ? known : baselines.computeIfAbsent(step, key -> new Baseline(timeline));
+    return known != null ? known : baselines.computeIfAbsent(step, key -> new Baseline(this));
   }
 
   /** Tells the history, once, which steps a scenario can run, so that those never run are known. */

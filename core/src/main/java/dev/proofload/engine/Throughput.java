@@ -41,11 +41,7 @@ final class Throughput {
   void scheduledStep(Frame step, End end, long latency, long ended) {
     Baseline baseline = crew.baseline(step.name);
     if (end == End.OK) {
-      long stageEnd = crew.timeline.windowEnd(Math.max(step.origin, crew.timeline.warmup()));
-      baseline.learn(
-          step.origin,
-          latency,
-          step.origin >= crew.loadEnd() || ended <= Math.min(stageEnd, crew.loadEnd()));
+      baseline.learn(step.origin, latency, ended);
     }
     long own = step.group && !baseline.known() ? 0 : baseline.delay(step.origin, latency);
     // Steps inside it may have run at the same time, so their delays need not add up.

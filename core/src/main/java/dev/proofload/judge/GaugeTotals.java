@@ -66,8 +66,7 @@ final class GaugeTotals {
   /** For each gauge that a rule names, its worst value. A metric's name covers all its series. */
   List<Reading> read(Rule rule, String name) {
     return courses.values().stream()
-        .filter(
-            course -> course.key.name().equals(name) || course.key.name().startsWith(name + "{"))
+        .filter(course -> course.key.name().split("[{/]", 2)[0].equals(name))
         .filter(course -> rule.step().isEmpty() || rule.step().equals(course.key.probe()))
         .map(course -> read(rule, course))
         .toList();

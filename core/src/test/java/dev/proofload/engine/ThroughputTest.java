@@ -59,6 +59,14 @@ class ThroughputTest {
     assertThat(result.total().count()).isEqualTo(300);
   }
 
+  @ParameterizedTest
+  @ValueSource(longs = {0, 2})
+  void soItIsUnderAGrossOverload(long warmup) {
+    Result result = run(Load.rate(500, ofSeconds(5)).warmup(ofSeconds(warmup)), server(1, 25));
+
+    assertThat(result.iterations().okRate()).isCloseTo(40, withinPercentage(5));
+  }
+
   @Test
   void anOverloadedServerFailsWithNoRule() {
     Result result = run(Load.rate(60, ofSeconds(5)), server(1, 30));

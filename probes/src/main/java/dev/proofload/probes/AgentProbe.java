@@ -8,6 +8,11 @@ import java.time.Duration;
 /** The methods that an agent, or a timing proxy, times inside the target. */
 record AgentProbe(AgentAddress address) implements Probe {
   @Override
+  public boolean mayHaveGauge(String gauge) {
+    return false;
+  }
+
+  @Override
   public String name() {
     return address.toString();
   }

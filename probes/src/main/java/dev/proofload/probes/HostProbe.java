@@ -1,6 +1,5 @@
 package dev.proofload.probes;
 
-import dev.proofload.Probe;
 import dev.proofload.figures.GaugeKey;
 import dev.proofload.figures.Reading;
 import java.io.IOException;
@@ -12,7 +11,7 @@ import oshi.hardware.GlobalMemory;
 import oshi.software.os.OperatingSystem;
 
 /** The machine that the generator runs on, with the disk of its working folder. */
-record HostProbe() implements Probe {
+record HostProbe() implements GaugeProbe {
   @Override
   public String name() {
     return "host";

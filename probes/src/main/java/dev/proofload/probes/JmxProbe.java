@@ -4,7 +4,6 @@ import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
 import dev.proofload.BadInput;
 import dev.proofload.Plan;
-import dev.proofload.Probe;
 import dev.proofload.figures.Event;
 import dev.proofload.figures.Reading;
 import dev.proofload.spi.Secrets;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("BanJNDI") // JMX has no other way in, and the user names the JVM.
 record JmxProbe(
     String name, Secrets secrets, @Nullable Duration collectEvery, Callable<Dialler> diallers)
-    implements Probe {
+    implements GaugeProbe {
   /** Connects to the JVM that is the target now, if there is one. */
   interface Dialler {
     Optional<JMXConnector> dial() throws IOException;

@@ -49,6 +49,11 @@ record PostgresProbe(Database database) implements Probe {
   }
 
   @Override
+  public boolean mayTimeMethods() {
+    return false;
+  }
+
+  @Override
   public String name() {
     return database.url();
   }

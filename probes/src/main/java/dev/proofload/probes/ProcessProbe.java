@@ -1,13 +1,12 @@
 package dev.proofload.probes;
 
 import dev.proofload.BadInput;
-import dev.proofload.Probe;
 import dev.proofload.figures.Reading;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A process on this machine, together with its descendants. */
-record ProcessProbe(int pid) implements Probe {
+record ProcessProbe(int pid) implements GaugeProbe {
   @Override
   public String name() {
     return "pid:" + pid;

@@ -3,7 +3,6 @@ package dev.proofload.probes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.BadInput;
-import dev.proofload.Probe;
 import dev.proofload.figures.GaugeKey;
 import dev.proofload.figures.Reading;
 import dev.proofload.spi.Secrets;
@@ -25,7 +24,7 @@ import java.util.regex.Matcher;
  * A Prometheus endpoint: the process metrics that the usual client libraries give, and those named
  * after {@code #}.
  */
-record PrometheusProbe(Address address) implements Probe {
+record PrometheusProbe(Address address) implements GaugeProbe {
   private static final int TIMEOUT_MILLIS = 10_000;
   private static final int MOST_BYTES = 32 << 20;
   private static final String HEAP = "area=\"heap\"";
@@ -41,6 +40,11 @@ record PrometheusProbe(Address address) implements Probe {
   @Override
   public String name() {
     return address.name();
+  }
+
+  @Override
+  public boolean mayHaveGauge(String gauge) {
+    return GaugeProbe.super.mayHaveGauge(gauge) || address.options().contains(gauge);
   }
 
   @Override

@@ -1,12 +1,11 @@
 package dev.proofload.probes;
 
-import dev.proofload.Probe;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 
 /** The generator's own JVM, for code under test that runs inside it. */
-record SelfProbe(Duration collectEvery) implements Probe {
+record SelfProbe(Duration collectEvery) implements GaugeProbe {
   @Override
   public String name() {
     return "self";

@@ -60,7 +60,10 @@ public final class Launch {
       noLoad |= flag.equals("--nodes");
       upToThePlan &= !noLoad && !SHORT_PAUSES.contains(flag);
     }
-    Tuning tuning = noLoad || upToThePlan ? Tuning.THROUGHPUT : Tuning.SHORT_PAUSES;
+    // This demo's target is its own heap, and a busy machine drags out a concurrent collection.
+    boolean collectsItself = command.equals("demo") && args.contains("leak");
+    Tuning tuning =
+        noLoad || upToThePlan || collectsItself ? Tuning.THROUGHPUT : Tuning.SHORT_PAUSES;
     List<String> words = new ArrayList<>(JvmCommand.of(tuning, inherited).words());
     if (upToThePlan) {
       words.add("-D" + Relaunch.ALLOWED + "=true");
