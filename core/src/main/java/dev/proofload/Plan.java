@@ -132,19 +132,19 @@ public final class Plan implements Cloneable {
 
   /** Runs the plan once, with one user and no think time, and shows what it does. */
   public Result tryOnce(Consumer<String> lines) {
-    return Run.single(this, lines).execute(entry -> {});
+    return Run.single(this, lines).execute(entry -> {}).concluded();
   }
 
   /** Runs the plan. Interrupting the calling thread stops it in good order. */
   public Result run() {
-    return new Run(this).execute(entry -> {});
+    return new Run(this).execute(entry -> {}).concluded();
   }
 
   /** Runs the plan and keeps it in a new folder, from which {@code proofload report} works. */
   public Result run(Path folder) {
     Run run = new Run(this);
     RunWriter writer = RunWriter.create(folder, this);
-    Result result = writer.keep(run, entry -> {});
+    Result result = writer.keep(run, entry -> {}).concluded();
     writer.folder().writeSummary(result);
     return result;
   }

@@ -36,7 +36,7 @@ final class TryCommand extends PlanCommand {
   @Override
   int execute(Plan plan, Run run) {
     runner().stopOnInterrupt(run);
-    Result result = run.execute(entry -> {});
+    Result result = run.execute(entry -> {}).concluded();
     Summary summary = new Summary(console());
     summary.verdict(result);
     summary.troubles(result);

@@ -91,6 +91,20 @@ class SettingsTest {
   }
 
   @Test
+  void aUrlAScenarioAndAListOfModulesRefuseWhatTheyDoNotRead() throws IOException {
+    Path scenario = scenario();
+    write("plan.yaml", "{base: USUAL, steps: [get: /items/1]}");
+    Path modules = write("soak.ini", "mod_name=Buy.java\n\nmod_name=plan.yaml\n");
+    String set = "try --set shop=" + other.url() + " --set ";
+
+    assertRefused(Outcome.of("try --set base=" + other.url(), usual.url()), "no settings");
+    assertRefused(Outcome.of(set + "base=" + other.url(), scenario), "setting 'base'");
+    assertRefused(Outcome.of(set + "Base=" + other.url(), modules), "Did you mean 'base'?");
+    assertThat(Outcome.of(set + "base=" + other.url(), modules).status()).isZero();
+    assertThat(usual.requests()).isZero();
+  }
+
+  @Test
   void anImportWithTwoHostsNeedsEachSetOrConfirmed() throws IOException {
     try (Shop api = Shop.start()) {
       Path plan = folder.resolve("plan.yaml");

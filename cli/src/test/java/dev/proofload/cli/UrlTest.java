@@ -86,12 +86,12 @@ class UrlTest {
 
   @Test
   void noSecretFromAFlagReachesTheFolderEvenIfTheServerEchoesIt() throws IOException {
-    String echo = "$uri $args $http_x_key $http_cookie $http_authorization SECRET-set SECRET-body";
+    String echo = "$uri $args $http_x_key $http_cookie $http_authorization SECRET-body";
     try (Nginx nginx = Nginx.start("default_type text/plain; return 403 '" + echo + "';")) {
       Outcome outcome =
           Outcome.of(
               "run --users 1 --iterations 2 -H X-Key:SECRET-header -H Cookie:id=SECRET-cookie"
-                  + " -d pin=SECRET-body --label db=postgres://ann:SECRET-label@db --set token=SECRET-set --out",
+                  + " -d pin=SECRET-body --label db=postgres://ann:SECRET-label@db --out",
               folder,
               nginx.url().replace("://", "://ann:SECRET-login@")
                   + "/a/SECRETpath7Hq2Lm9Xz4Tb8?key=SECRET-query");

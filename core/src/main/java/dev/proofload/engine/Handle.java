@@ -87,6 +87,10 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision.
     phase.whereabouts.know(scenario);
   }
 
+  void beginStop() {
+    rows.beginStop();
+  }
+
   void closeResources() {
     close(resources.takeSince(0));
   }

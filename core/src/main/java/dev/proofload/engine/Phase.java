@@ -152,6 +152,11 @@ final class Phase {
     stops.forEach(listener);
   }
 
+  /** The event of a feed's running out, if that ended the load. */
+  Optional<Event> exhaustion() {
+    return stops.stream().filter(why -> why.kind() == Event.Kind.EXHAUSTED).findFirst();
+  }
+
   void refuse(BadInput mistake) {
     refusal.compareAndSet(null, mistake);
     // The run folder gets the cause alone. The advice after it may quote the input.

@@ -21,6 +21,7 @@ final class Rows {
   private Map<String, Feed.Row> held = Map.of();
   private Map<String, Feed.Row> lastUsed = Map.of();
   private volatile boolean reusesRows;
+  private volatile boolean stopping;
 
   Rows(Phase phase, int user) {
     this.phase = phase;
@@ -48,7 +49,7 @@ final class Rows {
    * last, or else the first row, once the load no longer needs that.
    */
   private Optional<Feed.Row> rowToStopWith(String feed, Instruments waiter) {
-    if (dealer(feed).order() != Feed.Order.ONCE || !stopping()) {
+    if (dealer(feed).order() != Feed.Order.ONCE || !stopping) {
       return Optional.empty();
     }
     Optional<Feed.Row> own = lastUsed(feed);
@@ -61,8 +62,8 @@ final class Rows {
     return own.or(() -> Optional.of(dealer(feed).firstRow()));
   }
 
-  private boolean stopping() {
-    return phase.workers.stream().anyMatch(worker -> worker.id == user && worker.stopping());
+  void beginStop() {
+    stopping = true;
   }
 
   private synchronized Optional<Feed.Row> lastUsed(String feed) {

@@ -2,6 +2,7 @@ package dev.proofload.engine;
 
 import dev.proofload.BadInput;
 import dev.proofload.Interval;
+import dev.proofload.Kind;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Probe;
@@ -199,6 +200,16 @@ public final class Run {
       List<Event> unsent = phase.takeEvents();
       events.addAll(unsent);
       over |= unsent.stream().anyMatch(Event::endsTheRun);
+      phase.exhaustion().ifPresent(spent -> noteWhatIsUndone(spent, whole));
+    }
+  }
+
+  /** Only a plain run can end early and still answer its question. */
+  private void noteWhatIsUndone(Event spent, Plan whole) {
+    boolean plain = plan.kind().name().equals(Kind.RUN.name());
+    if (!plain || plan.director().next(whole, ledger.phases()).isPresent()) {
+      String undone = plain ? "the next phase" : "the rest of the " + plan.kind().name() + " test";
+      events.add(new Event(spent.kind(), spent.sentence(), Map.of(Event.UNDONE, undone)));
     }
   }
 

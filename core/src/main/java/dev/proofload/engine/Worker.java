@@ -289,6 +289,7 @@ final class Worker {
     try {
       if (scenario != null) {
         idleUntil(() -> !phase.counting);
+        handle.beginStop();
         scenario.stop(handle);
       }
     } catch (Throwable failure) {

@@ -1,6 +1,9 @@
 package dev.proofload.spi;
 
 import dev.proofload.Plan;
+import dev.proofload.text.Redaction;
+import java.util.Collection;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -9,4 +12,10 @@ import java.util.function.Predicate;
  *
  * @param mayExist false for a name that none of its steps can have
  */
-public record KnownSteps(Predicate<String> mayExist) implements Plan.Option {}
+public record KnownSteps(Predicate<String> mayExist) implements Plan.Option {
+  /** A name with a secret in it is recorded masked, so such a name may always exist. */
+  public static KnownSteps of(Collection<String> names) {
+    Set<String> known = Set.copyOf(names);
+    return new KnownSteps(name -> known.contains(name) || name.contains(Redaction.MASK));
+  }
+}

@@ -11,6 +11,7 @@ import dev.proofload.BadInput;
 import dev.proofload.Director;
 import dev.proofload.Failure;
 import dev.proofload.Feed;
+import dev.proofload.Kind;
 import dev.proofload.Load;
 import dev.proofload.Mix;
 import dev.proofload.Plan;
@@ -178,6 +179,25 @@ class EvidenceTest {
     assertThat(result.verdict()).isEqualTo(Verdict.INVALID);
     assertThat(result.complete()).isFalse();
     assertThat(result.reason()).contains("ran out", "the stage 'peak' never ran");
+  }
+
+  @Test
+  void soDoesOneThatRunsOutBeforeAnotherPhase() {
+    Result result = sim.run(withRows(15, Load.rate(10, ofSeconds(5))).director(Director.repeat(2)));
+
+    assertThat(result.verdict()).isEqualTo(Verdict.INVALID);
+    assertThat(result.reason()).contains("the next phase never ran");
+  }
+
+  @Test
+  void orEarlyInASoak() {
+    Result result =
+        sim.run(
+            withRows(40, Load.rate(10, ofHours(8)))
+                .kind(Kind.of("soak", Stage.hold(1, ofHours(8)))));
+
+    assertThat(result.verdict()).isEqualTo(Verdict.INVALID);
+    assertThat(result.complete()).isFalse();
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.proofload.Plan;
 import dev.proofload.plan.IniRecords.Value;
 import dev.proofload.soak.Soak;
 import dev.proofload.soak.SoakModule;
+import dev.proofload.source.SettingNames;
 import dev.proofload.source.UserClass;
 import dev.proofload.store.Inputs;
 import dev.proofload.text.Text;
@@ -31,6 +32,7 @@ public final class OemStress {
   private final UnaryOperator<Plan> eachPlan;
   private final Map<String, Integer> seen = new HashMap<>();
   private Plan whole = Plan.of(() -> user -> {}, Load.iterations(1, 1));
+  private SettingNames settingNames = SettingNames.NONE;
 
   private OemStress(PlanFile file, UnaryOperator<Plan> eachPlan) {
     this.file = file;
@@ -53,7 +55,7 @@ public final class OemStress {
         plan = plan.feed(feed.getKey(), feed.getValue().apply(Feed.Order.CYCLE));
       }
     }
-    return Soak.of(modules).applyTo(eachPlan.apply(plan));
+    return Soak.of(modules).applyTo(eachPlan.apply(plan.using(ini.settingNames)));
   }
 
   private SoakModule module(Map<String, Value> keys) {
@@ -97,8 +99,9 @@ public final class OemStress {
     }
     Map<String, String> settings = settings(words, arguments);
     if (type.equals("java")) {
-      return new SoakModule.Code(
-          name.blame(() -> UserClass.compile(path).scenario()), true, run -> set(run, settings));
+      UserClass code = name.blame(() -> UserClass.compile(path));
+      settingNames = settingNames.and(SettingNames.of(whole, code.type()));
+      return new SoakModule.Code(name.blame(code::scenario), true, run -> set(run, settings));
     }
     Plan own =
         eachPlan.apply(
@@ -109,6 +112,7 @@ public final class OemStress {
       throw name.mistake("A plan that is a module needs one scenario, and no modules of its own.");
     }
     absorb(own, name);
+    settingNames = settingNames.and(own.option(SettingNames.class).orElseThrow());
     return new SoakModule.Code(
         own.parts().getFirst().scenario(), false, run -> set(own, run.settings()));
   }

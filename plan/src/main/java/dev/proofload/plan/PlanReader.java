@@ -21,15 +21,18 @@ import dev.proofload.plan.yaml.Node;
 import dev.proofload.probes.Probes;
 import dev.proofload.soak.Soak;
 import dev.proofload.spi.Instruments;
+import dev.proofload.spi.KnownSteps;
 import dev.proofload.text.Numbers;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -41,6 +44,7 @@ final class PlanReader {
   private final Node root;
   private final Constants fixed;
   private final Map<String, Feed> feeds = new LinkedHashMap<>();
+  private final Set<String> stepNames = new HashSet<>();
   private final Map<String, Integer> usersByFeed = new HashMap<>();
 
   PlanReader(PlanFile file, Node document, Consumer<Path> guard) {
@@ -75,6 +79,9 @@ final class PlanReader {
     }
     if (database.isPresent()) {
       plan = plan.using(database.get()).threads(Threads.VIRTUAL);
+    }
+    if (soak.modules().isEmpty() && !root.hasAnywhere("java")) {
+      plan = plan.using(KnownSteps.of(stepNames));
     }
     plan = judged(given(http.applyTo(plan)));
     String title = root.find("name").map(fixed::shown).orElse(fileName());
@@ -121,6 +128,8 @@ final class PlanReader {
     Step body = steps.body(owners.getLast());
     Step stop =
         steps.list(owners.reversed().stream().flatMap(o -> o.items("stop").stream()).toList());
+    stepNames.add(name);
+    stepNames.addAll(body.names());
     Optional<Node> written = owners.getLast().find("load").or(() -> root.find("load"));
     Load load = written.map(node -> Loads.read(node, fixed)).orElse(Load.byDefault());
     steps.scope().feedsUsed().forEach(feed -> checkRows(feed, file.finalLoad().apply(load)));

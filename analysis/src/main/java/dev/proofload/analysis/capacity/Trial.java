@@ -20,7 +20,7 @@ public record Trial(double rate, Verdict verdict, String reason, @JsonIgnore Pha
 
   private static final double LONGEST_REST_SECONDS = 120;
 
-  private static final Pattern TIMEOUT = Pattern.compile("(?i)timed? ?out|HTTP 504");
+  private static final Pattern ABANDONED = Pattern.compile("(?i)timed? ?out|HTTP 504|^cut$");
 
   static Trial of(PhaseLog.Phase phase) {
     // The scenarios' shares may add up to a hair more or less than was asked.
@@ -77,10 +77,6 @@ public record Trial(double rate, Verdict verdict, String reason, @JsonIgnore Pha
     return verdict == Verdict.PASS;
   }
 
-  private long cut() {
-    return result().iterations().cut() - result().iterations().cutThinking();
-  }
-
   /** Its planned measured time. */
   double seconds() {
     return phase.outline().scenarios().getFirst().duration();
@@ -99,12 +95,12 @@ public record Trial(double rate, Verdict verdict, String reason, @JsonIgnore Pha
     if (passed()) {
       return Duration.ZERO;
     }
-    long timedOut =
+    long abandoned =
         result().errors().stream()
-            .filter(error -> TIMEOUT.matcher(error.kind()).find())
+            .filter(error -> ABANDONED.matcher(error.kind()).find())
             .mapToLong(Result.ErrorCount::count)
             .sum();
-    long abandoned = cut() + timedOut;
+
     double toWorkOff = abandoned == 0 ? 0 : abandoned / Math.max(served(), rate / 16);
     double seconds = Math.min(LONGEST_REST_SECONDS, seconds() / 5 + 2 * toWorkOff);
     return Duration.ofMillis(Math.round(seconds * 1000));

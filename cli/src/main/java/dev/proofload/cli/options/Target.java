@@ -11,6 +11,7 @@ import dev.proofload.jvm.Tuning;
 import dev.proofload.plan.OemStress;
 import dev.proofload.plan.PlanFile;
 import dev.proofload.source.ClassPath;
+import dev.proofload.source.SettingNames;
 import dev.proofload.source.UserClass;
 import dev.proofload.text.Redaction;
 import dev.proofload.text.Text;
@@ -91,7 +92,8 @@ public final class Target {
   private Plan load() {
     if (!junit.isEmpty()) {
       http.refuseRequestFlags();
-      return JUnitTests.plan(Load.byDefault(), junit.toArray(String[]::new));
+      return JUnitTests.plan(Load.byDefault(), junit.toArray(String[]::new))
+          .using(SettingNames.NONE);
     } else if (className != null) {
       http.refuseRequestFlags();
       return planOf(UserClass.named(className), className);
@@ -100,7 +102,7 @@ public final class Target {
     }
     String lower = target.toLowerCase(Locale.ROOT);
     if (lower.contains("://")) {
-      return http.planFor(target);
+      return http.planFor(target).using(SettingNames.NONE);
     }
     http.refuseRequestFlags();
     if (lower.endsWith(".java")) {
@@ -118,6 +120,7 @@ public final class Target {
       Relaunch.ifNeededFor(Tuning.SHORT_PAUSES);
     }
     Plan plan = code.plan(Load.byDefault());
+    plan = plan.using(SettingNames.of(plan, code.type()));
     if (plan.threads() == Threads.LOOP
         && (code.uses("dev.proofload.jdbc") || code.uses("java.sql"))) {
       plan = plan.threads(Threads.VIRTUAL); // Drivers have sockets of their own, and may block.

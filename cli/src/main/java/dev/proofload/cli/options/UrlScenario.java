@@ -10,6 +10,7 @@ import dev.proofload.User;
 import dev.proofload.http.Http;
 import dev.proofload.http.Request;
 import dev.proofload.spi.Instruments;
+import dev.proofload.spi.KnownSteps;
 import dev.proofload.spi.Secrets;
 import dev.proofload.store.FileTrouble;
 import dev.proofload.store.Inputs;
@@ -66,6 +67,7 @@ final class UrlScenario implements Scenario {
           return Instruments.of(user).tracing() ? request : request.discardBody();
         };
     return Plan.of("request", () -> new UrlScenario(build), Load.byDefault())
+        .using(new KnownSteps(step -> step.startsWith(method + " ")))
         .describedAs(title, "");
   }
 
