@@ -14,6 +14,7 @@ import static dev.proofload.spi.Instruments.NEVER;
 final class Baseline {
   private static final long SECOND = 1_000_000_000;
   private static final long UNKNOWN = -1;
+  private static final int TIMES_THE_FASTEST = 3;
 
   /** The slowest of the runs that fell due first, in the warm-up or in the measured time. */
   private static final class EarlyRuns {
@@ -47,7 +48,7 @@ final class Baseline {
   }
 
   /** Learns from a success. */
-  void learn(long origin, long latency, long ended) {
+  void learn(long origin, long latency, long service, long ended) {
     if (!known() && (unknowable || outlasts(Math.max(origin, warmup), ended))) {
       unknowable = true;
       return;
@@ -59,8 +60,8 @@ final class Baseline {
         firstMeasured.add(origin, latency, earlyLength);
       }
     }
-    if (latency < fastest) {
-      fastest = latency;
+    if (service < fastest) {
+      fastest = service;
     }
   }
 
@@ -80,6 +81,8 @@ final class Baseline {
       return latency;
     }
     long usual = origin < warmup ? first.slowest : Math.min(first.slowest, firstMeasured.slowest);
+    // The early runs may have met a freeze or a queue, which must not become what is usual.
+    usual = Math.min(usual, Math.max(TIMES_THE_FASTEST * fastest, SECOND));
     return latency - fastest / 10 <= usual ? 0 : latency - fastest;
   }
 }

@@ -93,6 +93,7 @@ final class Rows {
 
   /** Lets go of all but the user's own rows. */
   synchronized void beginIteration() {
+    stopping = false;
     if (!held.isEmpty()) {
       held.keySet().removeIf(feed -> dealer(feed).order() != Feed.Order.PER_USER);
     }

@@ -39,6 +39,11 @@ record Supervisor(Handle user, Phase phase, Stopwatch stopwatch) implements Supe
   }
 
   @Override
+  public void beginStop() {
+    user.beginStop();
+  }
+
+  @Override
   public long began() {
     return phase.term.machineTime(0);
   }

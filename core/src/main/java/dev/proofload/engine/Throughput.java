@@ -41,7 +41,8 @@ final class Throughput {
   void scheduledStep(Frame step, End end, long latency, long ended) {
     Baseline baseline = crew.baseline(step.name);
     if (end == End.OK) {
-      baseline.learn(step.origin, latency, ended);
+      long lag = crew.phase.term.since(step.start) - step.origin;
+      baseline.learn(step.origin, latency, latency - lag, ended);
     }
     long own = step.group && !baseline.known() ? 0 : baseline.delay(step.origin, latency);
     // Steps inside it may have run at the same time, so their delays need not add up.

@@ -239,7 +239,7 @@ final class Timesheet {
     Window window = lane.window(frame.window);
     window.scenario(crew.name()).count(1);
     long held = heldUntil - frame.start + crew.meanRest;
-    // Only the median is read, so six bits are enough, and keep the history small.
+    // Only the median and mean are read, so six bits are enough, and keep the history small.
     int dropped = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(held) - 6);
     window.held(frame.name).add(held >> dropped << dropped);
   }

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** Turns a phase's totals into a verdict. {@code docs/numbers.md} gives the order of the steps. */
@@ -71,7 +72,12 @@ final class Judge {
         .or(() -> first(blaming(Blame.GENERATOR, findings), Verdict.INVALID, results))
         .or(() -> first(totals.sentences(Event.Kind.ABORTED), Verdict.FAIL, results))
         .or(() -> first(blaming(Blame.TARGET, findings), Verdict.FAIL, results))
-        .or(() -> first(tooFewUsers(), Verdict.INVALID, results))
+        .or(
+            () ->
+                first(
+                    tooFewUsers(held -> (double) held.percentiles(50)[0]),
+                    Verdict.INVALID,
+                    results))
         .or(() -> first(blaming(Blame.UNCLEAR, findings), Verdict.FAIL, results))
         .or(() -> first(totals.hangs.against(rules, totals), Verdict.FAIL, results))
         .or(() -> first(new FailingSteps(totals, rules).sentences(), Verdict.FAIL, results))
@@ -83,6 +89,11 @@ final class Judge {
   }
 
   private Judgement fellBehind(Shortfall.Found found, List<RuleResult> results) {
+    // In a mix of quick and slow iterations, the median hides how many users they need.
+    List<String> capped = tooFewUsers(Samples::mean);
+    if (!capped.isEmpty()) {
+      return new Judgement(Verdict.INVALID, capped.getFirst(), results);
+    }
     return found.inTarget() && !totals.saturated()
         ? new Judgement(Verdict.FAIL, "The target fell behind: " + found.sentence() + ".", results)
         : new Judgement(
@@ -253,7 +264,8 @@ final class Judge {
         .orElse("");
   }
 
-  private List<String> tooFewUsers() {
+  /** {@code typical} gives the nanoseconds for which an iteration keeps its user. */
+  private List<String> tooFewUsers(ToDoubleFunction<Samples> typical) {
     List<String> reasons = new ArrayList<>();
     for (Outline.Part part : outline.scenarios()) {
       Samples held = totals.window("").held(part.name());
@@ -262,14 +274,14 @@ final class Judge {
         // The users kept getting answers, but never got through the warm-up's backlog.
         held = earlier;
       }
-      double median = held.percentiles(50)[0] / 1e6;
-      double needed = part.peakRate() * median / 1000;
+      double millis = typical.applyAsDouble(held) / 1e6;
+      double needed = part.peakRate() * millis / 1000;
       if (needed > part.cap()) {
         reasons.add(
             "%s at %s an iteration needs %s, and the cap is %s. Raise %s."
                 .formatted(
                     Numbers.rate(part.peakRate()),
-                    Numbers.millis(median),
+                    Numbers.millis(millis),
                     Numbers.count((long) Math.ceil(needed), "user"),
                     Numbers.count(part.cap()),
                     part.open() ? "--max-users" : "--pace and --users"));

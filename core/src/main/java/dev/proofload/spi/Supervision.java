@@ -44,6 +44,9 @@ public interface Supervision {
   /** Begins what the work sees as a new iteration: it has this number, and new rows of feeds. */
   void beginPass(long number);
 
+  /** Until the next pass, the work is a {@code stop}, which a feed that ran out does not skip. */
+  void beginStop();
+
   /** When the phase's load began. */
   long began();
 

@@ -49,6 +49,19 @@ class BacklogVerdictTest {
   }
 
   @Test
+  void aFreezeAtTheStartDoesNotBecomeTheUsualTime() {
+    Scenario scenario =
+        user ->
+            user.step(
+                "get", () -> sim.sleep(ofMillis(Math.max(90, 4000 - sim.elapsed().toMillis()))));
+
+    Result result = sim.run(Plan.of(() -> scenario, Load.rate(10, ofSeconds(8)).maxUsers(1)));
+
+    // One user gets 45 answers in the last 4 s.
+    assertThat(result.iterations().okRate()).isBetween(5.5, 6.0);
+  }
+
+  @Test
   void anEarlierThinkTimeDoesNotHideAWaitForAUser() {
     Scenario scenario =
         user -> {

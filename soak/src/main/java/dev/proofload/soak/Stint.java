@@ -192,6 +192,7 @@ final class Stint {
   }
 
   private void stop(Scenario scenario) {
+    engine.beginStop();
     try {
       clock.untimed(
           () -> {
