@@ -38,7 +38,9 @@ final class Baseline {
   private final long earlyLength;
   private volatile long fastest = NEVER;
 
-  /** Set if the first reply outlasted its stage, as when the target is frozen from the start. */
+  /**
+   * Set if the first reply outlasted a whole stage, as when the target is frozen from the start.
+   */
   private volatile boolean unknowable;
 
   Baseline(Crew crew) {
@@ -49,7 +51,7 @@ final class Baseline {
 
   /** Learns from a success. */
   void learn(long origin, long latency, long service, long ended) {
-    if (!known() && (unknowable || outlasts(Math.max(origin, warmup), ended))) {
+    if (!known() && (unknowable || outlastsAStage(Math.max(origin, warmup), ended))) {
       unknowable = true;
       return;
     }
@@ -63,6 +65,11 @@ final class Baseline {
     if (service < fastest) {
       fastest = service;
     }
+  }
+
+  private boolean outlastsAStage(long from, long ended) {
+    return outlasts(from, ended)
+        && (ended > crew.loadEnd() || ended - from > crew.timeline.windowLength(from));
   }
 
   /** Whether something ended after the warm-up or stage that holds a time. */

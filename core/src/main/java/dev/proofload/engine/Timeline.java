@@ -98,6 +98,11 @@ final class Timeline {
     return legs[legAt(time)].end();
   }
 
+  long windowLength(long time) {
+    Leg leg = legs[legAt(time)];
+    return leg.end() - leg.start();
+  }
+
   /** The seconds of each window that lie between two times. */
   Map<String, Double> coverage(long from, long until) {
     Map<String, Double> seconds = new LinkedHashMap<>();
