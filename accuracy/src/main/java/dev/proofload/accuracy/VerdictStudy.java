@@ -20,8 +20,8 @@ final class VerdictStudy implements Study {
   private static final Outcome INVALID = Outcome.reported("A healthy server's run is invalid");
 
   /** The rare step has under 1% of the requests, so the totals hide what happens to it. */
-  private static final String PLAN =
-      """
+  private static String plan(String url, Load load, String rule) {
+    return """
       base: %s
       http: {timeout: 4s}
       grace: 5s
@@ -33,7 +33,9 @@ final class VerdictStudy implements Study {
           load: {%s, warmup: 1s, duration: 5s}
           steps: [{get: /rare}]
       require: [%s]
-      """;
+      """
+        .formatted(url, load.common, load.rare, rule);
+  }
 
   private enum Load {
     OPEN("rate: 120", "rate: 1"),
@@ -104,9 +106,7 @@ final class VerdictStudy implements Study {
   private static Verdict run(Trial trial, Behaviour behaviour, Load load, String rule)
       throws IOException, InterruptedException {
     try (Server server = new Server(behaviour)) {
-      Files.writeString(
-          trial.folder().resolve("plan.yaml"),
-          PLAN.formatted(server.url(), load.common, load.rare, rule));
+      Files.writeString(trial.folder().resolve("plan.yaml"), plan(server.url(), load, rule));
       return trial.proofload("run", "run plan.yaml").verdict();
     }
   }
