@@ -20,7 +20,7 @@ final class PhaseTotals {
   void add(Interval interval) {
     abortRules.add(interval);
     if (outline.scenarios().stream().anyMatch(part -> part.peakRate() > 0)) {
-      shortfall.add(interval);
+      shortfall.add(outline, interval);
     }
   }
 }

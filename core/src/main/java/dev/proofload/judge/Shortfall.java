@@ -3,60 +3,96 @@ package dev.proofload.judge;
 import dev.proofload.Interval;
 import dev.proofload.figures.Outcomes;
 import dev.proofload.figures.Outline;
+import dev.proofload.figures.Samples;
 import dev.proofload.figures.ScenarioCounts;
 import dev.proofload.figures.Window;
 import dev.proofload.text.Numbers;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
+import java.util.function.Function;
 
 /** Finds a schedule that was not kept up with: too little got done, and the backlog still grew. */
 final class Shortfall {
   private static final double ENOUGH = 0.9;
 
-  /** Mean waits that differ by less than this are level. */
+  /** Waits that differ by less than this are level. */
   private static final double GROWTH = 1.03;
+
+  private static final int LAST_INTERVALS = 3;
 
   /** A shortfall, and whether the backlog grew even without the generator's own delays. */
   record Found(String sentence, boolean inTarget) {}
 
-  /** A step's mean times in some intervals. */
-  private static final class Mean {
-    long count;
-    double latency;
-    double net;
+  /** A step's times in some intervals. */
+  private record Waits(long count, double mean, long max) {
+    static Waits of(Samples samples) {
+      return new Waits(samples.count(), samples.mean(), samples.max());
+    }
 
-    Mean plus(Outcomes step) {
-      long more = step.latency().count();
-      count += more;
-      latency += (step.latency().mean() - latency) * more / count;
-      net += (step.net().mean() - net) * more / count;
-      return this;
+    Waits plus(Waits other) {
+      long all = count + other.count;
+      return new Waits(
+          all, mean + (other.mean - mean) * other.count / all, Math.max(max, other.max));
+    }
+
+    /** Only slow work outlasts a load, which raises the mean even if no wait is longer. */
+    boolean exceed(List<Waits> before) {
+      return mean > GROWTH * before.getLast().mean
+          && before.stream().allMatch(earlier -> max > GROWTH * earlier.max);
     }
   }
 
-  /** For each step, its last interval under load, and all intervals after that. */
-  private final Map<String, Mean> atTheEnd = new HashMap<>();
+  /** The same with and without the generator's delays. */
+  private record Times(Waits latency, Waits net) {
+    Times plus(Times other) {
+      return new Times(latency.plus(other.latency), net.plus(other.net));
+    }
+  }
 
-  private final Map<String, Mean> afterwards = new HashMap<>();
+  /** For each step, its last intervals under one scenario's load, and all intervals after that. */
+  private record Ending(Map<String, Deque<Times>> atTheEnd, Map<String, Times> afterwards) {
+    void addUnderLoad(String step, Times times) {
+      Deque<Times> last = atTheEnd.computeIfAbsent(step, name -> new ArrayDeque<>());
+      last.add(times);
+      if (last.size() > LAST_INTERVALS) {
+        last.remove();
+      }
+    }
+  }
 
-  void add(Interval interval) {
+  private final Map<String, Ending> endings = new HashMap<>();
 
-    boolean underLoad =
+  void add(Outline outline, Interval interval) {
+    boolean anyLoad =
         interval.windows().values().stream()
             .anyMatch(window -> window.seconds() >= interval.seconds() / 2);
+    Map<String, Times> steps = new HashMap<>();
     interval
         .merged()
         .steps()
         .forEach(
             (name, step) -> {
-              if (step.latency().count() > 0 && underLoad) {
-                atTheEnd.put(name, new Mean().plus(step));
-              } else if (step.latency().count() > 0) {
-                afterwards.computeIfAbsent(name, key -> new Mean()).plus(step);
+              if (step.latency().count() > 0) {
+                steps.put(name, new Times(Waits.of(step.latency()), Waits.of(step.net())));
               }
             });
+    for (Outline.Part part : outline.scenarios()) {
+      Ending ending = ending(part);
+      if (anyLoad && interval.start() + interval.seconds() / 2 <= part.warmup() + part.duration()) {
+        steps.forEach(ending::addUnderLoad);
+      } else {
+        steps.forEach((name, times) -> ending.afterwards().merge(name, times, Times::plus));
+      }
+    }
+  }
+
+  private Ending ending(Outline.Part part) {
+    return endings.computeIfAbsent(
+        part.name(), name -> new Ending(new HashMap<>(), new HashMap<>()));
   }
 
   /** {@code stopped} runs start no backlog, so what they missed is no sign of growth. */
@@ -70,7 +106,7 @@ final class Shortfall {
       if (part.peakRate() > 0
           && counts != null
           && counts.served() + 1 < ENOUGH * counts.iterations()
-          && (abandoned || grew(window, mean -> mean.latency))) {
+          && (abandoned || grew(part, totals, Times::latency))) {
         double seconds = totals.secondsOf(part.name(), "");
         boolean paused =
             counts.served() >= ENOUGH * counts.iterations() * (1 - totals.paused() / seconds)
@@ -83,7 +119,7 @@ final class Shortfall {
                         Numbers.rate(counts.iterations() / seconds),
                         outline.scenarios().size() > 1 ? " in '" + part.name() + "'" : "",
                         Numbers.percent((double) counts.served() / counts.iterations())),
-                !paused && (abandoned || grew(window, mean -> mean.net))));
+                !paused && (abandoned || grew(part, totals, Times::net))));
       }
     }
     return Optional.empty();
@@ -96,17 +132,19 @@ final class Shortfall {
   }
 
   /** Whether a step that fell behind took longer after the load than at its end. */
-  private boolean grew(Window window, ToDoubleFunction<Mean> time) {
+  private boolean grew(Outline.Part part, Totals totals, Function<Times, Waits> time) {
+    Window window = totals.window("");
+    Ending ending = ending(part);
     return window.steps().entrySet().stream()
         .anyMatch(
             step -> {
-              Mean before = atTheEnd.get(step.getKey());
-              Mean after = afterwards.get(step.getKey());
+              Deque<Times> before = ending.atTheEnd().get(step.getKey());
+              Times after = ending.afterwards().get(step.getKey());
               return after != null
                   && step.getValue().completed() < 0.95 * step.getValue().count()
                   && (before == null
                       ? heldBack(step.getValue(), window)
-                      : time.applyAsDouble(after) > GROWTH * time.applyAsDouble(before));
+                      : time.apply(after).exceed(before.stream().map(time).toList()));
             });
   }
 }

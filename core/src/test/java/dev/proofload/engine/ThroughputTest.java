@@ -158,4 +158,28 @@ class ThroughputTest {
     result.assertPassed();
     assertThat(result.step("get").rate()).isEqualTo(75);
   }
+
+  @Test
+  void aScenarioThatEndsBeforeTheOthersCanFallBehind() {
+    Scenario fast = user -> user.step("ping", () -> sim.sleep(ofMillis(1)));
+    Scenario slow = server(1, 30);
+
+    Result result =
+        sim.run(
+            Plan.of("long", () -> fast, Load.rate(10, ofSeconds(20)))
+                .and("short", () -> slow, Load.rate(60, ofSeconds(5))));
+
+    assertThat(result.reason()).contains("fell behind", "of the 60/s asked for in 'short'");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, 3000", "500, 10"})
+  void repliesThatAreSlowNowAndThenAreNoBacklog(int kinds, long millisApart) {
+    Scenario varied =
+        user ->
+            user.step(
+                "get", () -> sim.sleep(ofMillis(10 + millisApart * user.random().nextInt(kinds))));
+
+    sim.run(Plan.of(() -> varied, Load.rate(60, ofSeconds(10))).seed(1)).assertPassed();
+  }
 }
