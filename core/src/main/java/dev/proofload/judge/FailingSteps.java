@@ -48,11 +48,10 @@ final class FailingSteps {
                 Collectors.groupingBy(ErrorCount::step, LinkedHashMap::new, Collectors.toList()));
     List<String> sentences = new ArrayList<>();
     errors.forEach(
-        (name, own) -> {
-          if (rules.stream().noneMatch(rule -> isOn(name, rule))) {
-            mostlyFailed(name, steps.get(name), own).or(() -> hung(name)).ifPresent(sentences::add);
-          }
-        });
+        (name, own) ->
+            mostlyFailed(name, steps.get(name), own)
+                .or(() -> hung(name))
+                .ifPresent(sentences::add));
     return sentences;
   }
 
@@ -73,7 +72,7 @@ final class FailingSteps {
     boolean repeated =
         certain > 1 || (step != null && step.net().max() / 1e9 >= window.seconds() / 2);
     double share = runs == 0 ? 0 : Math.min(1, (double) certain / runs);
-    if (!repeated || share < MOSTLY || allowed(share)) {
+    if (!repeated || share < MOSTLY || allowed(name, share)) {
       return Optional.empty();
     }
     return Optional.of(
@@ -95,7 +94,7 @@ final class FailingSteps {
             ? 0
             : stalls.unanswered() / 1e9 / Math.max(1, totals.nodes.size());
     double share = Math.min(1, seconds / totals.secondsOf(name, ""));
-    if (seconds < SHORTEST_HANG_SECONDS || allowed(share)) {
+    if (seconds < SHORTEST_HANG_SECONDS || allowed(name, share)) {
       return Optional.empty();
     }
     return Optional.of(
@@ -103,7 +102,13 @@ final class FailingSteps {
             .formatted(name, Numbers.millis(seconds * 1000), Numbers.percent(share)));
   }
 
-  private boolean allowed(double share) {
-    return rules.stream().filter(Rule::replacesDefault).allMatch(rule -> rule.holdsFor(share));
+  /** A step's own rules decide, or else those on all errors. One on a stage can only excuse. */
+  private boolean allowed(String step, double share) {
+    List<Rule> own =
+        rules.stream()
+            .filter(rule -> isOn(step, rule) && (rule.stage().isEmpty() || rule.holdsFor(share)))
+            .toList();
+    return (own.isEmpty() ? rules.stream().filter(Rule::replacesDefault) : own.stream())
+        .allMatch(rule -> rule.holdsFor(share));
   }
 }

@@ -181,4 +181,39 @@ class HiddenWaitsTest {
 
     assertThat(result.reason()).contains("hung in 'get'");
   }
+
+  @ParameterizedTest
+  @CsvSource({"get: errors < 1%, FAIL", "*: errors < 1%, FAIL", "get: errors <= 100%, PASS"})
+  void aStepsOwnRuleExcusesItsHangOnlyIfItAllowsSoMuch(String rule, Verdict verdict) {
+    Scenario hanging = frozen(5000, 99_000);
+    Scenario healthy = user -> user.step("ping", () -> sim.sleep(ofMillis(5)));
+    Load load = Load.users(2, ofSeconds(20));
+
+    Result result =
+        sim.run(
+            Plan.of("a", () -> healthy, load)
+                .and("b", () -> hanging, load)
+                .grace(ofSeconds(2))
+                .require(rule));
+
+    assertThat(result.verdict()).as(result.reason()).isEqualTo(verdict);
+  }
+
+  @Test
+  void aRuleOnEachStepDoesNotExcuseAScenarioThatFailsBetweenItsSteps() {
+    Scenario healthy = frozen(0, 0);
+    Scenario broken =
+        user -> {
+          healthy.run(user);
+          throw new IllegalStateException("wrong total");
+        };
+
+    Result result =
+        sim.run(
+            Plan.of("a", () -> healthy, Load.rate(150, ofSeconds(10)))
+                .and("b", () -> broken, Load.rate(1, ofSeconds(10)))
+                .require("*: errors < 1%"));
+
+    assertThat(result.reason()).contains("'b' failed 10 of 10");
+  }
 }
