@@ -15,6 +15,8 @@ import java.util.stream.Stream;
  * load runs, so it misses a run that is shorter than one, and the last stretch of any run.
  */
 final class AbortRules {
+  private static final double MOST_OF_A_STRETCH = 0.5;
+
   /** The totals from a time of the phase on. */
   private record LastStretch(double from, Totals totals) {}
 
@@ -47,9 +49,12 @@ final class AbortRules {
             && counter.per().isEmpty()
             && rule.isUpperLimit()
             && whole.window("").seconds() > Tripwire.stretchOf(rule);
+    Totals last = Objects.requireNonNull(rules.get(rule)).totals();
+    // A load that ended early leaves only a part of that stretch, or only its slowest replies.
     Stream<Reading> lastStretch =
-        Reading.of(rule, Objects.requireNonNull(rules.get(rule)).totals()).stream()
-            .filter(Reading.Value.class::isInstance);
+        last.window("").seconds() < MOST_OF_A_STRETCH * Tripwire.stretchOf(rule)
+            ? Stream.empty()
+            : Reading.of(rule, last).stream().filter(Reading.Value.class::isInstance);
     // A count over the whole run says nothing of one stretch, unless even that is within the limit.
     Stream<Reading> ofWhole =
         Reading.of(rule, whole).stream()

@@ -42,6 +42,7 @@ final class GaugeTotals {
 
   private final Map<String, Course> courses = new TreeMap<>();
 
+  private final Map<String, Double> firstHeard = new TreeMap<>();
   private double seconds;
 
   void add(Interval interval) {
@@ -53,9 +54,13 @@ final class GaugeTotals {
                 .ifPresent(
                     key -> {
                       Course course = courses.computeIfAbsent(name, k -> new Course(key, value));
-                      if (course.all.getCount() > 0) {
-                        course.longestGap = Math.max(course.longestGap, seconds - course.lastAt);
-                      }
+                      // A gauge may appear late, but its probe must not have been silent until
+                      // then.
+                      double gap =
+                          course.all.getCount() > 0
+                              ? seconds - course.lastAt
+                              : firstHeard.computeIfAbsent(key.probe(), probe -> seconds);
+                      course.longestGap = Math.max(course.longestGap, gap);
                       course.lastAt = seconds;
                       course.all.accept(value);
                       course.last = value;

@@ -154,6 +154,19 @@ class EvidenceTest {
     assertThat(result.verdict()).isEqualTo(Verdict.FAIL);
   }
 
+  @Test
+  void aStopBeforeTheLastStretchDoesNotJudgeItByOneLateReply() {
+    AtomicInteger calls = new AtomicInteger();
+    Scenario slowOnce = user -> replyIn(calls.incrementAndGet() == 4400 ? 9000 : 5).run(user);
+    sim.after(
+        ofSeconds(45), () -> sim.current().stop(new Event(Event.Kind.INTERRUPTED, "Stopped.")));
+
+    Result result =
+        sim.run(plan(Load.rate(100, ofSeconds(60)), slowOnce).abortUnless("p95 < 100ms"));
+
+    assertThat(result.verdict()).as(result.reason()).isNotEqualTo(Verdict.FAIL);
+  }
+
   private Plan withRows(int rows, Load load) {
     Feed feed =
         Feed.of(
@@ -298,6 +311,26 @@ class EvidenceTest {
     Result result = sim.run(plan(load, replyIn(5)).probe(probe(diesAt)).require(rule));
 
     assertThat(result.verdict()).as(result.reason()).isEqualTo(verdict);
+  }
+
+  @Test
+  void aProbeThatIsSilentUntilTheEndOfAStageProvesNothingOfIt() {
+    Probe silent =
+        Probe.of(
+            "jmx:7",
+            into -> {
+              long seconds = sim.elapsed().toSeconds();
+              if (seconds < 4 || seconds > 22) {
+                into.gauge("heap_mb", 100);
+              }
+            });
+    Load load =
+        Load.rate(Stage.hold(10, ofSeconds(5)), Stage.hold(10, ofSeconds(20)).named("peak"));
+
+    Result result =
+        sim.run(plan(load, replyIn(5)).probe(silent).require("heap_mb < 300 during peak"));
+
+    assertThat(result.verdict()).as(result.reason()).isEqualTo(Verdict.INVALID);
   }
 
   @ParameterizedTest
