@@ -7,6 +7,7 @@ import dev.proofload.Result;
 import dev.proofload.Verdict;
 import dev.proofload.engine.UserStatus;
 import dev.proofload.figures.GaugeKey;
+import dev.proofload.figures.Window;
 import dev.proofload.report.Table.Row;
 import dev.proofload.report.Table.Tone;
 import dev.proofload.text.Numbers;
@@ -173,8 +174,10 @@ public final class Tables {
     return of.max() == 0 ? NONE : millis(millis);
   }
 
-  private static String name(Result.Step step) {
-    return step.name() + (step.group() ? " (group)" : "");
+  /** Marks a group, unless its name has the mark already to tell it from a request. */
+  static String name(Result.Step step) {
+    boolean unmarked = step.group() && !step.name().endsWith(Window.GROUP_SUFFIX);
+    return unmarked ? step.name() + Window.GROUP_SUFFIX : step.name();
   }
 
   private static Row step(Tone tone, String name, Result.Step step) {
