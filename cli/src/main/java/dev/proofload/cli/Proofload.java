@@ -105,6 +105,8 @@ final class Proofload {
             .filter(
                 type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
             .toList();
+    // The parser warns of a lone quote in NAME=VALUE by printing the value, which may be a secret.
+    CommandLine.tracer().setLevel(CommandLine.TraceLevel.OFF);
     CommandLine line = new CommandLine(this);
     (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
     return line.registerConverter(Duration.class, Durations::parse)

@@ -1,9 +1,12 @@
 package dev.proofload.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proofload.demo.Shop;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
@@ -26,6 +29,24 @@ class SettingsTest {
     assertThat(outcome.status()).as(outcome.toString()).isEqualTo(2);
     assertThat(outcome.err()).contains(message);
     assertThat(usual.requests() + other.requests()).isZero();
+  }
+
+  @Test
+  void aPasswordWithALoneQuoteIsNotPrinted() throws IOException {
+    Path plan =
+        write("plan.yaml", "{base: USUAL, steps: [{post: /carts, json: {password: '${p}'}}]}");
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    PrintStream before = System.err;
+    Outcome outcome;
+    System.setErr(new PrintStream(printed, true, UTF_8));
+    try {
+      outcome = Outcome.of("try", plan, "--set", "p=Zq\"xK77");
+    } finally {
+      System.setErr(before);
+    }
+
+    assertThat(outcome.status()).as(outcome.toString()).isZero();
+    assertThat(printed.toString(UTF_8) + outcome).doesNotContain("xK77");
   }
 
   @ParameterizedTest
