@@ -39,7 +39,7 @@ final class Baseline {
   private volatile long fastest = NEVER;
 
   /**
-   * Set if the first reply outlasted a whole stage, as when the target is frozen from the start.
+   * Set if a slow first reply outlasted a whole stage, as when the target is frozen from the start.
    */
   private volatile boolean unknowable;
 
@@ -52,7 +52,7 @@ final class Baseline {
   /** Learns from a success. */
   void learn(long origin, long latency, long service, long ended) {
     if (!known() && (unknowable || outlastsAStage(Math.max(origin, warmup), ended))) {
-      unknowable = true;
+      unknowable |= latency > SECOND;
       return;
     }
     // Under a gross overload even the first runs queue for long, and must not pass for usual.
@@ -85,7 +85,7 @@ final class Baseline {
   /** 0 for a run that took about its usual time; else its time over the fastest. */
   long delay(long origin, long latency) {
     if (!known()) {
-      return latency;
+      return unknowable || latency > SECOND ? latency : 0;
     }
     long usual = origin < warmup ? first.slowest : Math.min(first.slowest, firstMeasured.slowest);
     // The early runs may have met a freeze or a queue, which must not become what is usual.

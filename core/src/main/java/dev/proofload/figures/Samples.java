@@ -129,6 +129,20 @@ public final class Samples {
     return count == 0 ? 0 : Math.clamp(sum / count, (double) min, (double) max);
   }
 
+  /** The mean of all but so many of the longest samples; 0 if that leaves none. */
+  public double meanWithoutLongest(long dropped) {
+    long kept = Math.max(0, count - dropped);
+    long[] buckets = buckets();
+    double total = 0;
+    long left = kept;
+    for (int i = 0; left > 0; i += 2) {
+      long taken = Math.min(left, buckets[i + 1]);
+      total += (double) taken * Math.clamp(buckets[i], min(), max);
+      left -= taken;
+    }
+    return kept == 0 ? 0 : total / kept;
+  }
+
   public double deviation() {
     return min >= max ? 0 : Math.sqrt(Math.max(0, squares / count - mean() * mean()));
   }

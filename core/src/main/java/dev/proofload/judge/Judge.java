@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** Turns a phase's totals into a verdict. {@code docs/numbers.md} gives the order of the steps. */
@@ -37,7 +36,7 @@ final class Judge {
 
   private record Finding(Rule rule, Reading reading, Blame blame) {}
 
-  private static final List<String> UNFINISHED = List.of("cut", "missed");
+  static final List<String> UNFINISHED = List.of("cut", "missed");
 
   private final PhaseTotals phase;
   private final Outline outline;
@@ -72,12 +71,7 @@ final class Judge {
         .or(() -> first(blaming(Blame.GENERATOR, findings), Verdict.INVALID, results))
         .or(() -> first(totals.sentences(Event.Kind.ABORTED), Verdict.FAIL, results))
         .or(() -> first(blaming(Blame.TARGET, findings), Verdict.FAIL, results))
-        .or(
-            () ->
-                first(
-                    tooFewUsers(held -> (double) held.percentiles(50)[0]),
-                    Verdict.INVALID,
-                    results))
+        .or(() -> first(tooFewUsers(), Verdict.INVALID, results))
         .or(() -> first(blaming(Blame.UNCLEAR, findings), Verdict.FAIL, results))
         .or(() -> first(totals.hangs.against(rules, totals), Verdict.FAIL, results))
         .or(() -> first(new FailingSteps(totals, rules).sentences(), Verdict.FAIL, results))
@@ -89,11 +83,7 @@ final class Judge {
   }
 
   private Judgement fellBehind(Shortfall.Found found, List<RuleResult> results) {
-    // In a mix of quick and slow iterations, the median hides how many users they need.
-    List<String> capped = tooFewUsers(Samples::mean);
-    if (!capped.isEmpty()) {
-      return new Judgement(Verdict.INVALID, capped.getFirst(), results);
-    }
+
     return found.inTarget() && !totals.saturated()
         ? new Judgement(Verdict.FAIL, "The target fell behind: " + found.sentence() + ".", results)
         : new Judgement(
@@ -264,8 +254,7 @@ final class Judge {
         .orElse("");
   }
 
-  /** {@code typical} gives the nanoseconds for which an iteration keeps its user. */
-  private List<String> tooFewUsers(ToDoubleFunction<Samples> typical) {
+  private List<String> tooFewUsers() {
     List<String> reasons = new ArrayList<>();
     for (Outline.Part part : outline.scenarios()) {
       Samples held = totals.window("").held(part.name());
@@ -274,7 +263,9 @@ final class Judge {
         // The users kept getting answers, but never got through the warm-up's backlog.
         held = earlier;
       }
-      double millis = typical.applyAsDouble(held) / 1e6;
+      // A freeze catches each user once, and says nothing of how many the load needs.
+      double millis =
+          Math.max((double) held.percentiles(50)[0], held.meanWithoutLongest(part.cap())) / 1e6;
       double needed = part.peakRate() * millis / 1000;
       if (needed > part.cap()) {
         reasons.add(

@@ -68,8 +68,8 @@ final class Shortfall {
 
   void add(Outline outline, Interval interval) {
     boolean anyLoad =
-        interval.windows().values().stream()
-            .anyMatch(window -> window.seconds() >= interval.seconds() / 2);
+        interval.windows().values().stream().mapToDouble(Window::seconds).sum()
+            > 0.999 * interval.seconds();
     Map<String, Times> steps = new HashMap<>();
     interval
         .merged()
@@ -82,7 +82,8 @@ final class Shortfall {
             });
     for (Outline.Part part : outline.scenarios()) {
       Ending ending = ending(part);
-      if (anyLoad && interval.start() + interval.seconds() / 2 <= part.warmup() + part.duration()) {
+      if (anyLoad
+          && interval.start() + 0.999 * interval.seconds() <= part.warmup() + part.duration()) {
         steps.forEach(ending::addUnderLoad);
       } else {
         steps.forEach((name, times) -> ending.afterwards().merge(name, times, Times::plus));
@@ -98,10 +99,16 @@ final class Shortfall {
   /** {@code stopped} runs start no backlog, so what they missed is no sign of growth. */
   Optional<Found> find(Outline outline, Totals totals, boolean stopped) {
     Window window = totals.window("");
-    Outcomes all = window.iterations();
-    boolean abandoned = !stopped && all.cut() + all.missed() > 0;
+
     for (Outline.Part part : outline.scenarios()) {
       ScenarioCounts counts = window.scenarios().get(part.name());
+      boolean abandoned =
+          !stopped
+              && window.errors().stream()
+                  .anyMatch(
+                      error ->
+                          Judge.UNFINISHED.contains(error.kind())
+                              && totals.shareScenario(part.name(), error.step()));
       // One iteration in flight at the end is too little to go by.
       if (part.peakRate() > 0
           && counts != null
@@ -136,6 +143,7 @@ final class Shortfall {
     Window window = totals.window("");
     Ending ending = ending(part);
     return window.steps().entrySet().stream()
+        .filter(step -> totals.shareScenario(part.name(), step.getKey()))
         .anyMatch(
             step -> {
               Deque<Times> before = ending.atTheEnd().get(step.getKey());

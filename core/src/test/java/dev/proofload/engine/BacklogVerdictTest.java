@@ -49,6 +49,18 @@ class BacklogVerdictTest {
   }
 
   @Test
+  void aFreezeThatEndsJustAfterTheLoadIsABacklog() {
+    Scenario scenario =
+        user -> {
+          long now = sim.elapsed().toMillis();
+          user.step("get", () -> sim.sleep(ofMillis(now < 1100 ? 50 : 3610 - now)));
+        };
+
+    assertThat(sim.run(Plan.of(() -> scenario, Load.rate(30, ofMillis(3500)))).reason())
+        .contains("fell behind");
+  }
+
+  @Test
   void aFreezeAtTheStartDoesNotBecomeTheUsualTime() {
     Scenario scenario =
         user ->

@@ -134,6 +134,11 @@ final class Oracle {
     }
   }
 
+  /** Under a schedule too, such requests would give up before they broke the limit. */
+  private static boolean timesOutWithin(RandomCase.Script script, Limit limit) {
+    return script.timeout().isPositive() && script.timeout().toMillis() <= limit.value();
+  }
+
   /** The stall must last two seconds, and cover twice the share that the percentile allows. */
   private boolean stallBreaks(Limit limit, String step, TrueFigures truth) {
     String frozen = given.fault().step();
@@ -141,7 +146,10 @@ final class Oracle {
         || given.fault().trouble() != Trouble.FREEZE
         || !(frozen.isEmpty() || frozen.equals(step))
         || given.scripts().stream()
-            .anyMatch(it -> it.scheduled() && (step.isEmpty() || it.has(step)))) {
+            .anyMatch(
+                it ->
+                    (it.scheduled() || timesOutWithin(it, limit))
+                        && (step.isEmpty() || it.has(step)))) {
       return false;
     }
     double allowed = 1 - Integer.parseInt(limit.figure().substring(1)) / 100.0;

@@ -100,6 +100,7 @@ final class TrueFigures {
     double inside = 0;
     double begun = 0;
     double most = 0;
+    double shifted = 0;
     for (Work work : all) {
       if (work.outcome() == Outcome.OK) {
         double usual = (double) work.script().usual().toMillis();
@@ -108,6 +109,8 @@ final class TrueFigures {
                 && work.end() - work.start() <= usual
                 && work.script().scheduled();
         inside += period.holds(work.end()) ? 1 : 0;
+        // The load's replies are due over a period as long as its own, the usual time later.
+        shifted += period.holds(work.end() - usual) ? 1 : 0;
         begun += period.holds(work.due()) && (prompt || period.holds(work.end())) ? 1 : 0;
         most +=
             work.end() >= period.from() && work.end() < period.until() + allowance(usual) ? 1 : 0;
@@ -116,7 +119,9 @@ final class TrueFigures {
     double least =
         given.fault().trouble() == Trouble.NONE && period.from() == 0
             ? begun
-            : Math.min(inside, begun);
+            : Math.min(
+                Math.min(inside, begun),
+                given.fault().trouble() == Trouble.NONE ? inside : shifted);
     return Range.of(
         Math.max(0, least * 0.96 - 1) / period.seconds(), (most + 1) / period.seconds());
   }
