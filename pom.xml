@@ -38,6 +38,7 @@
     <module>library</module>
     <module>bom</module>
     <module>bench</module>
+    <module>accuracy</module>
   </modules>
 
   <properties>
