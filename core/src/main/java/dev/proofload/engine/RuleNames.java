@@ -63,7 +63,7 @@ public final class RuleNames {
     if (ProtocolMetrics.all().noneMatch(protocol -> protocol.hasCounter(name))) {
       String fix =
           GaugeKey.USUAL.contains(name)
-              ? " Add a --probe that has it."
+              ? " Add a --probe that has it: pid: for a process's memory, or jmx: for a JVM's heap."
               : Text.suggestion(name, GaugeKey.USUAL);
       throw refusal(
           rule, "no step counts '%s', and no probe has such a gauge.%s".formatted(name, fix));

@@ -118,7 +118,7 @@ public final class Outcomes {
       return this;
     }
     Outcomes shown = sum(List.of(this));
-    shown.sample(longestWait, longestNetWait, longestNetWait);
+    shown.sample(longestWait, service == null ? longestWait : longestNetWait, longestNetWait);
     return shown;
   }
 

@@ -20,8 +20,7 @@ final class Coverage {
     if (spent.isEmpty()) {
       return "";
     }
-    double planned =
-        outline.scenarios().stream().mapToDouble(Outline.Part::duration).max().orElse(0);
+    double planned = planned(outline);
     return spent.getFirst()
         + (Double.isFinite(planned)
             ? " It ran for %s of the planned %s."
@@ -29,6 +28,17 @@ final class Coverage {
                     Numbers.millis(totals.window("").seconds() * 1000),
                     Numbers.millis(planned * 1000))
             : "");
+  }
+
+  static boolean endedByFault(Outline outline, Totals totals) {
+    double planned = planned(outline);
+    return !totals.sentences(Event.Kind.FAULT).isEmpty()
+        && Double.isFinite(planned)
+        && totals.window("").seconds() < planned - 0.001;
+  }
+
+  private static double planned(Outline outline) {
+    return outline.scenarios().stream().mapToDouble(Outline.Part::duration).max().orElse(0);
   }
 
   /** What a feed that ran out left untested, unless that is only more of the same load. */

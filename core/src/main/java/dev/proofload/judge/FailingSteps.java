@@ -35,8 +35,12 @@ final class FailingSteps {
         rules.stream().filter(rule -> rule.figure() instanceof Rule.Figure.Errors).toList();
   }
 
-  /** A sentence for each, the one with the most errors first. */
-  List<String> sentences() {
+  /**
+   * A sentence for each, the one with the most errors first.
+   *
+   * @param certain whether to leave out the failures that the generator's pauses could explain
+   */
+  List<String> sentences(boolean certain) {
     Map<String, Outcomes> steps = window.steps();
     // An error is listed under the innermost step that saw it, so a group is not blamed for its
     // steps.
@@ -49,7 +53,7 @@ final class FailingSteps {
     List<String> sentences = new ArrayList<>();
     errors.forEach(
         (name, own) ->
-            mostlyFailed(name, steps.get(name), own)
+            mostlyFailed(name, steps.get(name), own, certain)
                 .or(() -> hung(name))
                 .ifPresent(sentences::add));
     return sentences;
@@ -62,16 +66,16 @@ final class FailingSteps {
 
   /** With no step, the name is a scenario's, whose own code failed between its steps. */
   private Optional<String> mostlyFailed(
-      String name, @Nullable Outcomes step, List<ErrorCount> errors) {
+      String name, @Nullable Outcomes step, List<ErrorCount> errors, boolean certain) {
     ScenarioCounts scenario = window.scenarios().get(name);
     long runs =
         Math.max(step == null ? 0 : step.count(), scenario == null ? 0 : scenario.iterations());
     long failed = errors.stream().mapToLong(ErrorCount::count).sum();
-    long certain = failed - (step == null ? 0 : step.excused());
+    long counted = failed - (step == null || !certain ? 0 : step.excused());
     // One failure is chance, unless it is all that a step did for most of the run.
     boolean repeated =
-        certain > 1 || (step != null && step.net().max() / 1e9 >= window.seconds() / 2);
-    double share = runs == 0 ? 0 : Math.min(1, (double) certain / runs);
+        counted > 1 || (step != null && step.latency().max() / 1e9 >= window.seconds() / 2);
+    double share = runs == 0 ? 0 : Math.min(1, (double) counted / runs);
     if (!repeated || share < MOSTLY || allowed(name, share)) {
       return Optional.empty();
     }

@@ -67,6 +67,7 @@ final class Judge {
             .toList();
     List<RuleResult> results = findings.stream().map(this::result).toList();
     Optional<Shortfall.Found> behind = phase.shortfall.find(outline, totals, stopped);
+    FailingSteps failing = new FailingSteps(totals, rules);
     return first(totals.sentences(Event.Kind.FAULT), Verdict.INVALID, results)
         .or(() -> first(blaming(Blame.GENERATOR, findings), Verdict.INVALID, results))
         .or(() -> first(totals.sentences(Event.Kind.ABORTED), Verdict.FAIL, results))
@@ -74,8 +75,20 @@ final class Judge {
         .or(() -> first(tooFewUsers(), Verdict.INVALID, results))
         .or(() -> first(blaming(Blame.UNCLEAR, findings), Verdict.FAIL, results))
         .or(() -> first(totals.hangs.against(rules, totals), Verdict.FAIL, results))
-        .or(() -> first(new FailingSteps(totals, rules).sentences(), Verdict.FAIL, results))
+        .or(() -> first(failing.sentences(true), Verdict.FAIL, results))
         .or(() -> behind.map(found -> fellBehind(found, results)))
+        .or(
+            () ->
+                failing.sentences(false).stream()
+                    .findFirst()
+                    .map(
+                        sentence ->
+                            new Judgement(
+                                Verdict.INVALID,
+                                sentence
+                                    + " The generator itself could explain it: "
+                                    + generatorTrouble(),
+                                results)))
         .or(() -> first(blaming(Blame.PROBE, findings), Verdict.INVALID, results))
         .or(() -> first(Coverage.untested(outline, totals), Verdict.INVALID, results))
         .or(() -> first(blaming(Blame.UNJUDGED, findings), Verdict.INVALID, results))

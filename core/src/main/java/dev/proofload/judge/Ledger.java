@@ -98,6 +98,7 @@ public final class Ledger implements Consumer<Entry> {
             judgement.rules()),
         stops.isEmpty()
             && totals.sentences(Event.Kind.ABORTED).isEmpty()
+            && !Coverage.endedByFault(phase.outline, totals)
             && Coverage.untested(phase.outline, totals).isEmpty()
             && totals.window("").seconds() > 0,
         List.of());

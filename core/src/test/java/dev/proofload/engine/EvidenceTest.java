@@ -83,6 +83,18 @@ class EvidenceTest {
   }
 
   @Test
+  void timeoutsThatTheGeneratorsPausesCouldExplainAreInvalidAndNoPass() {
+    for (int second = 0; second < 6; second++) {
+      sim.after(ofMillis(1000L * second + 500), () -> sim.freeze(ofMillis(300)));
+    }
+
+    Result result = sim.run(besideHealthy(user -> pay(user, true)));
+
+    assertThat(result.verdict()).isEqualTo(Verdict.INVALID);
+    assertThat(result.reason()).contains("'pay' failed 5 of 5", "stood still");
+  }
+
+  @Test
   void soDoesAScenarioThatAlwaysFailsBetweenItsSteps() {
     Result result = sim.run(besideHealthy(user -> Integer.parseInt(user.call("read", () -> "x"))));
 

@@ -6,12 +6,25 @@ import java.io.IOException;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 import oshi.hardware.CentralProcessor;
 import oshi.hardware.GlobalMemory;
 import oshi.software.os.OperatingSystem;
 
 /** The machine that the generator runs on, with the disk of its working folder. */
 record HostProbe() implements GaugeProbe {
+  @Override
+  public boolean mayHaveGauge(String gauge) {
+    return Set.of(
+            GaugeKey.MEMORY,
+            GaugeKey.DISK,
+            GaugeKey.THREADS,
+            GaugeKey.DESCRIPTORS,
+            GaugeKey.PROCESSES,
+            GaugeKey.CPU)
+        .contains(gauge);
+  }
+
   @Override
   public String name() {
     return "host";

@@ -101,6 +101,11 @@ record JmxProbe(
   }
 
   @Override
+  public boolean mayHaveGauge(String gauge) {
+    return Jvm.GAUGES.contains(gauge);
+  }
+
+  @Override
   public Sampler open() throws Exception {
     return collecting(Duration.ZERO);
   }

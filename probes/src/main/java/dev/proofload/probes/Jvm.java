@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import javax.management.JMException;
 import javax.management.MBeanServerConnection;
 import javax.management.ObjectName;
@@ -33,6 +34,15 @@ import javax.management.remote.JMXConnector;
 
 /** One connection to a JVM, and its gauges. */
 final class Jvm {
+  static final Set<String> GAUGES =
+      Set.of(
+          GaugeKey.HEAP,
+          GaugeKey.LIVE_HEAP,
+          GaugeKey.NON_HEAP,
+          GaugeKey.THREADS,
+          GaugeKey.DESCRIPTORS,
+          GaugeKey.CPU);
+
   /** Bytes of growth that are far from what a soak calls a leak. */
   private static final long SLACK = 3_000_000;
 

@@ -1,12 +1,25 @@
 package dev.proofload.probes;
 
 import dev.proofload.BadInput;
+import dev.proofload.figures.GaugeKey;
 import dev.proofload.figures.Reading;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A process on this machine, together with its descendants. */
 record ProcessProbe(int pid) implements GaugeProbe {
+  @Override
+  public boolean mayHaveGauge(String gauge) {
+    return Set.of(
+            GaugeKey.MEMORY,
+            GaugeKey.THREADS,
+            GaugeKey.DESCRIPTORS,
+            GaugeKey.PROCESSES,
+            GaugeKey.CPU)
+        .contains(gauge);
+  }
+
   @Override
   public String name() {
     return "pid:" + pid;

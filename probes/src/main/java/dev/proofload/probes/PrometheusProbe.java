@@ -44,7 +44,7 @@ record PrometheusProbe(Address address) implements GaugeProbe {
 
   @Override
   public boolean mayHaveGauge(String gauge) {
-    return GaugeProbe.super.mayHaveGauge(gauge) || address.options().contains(gauge);
+    return GaugeKey.USUAL.contains(gauge) || address.options().contains(gauge);
   }
 
   @Override

@@ -7,6 +7,11 @@ import java.time.Duration;
 /** The generator's own JVM, for code under test that runs inside it. */
 record SelfProbe(Duration collectEvery) implements GaugeProbe {
   @Override
+  public boolean mayHaveGauge(String gauge) {
+    return Jvm.GAUGES.contains(gauge);
+  }
+
+  @Override
   public String name() {
     return "self";
   }
