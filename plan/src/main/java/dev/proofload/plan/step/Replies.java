@@ -38,6 +38,10 @@ final class Replies {
                   "status",
                   Shape.listOf(Shape.NUMBER),
                   "The statuses that pass, such as `404` or `2xx`. Default: any below 400."),
+              optional(
+                  "url",
+                  TEXT,
+                  "The path or URL at which it ends, after redirects. `*` is any one segment."),
               optional("headers", Shape.data(TEXT), "Headers with exactly these values."),
               CONTAINS,
               optional("regex", TEXT, "A pattern that must match somewhere in the body."),
@@ -98,7 +102,7 @@ final class Replies {
   }
 
   private static boolean readsBody(Node step) {
-    List<String> outside = List.of("status", "headers", "every", "timeout");
+    List<String> outside = List.of("status", "url", "headers", "every", "timeout");
     return step.entries("save").stream().anyMatch(save -> !save.value().has("header"))
         || List.of("expect", "until").stream()
             .flatMap(key -> step.entries(key).stream())
@@ -117,6 +121,7 @@ final class Replies {
                       ? Optional.empty()
                       : Optional.of("is " + reply.status())));
     }
+    node.find("url").ifPresent(url -> checks.add(ExpectedUrl.check(url, steps.scope())));
     for (Node.Entry header : node.entries("headers")) {
       checks.add(
           Checks.allEqual(

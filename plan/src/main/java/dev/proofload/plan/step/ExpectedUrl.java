@@ -1,0 +1,122 @@
+package dev.proofload.plan.step;
+
+import dev.proofload.BadInput;
+import dev.proofload.Failure;
+import dev.proofload.http.Response;
+import dev.proofload.http.message.Percent;
+import dev.proofload.http.message.Url;
+import dev.proofload.plan.Values;
+import dev.proofload.plan.step.Checks.Check;
+import dev.proofload.plan.value.Part;
+import dev.proofload.plan.value.Scope;
+import dev.proofload.plan.value.Template;
+import dev.proofload.plan.value.Value;
+import dev.proofload.plan.yaml.Node;
+import dev.proofload.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * The address at which a step must end.
+ *
+ * @param origin empty if any will do
+ * @param segments of the path, percent-encoded, so that only a written {@code *} is a wildcard
+ */
+record ExpectedUrl(String origin, List<String> segments) {
+  private static final Pattern IN_HOST = Pattern.compile("[a-zA-Z]+://[^/]*");
+
+  /** A servlet container adds this to redirects until it has seen its cookie. */
+  private static final Pattern SESSION_ID = Pattern.compile("(?i);jsessionid=[^/;]*");
+
+  static Check<Response> check(Node node, Scope scope) {
+    Function<Values, ExpectedUrl> expected = compile(node, scope);
+    String written = UrlTemplate.name(node);
+    return new Check<>(
+        "URL",
+        (values, reply) -> {
+          ExpectedUrl actual = parse(reply.url());
+          return expected.apply(values).matches(actual)
+              ? Optional.empty()
+              : Optional.of("is %s, not %s".formatted(actual, written));
+        });
+  }
+
+  private static Function<Values, ExpectedUrl> compile(Node node, Scope scope) {
+    List<String> literals = new ArrayList<>();
+    List<Value> holes = new ArrayList<>();
+    String sample = "";
+    for (Part part : Part.split(node)) {
+      if (part.hole()) {
+        Value value = scope.hole(node, part);
+        boolean raw = sample.isEmpty() || IN_HOST.matcher(sample).matches();
+        boolean inPath = !sample.contains("?") && !sample.contains("#");
+        holes.add(inPath ? values -> encoded(value.text(values), part, raw) : values -> "");
+      } else {
+        literals.add(part.text());
+      }
+      sample += part.hole() ? "1" : part.text();
+    }
+    Template template = new Template(literals, holes);
+    if (holes.isEmpty()) {
+      ExpectedUrl fixed = node.place().blame(() -> parse(literals.getFirst()));
+      return values -> fixed;
+    } else if (!literals.getFirst().isEmpty() && !Url.isAbsolute(sample)) {
+      node.place().blame(() -> parse(literals.getFirst()));
+    }
+    return values -> {
+      try {
+        return parse(template.text(values));
+      } catch (BadInput e) { // A bad link from the server fails an iteration, not the run.
+        throw new Failure("bad URL", String.valueOf(e.getMessage()));
+      }
+    };
+  }
+
+  /** As in a request's URL, a value at the start is a link, and one in the host is a host. */
+  private static String encoded(String text, Part part, boolean raw) {
+    if (text.isEmpty()) {
+      throw new Failure(
+          "empty value",
+          Text.plain(part.written()) + " is empty, so the URL would name another resource");
+    }
+    return raw ? text.replace("*", "%2A") : Percent.value(text);
+  }
+
+  private static ExpectedUrl parse(String text) {
+    boolean absolute = Url.isAbsolute(text);
+    if (!absolute && !text.startsWith("/")) {
+      throw new BadInput("The expected URL must be a path such as /orders/7, or a whole URL.");
+    }
+    Url url = Url.parse(absolute ? text : "http://host" + text);
+    return new ExpectedUrl(
+        absolute ? url.origin().toString() : "",
+        List.of(SESSION_ID.matcher(url.path()).replaceAll("").substring(1).split("/")));
+  }
+
+  private boolean matches(ExpectedUrl actual) {
+    if (segments.size() != actual.segments.size()
+        || !(origin.isEmpty() || origin.equalsIgnoreCase(actual.origin))) {
+      return false;
+    }
+    for (int i = 0; i < segments.size(); i++) {
+      String wanted = segments.get(i);
+      String found = actual.segments.get(i);
+      if (wanted.equals("*") ? found.isEmpty() : !sameSegment(wanted, found)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean sameSegment(String one, String other) {
+    return one.equals(other) || Percent.decode(one).equals(Percent.decode(other));
+  }
+
+  @Override
+  public String toString() {
+    return origin + "/" + String.join("/", segments);
+  }
+}
