@@ -49,7 +49,6 @@ final class Call implements BooleanSupplier {
     session = request.session;
     instruments = session.instruments;
     options = session.options();
-    request.checkSendable();
     Message built = request.message();
     message = inbox == null ? built : built.with(extra.over(built.fields()));
     route = inbox == null ? options.route : options.route.withHttp2(false);

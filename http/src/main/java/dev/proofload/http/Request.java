@@ -1,9 +1,12 @@
 package dev.proofload.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.proofload.BadInput;
 import dev.proofload.Failure;
 import dev.proofload.http.message.Body;
 import dev.proofload.http.message.Fields;
+import dev.proofload.http.message.MediaType;
 import dev.proofload.http.message.Message;
 import dev.proofload.http.message.Multipart;
 import dev.proofload.http.message.Percent;
@@ -34,6 +37,7 @@ public final class Request {
   private Url url;
   private Fields fields = Fields.NONE;
   private Body body = Body.NONE;
+  private boolean bodyIsText;
   private @Nullable String type;
   private @Nullable StringBuilder form;
   private @Nullable Multipart parts;
@@ -93,9 +97,9 @@ public final class Request {
     return header("Authorization", "Bearer " + Fields.text("token", token));
   }
 
-  /** A body in UTF-8. Set its Content-Type with {@link #header}. */
+  /** A body in the charset of its Content-Type, which {@link #header} sets, or else in UTF-8. */
   public Request body(String text) {
-    return body(Body.of(text), null);
+    return text(Body.of(text), null);
   }
 
   /** The array is not copied, so do not change it. */
@@ -109,7 +113,7 @@ public final class Request {
 
   /** A JSON body: a string is sent as it is, and a map, list or record is written as JSON. */
   public Request json(Object value) {
-    return body(
+    return text(
         value instanceof CharSequence text
             ? Body.of(text.toString())
             : Body.of(Lookup.JSON.writeValueAsBytes(value)),
@@ -129,6 +133,18 @@ public final class Request {
     String text = Fields.text(name, value);
     partValues = partValues.plus(name, text);
     return part(name, null, null, Body.of(text));
+  }
+
+  /** Adds a text field with a type of its own, whose charset it is written in. */
+  public Request part(String name, Object value, String contentType) {
+    String text = Fields.text(name, value);
+    partValues = partValues.plus(name, text);
+    try {
+      return part(name, null, contentType, Body.of(new MediaType(contentType).encode(text)));
+    } catch (Failure badValue) {
+      unsendable = badValue;
+      return this;
+    }
   }
 
   /** Adds a file to a multipart form, with the type that its name suggests. */
@@ -235,38 +251,59 @@ public final class Request {
     return changed();
   }
 
-  /** Fails its step if its path has a value that must not be sent. */
-  void checkSendable() {
-    if (unsendable != null) {
-      Failure failure = new Failure(unsendable.kind(), String.valueOf(unsendable.getMessage()));
-      session.instruments.begin(step).fail(failure, session.instruments.now());
-      throw failure;
-    }
+  /** Fails its step, for a value that must not be sent. */
+  private Failure failUnsent(Failure why) {
+    Failure failure = new Failure(why.kind(), String.valueOf(why.getMessage()));
+    session.instruments.begin(step).fail(failure, session.instruments.now());
+    return failure;
   }
 
   @SuppressWarnings("ReferenceEquality") // Options are immutable, so the same object is enough.
   Message message() {
+    if (unsendable != null) {
+      throw failUnsent(unsendable);
+    }
     HttpOptions options = session.options();
     boolean home = !anonymous && session.isHome(url.origin());
     boolean own = !url.login().isEmpty() || fields.first("Authorization") != null;
     String token = home && !own ? session.token() : null;
     if (built == null || builtWith != options || !Objects.equals(token, builtToken)) {
       Fields all = type == null ? fields : fields.orElse("Content-Type", type);
-      if (parts != null) {
-        all = all.without("Content-Type").plus("Content-Type", parts.contentType());
-      }
       if (token != null) {
         all = all.plusText("Authorization", token);
       } else if (!url.login().isEmpty()) {
         all = all.orElse("Authorization", Fields.basic(url.login()));
       }
       all = all.over(home ? options.headers : options.headers.only(Message::harmless));
-      Body content = parts != null ? parts.body() : form != null ? Body.of(form.toString()) : body;
-      built = new Message(template.method(), url, all, content);
+      built = withBody(all);
       builtWith = options;
       builtToken = token;
     }
     return built;
+  }
+
+  /** Writes the body as the Content-Type among the headers says. */
+  private Message withBody(Fields headers) {
+    if (parts != null) {
+      MediaType sent = parts.type(MediaType.of(headers));
+      Fields all = headers.without("Content-Type").plus("Content-Type", sent.text());
+      return new Message(template.method(), url, all, parts.body(sent));
+    }
+    Body content = form != null || bodyIsText ? encoded(MediaType.of(headers)) : body;
+    return new Message(template.method(), url, headers, content);
+  }
+
+  private Body encoded(MediaType sent) {
+    try {
+      if (form != null) {
+        return Body.of(Percent.form(form.toString(), sent));
+      }
+      return sent.isUtf8()
+          ? body
+          : Body.of(sent.encode(new String(body.start(Integer.MAX_VALUE), UTF_8)));
+    } catch (Failure badValue) {
+      throw failUnsent(badValue);
+    }
   }
 
   void reveal(Echoes echoes) {
@@ -286,8 +323,15 @@ public final class Request {
     return this;
   }
 
+  private Request text(Body utf8, @Nullable String type) {
+    body(utf8, type);
+    bodyIsText = true;
+    return this;
+  }
+
   private Request body(Body body, @Nullable String type) {
     this.body = body;
+    bodyIsText = false;
     this.type = type;
     form = null;
     parts = null;

@@ -160,6 +160,38 @@ class RequestsTest extends PlanFixture {
   }
 
   @Test
+  void aTextPartHasItsTypeInAMultipartOfTheGivenKind() {
+    server.on("/one", "{\"n\": \"a\\\"b\"}");
+    once("""
+            steps:
+              - {get: /one, save: {n: $.n}}
+              - post: /up
+                headers: {Content-Type: multipart/mixed; boundary=b}
+                multipart:
+                  meta: {value: '{"n": "${n}"}', type: application/json}
+                  note: {value: hi}
+            """)
+        .assertPassed();
+    assertThat(server.seen.get(1).headers().get("Content-Type"))
+        .containsExactly("multipart/mixed; boundary=b");
+    assertThat(server.seen.get(1).body())
+        .isEqualTo(
+            """
+            --b
+            Content-Disposition: attachment; name="meta"
+            Content-Type: application/json
+
+            {"n": "a\\"b"}
+            --b
+            Content-Disposition: attachment; name="note"
+
+            hi
+            --b--
+            """
+                .replace("\n", "\r\n"));
+  }
+
+  @Test
   void uploadsRedirectsAndRequestsAtOnce() {
     write("a.txt", "${as is}");
     server.on("/old", it -> new Echo.Answer(302, Map.of("Location", "/new"), ""));

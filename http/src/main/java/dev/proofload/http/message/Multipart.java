@@ -4,36 +4,53 @@ import dev.proofload.Failure;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** Builds {@code multipart/form-data} as browsers do, without copying the files in it. */
+/** Builds a multipart body as browsers and curl do, without copying the files in it. */
 public final class Multipart {
+  private static final String FORM = "multipart/form-data";
+
+  /** The head is what follows the kind of disposition, up to the content. */
+  private record Part(String head, Body content) {}
+
   private final String boundary =
       "proofload" + Long.toHexString(ThreadLocalRandom.current().nextLong());
-  private final List<ByteBuffer> pieces = new ArrayList<>();
+  private final List<Part> parts = new ArrayList<>();
 
   public void add(String name, @Nullable String filename, @Nullable String type, Body content) {
     if (type != null && type.chars().anyMatch(Character::isISOControl)) {
       throw new Failure("bad header", "The type of a part holds a line break");
     }
     String head =
-        ("--" + boundary + "\r\nContent-Disposition: form-data; name=" + quoted(name))
+        ("; name=" + quoted(name))
             + (filename == null ? "" : "; filename=" + quoted(filename))
             + (type == null ? "" : "\r\nContent-Type: " + type);
-    pieces.addAll(Body.of(head + "\r\n\r\n").pieces());
-    pieces.addAll(content.pieces());
-    pieces.addAll(Body.of("\r\n").pieces());
+    parts.add(new Part(head + "\r\n\r\n", content));
   }
 
-  public String contentType() {
-    return "multipart/form-data; boundary=" + boundary;
+  /** The user's type if it is a multipart one, or else a form's, with a boundary. */
+  public MediaType type(MediaType given) {
+    MediaType type = given.essence().startsWith("multipart/") ? given : new MediaType(FORM);
+    return type.parameter("boundary") != null
+        ? type
+        : new MediaType(type.text() + "; boundary=" + boundary);
   }
 
-  public Body body() {
-    List<ByteBuffer> all = new ArrayList<>(pieces);
-    all.addAll(Body.of("--" + boundary + "--\r\n").pieces());
-    return new Body(all);
+  /** The body for a type that {@link #type} gave. */
+  public Body body(MediaType type) {
+    String delimiter = "--" + Objects.requireNonNull(type.parameter("boundary"));
+    String disposition = type.essence().equals(FORM) ? "form-data" : "attachment";
+    List<ByteBuffer> pieces = new ArrayList<>();
+    for (Part part : parts) {
+      pieces.addAll(
+          Body.of(delimiter + "\r\nContent-Disposition: " + disposition + part.head).pieces());
+      pieces.addAll(part.content.pieces());
+      pieces.addAll(Body.of("\r\n").pieces());
+    }
+    pieces.addAll(Body.of(delimiter + "--\r\n").pieces());
+    return new Body(pieces);
   }
 
   private static String quoted(String text) {

@@ -4,16 +4,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 
 /** Percent-encoding. */
 public final class Percent {
   private static final HexFormat HEX = HexFormat.of().withUpperCase().withPrefix("%");
+  private static final Pattern BEYOND_ASCII = Pattern.compile("(?:%[89A-F][0-9A-F])++");
 
   private Percent() {}
 
   /** Encodes a value so that it stays one value in a path, a query or a form. */
   public static String value(String text) {
     return encode(text, false);
+  }
+
+  /** A form whose escapes are of UTF-8, with those of its type's charset in their place. */
+  public static String form(String form, MediaType type) {
+    return type.isUtf8()
+        ? form
+        : BEYOND_ASCII
+            .matcher(form)
+            .replaceAll(run -> HEX.formatHex(type.encode(decode(run.group()))));
   }
 
   /** Encodes only what no URL may hold, so that an encoded URL stays as it is. */

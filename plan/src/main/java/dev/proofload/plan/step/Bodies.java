@@ -6,6 +6,7 @@ import static dev.proofload.plan.model.Shape.FILE;
 import static dev.proofload.plan.model.Shape.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proofload.http.message.MediaType;
 import dev.proofload.plan.model.Key;
 import dev.proofload.plan.model.Shape;
 import dev.proofload.plan.step.RequestTemplate.Filler;
@@ -17,6 +18,7 @@ import dev.proofload.plan.yaml.Node;
 import dev.proofload.plan.yaml.Yaml;
 import java.net.URLConnection;
 import java.net.URLEncoder;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,18 +30,31 @@ import java.util.stream.Stream;
 
 /** The ways to give a request its body. */
 final class Bodies {
-  private static final Shape FILE_PART =
+  private static final Shape.Fields FILE_PART =
       Shape.fields(
           "file part",
           required("file", FILE, "The file to upload."),
           optional("filename", TEXT, "The name that the server sees. Default: the file's."),
           optional("type", TEXT, "Its media type. Default: what its name suggests."));
 
+  private static final Shape.Fields TEXT_PART =
+      Shape.fields(
+          "text part",
+          required("value", TEXT, "Its text. In JSON, XML or a form, values are escaped for it."),
+          optional("type", TEXT, "Its media type, with any charset. Default: none."));
+
+  private static final Shape PART =
+      new Shape.OneOf(
+          "part",
+          () ->
+              List.of(
+                  new Shape.Kind(List.of("file"), FILE_PART),
+                  new Shape.Kind(List.of("value"), TEXT_PART)));
+
   static final Key[] KEYS = {
     optional("json", Shape.DATA, "A JSON body. A `${…}` that is a whole value keeps its type."),
     optional("form", Shape.data(Shape.listOf(TEXT)), "A URL-encoded form."),
-    optional(
-        "multipart", Shape.data(Shape.listOf(Shape.either(TEXT, FILE_PART))), "A multipart form."),
+    optional("multipart", Shape.data(Shape.listOf(Shape.either(TEXT, PART))), "A multipart form."),
     optional("body", TEXT, "Text. In JSON, XML or a form, values are escaped for it."),
     optional("body_template", FILE, "As `body`, from a file."),
     optional("body_file", FILE, "A file, sent as it is.")
@@ -101,7 +116,8 @@ final class Bodies {
     } else if (type.contains("xml") || (type.isEmpty() && isMarkup(node.text().strip()))) {
       return escaped(template, Bodies::xml);
     } else if (type.contains("urlencoded")) {
-      return escaped(template, text -> URLEncoder.encode(text, UTF_8));
+      Charset charset = Objects.requireNonNullElse(new MediaType(type).charset(), UTF_8);
+      return escaped(template, text -> URLEncoder.encode(text, charset));
     }
     return template.simplest();
   }
@@ -135,6 +151,12 @@ final class Bodies {
     if (node instanceof Node.Scalar) {
       Value value = steps.scope().value(node);
       return (values, request) -> request.part(name, value.text(values));
+    } else if (node.has("value") && !node.has("type")) {
+      return part(name, node.get("value"), steps);
+    } else if (node.has("value")) {
+      String type = steps.fixed().text(node.get("type"));
+      Value value = text(node.get("value"), type.toLowerCase(Locale.ROOT), steps.scope());
+      return (values, request) -> request.part(name, value.text(values), type);
     }
     Path file = steps.fixed().file(node.get("file"));
     Value filename =
