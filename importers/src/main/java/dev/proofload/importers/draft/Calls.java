@@ -27,7 +27,7 @@ final class Calls {
     for (Exchange exchange : exchanges) {
       Call call = new Call(exchange, observed, jar, settings);
       calls.add(call);
-      exchange.reply().headers().all("Set-Cookie").forEach(line -> jar.store(line, call.url(), 0));
+      exchange.cookiesSet().forEach(line -> jar.store(line, call.url(), 0));
       Awaited by = awaited.remove(call.method() + " " + call.url());
       boolean follows =
           by != null
