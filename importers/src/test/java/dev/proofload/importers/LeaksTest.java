@@ -26,12 +26,50 @@ class LeaksTest {
         "/a -H 'Content-Type: text/xml' -d '<a><db password=\"Zq7\"/> </a>'",
         "/a -H 'Content-Type: text/xml' -d '<param name=\"password\">Zq7</param>'",
         "/a -d 'benutzer=ann&kennwort=Zq7'",
+        "'/back?code=Zq7&state=a'",
+        "'/auth/callback?code=Zq7'",
+        "/a -d 'grant_type=authorization_code&code=Zq7'",
+        "/a --json '{\"code\":\"Zq7\",\"redirectUri\":\"/\"}'",
+        "/a -e 'https://shop.test/back?code=Zq7&state=a'",
+        "'/a?ticket=ST-1-Zq7'",
+        "/a -d 'password=Zq7abc&x=Zq7abc'",
         "/sign-in -d '_csrf=a&u=ann&p=Zq7'"
       })
   void noneIsWritten(String request) throws IOException {
     Imported plan = Imported.curl("curl https://shop.test" + request, folder);
 
     assertThat(plan.text() + plan.summary()).doesNotContain("Zq7").contains("${env.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"admin", "1234", "admin123", "administrator"})
+  void aPoorPasswordIsReplacedOnlyWhereItIsThePassword(String word) throws IOException {
+    Archive har =
+        new Archive()
+            .send("POST /join")
+            .body(
+                "application/x-www-form-urlencoded",
+                "user=W&password=W&confirm=W".replace("W", word))
+            .send("PUT /people/" + word)
+            .body("application/json", "{\"role\":\"" + word + "\"}");
+
+    try (Server server = new Server()) {
+      Imported.har(har, folder).replay(server, "PASSWORD=other");
+
+      assertThat(server.seen)
+          .extracting(seen -> seen.line() + " " + seen.body())
+          .containsExactly(
+              "POST /join user=W&password=other&confirm=other".replace("W", word),
+              "PUT /people/W {\"role\":\"W\"}".replace("W", word));
+    }
+  }
+
+  @Test
+  void aCountrysOrACouponsCodeIsNoSecret() throws IOException {
+    Imported plan =
+        Imported.curl("curl 'https://shop.test/a?code=US' -d 'code=SALE&state=CA'", folder);
+
+    assertThat(plan.text()).doesNotContain("${env.");
   }
 
   @Test

@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -18,12 +17,22 @@ import java.util.stream.Collectors;
 /** Puts a variable of the environment in the place of each secret that no reply supplies. */
 final class Secrets {
   private static final Pattern PLAIN_WORD = Pattern.compile("[A-Za-z]{0,15}");
+  private static final Pattern LETTERS_AND_MORE =
+      Pattern.compile("(?s)(?=.*\\p{L})(?=.*\\P{L}).{6,}");
+  private static final Pattern USER =
+      Pattern.compile("(?:.*_)?(?:user(?:_?name|_?id)?|log_?in|e?mail|account|client_id)");
+  private static final Pattern REPEAT =
+      Pattern.compile(".*(?:confirm|repeat|again|retype|verif).*|old|new|current");
   private static final int SHORTEST_ELSEWHERE = 4;
 
   /** What each variable is to hold, in words. */
   final Map<String, String> variables = new LinkedHashMap<>();
 
-  private final Map<String, String> byValue = new HashMap<>();
+  /** A secret, and the one name under which it is that secret; empty for any name. */
+  private record Key(String name, String value) {}
+
+  private final Map<Key, String> declared = new HashMap<>();
+  private final Set<String> userNames;
   private final Names names;
   private final Set<String> unusual;
   private final Needles needles;
@@ -36,22 +45,49 @@ final class Secrets {
           .forEach(mark -> variables.put(mark.group(1), "a variable of the command"));
     }
     names = new Names(variables.keySet());
+    userNames =
+        steps.stream()
+            .flatMap(Call::slots)
+            .flatMap(Slot::all)
+            .filter(
+                slot -> slot.kind != Kind.PATH && USER.matcher(Words.snake(slot.name)).matches())
+            .map(slot -> slot.value)
+            .filter(value -> !Words.isRandom(value) && !Words.isCredential(value))
+            .collect(Collectors.toSet());
     Suspects suspects = new Suspects(steps, passwords);
     for (int i = 0; i < steps.size(); i++) {
-      for (Slot slot : suspects.in(steps.get(i))) {
-        if (!byValue.containsKey(slot.value)) {
-          byValue.put(slot.value, declare(slot, steps.get(i), i + 1));
-        }
-        use(slot, Objects.requireNonNull(byValue.get(slot.value)));
+      Call step = steps.get(i);
+      int number = i + 1;
+      for (Slot slot : suspects.in(step)) {
+        use(slot, declared.computeIfAbsent(key(slot), key -> declare(slot, step, number)));
       }
     }
-    // A word such as "password" is a poor one, and is not a leak wherever else it stands.
     unusual =
-        byValue.keySet().stream()
-            .filter(value -> value.length() >= 8 && !PLAIN_WORD.matcher(value).matches())
+        declared.keySet().stream()
+            .map(Key::value)
+            .filter(value -> value.length() >= 8 && isDistinctive(value))
             .collect(Collectors.toSet());
     needles = new Needles(unusual);
     steps.forEach(step -> step.slots().forEach(this::hideCopies));
+  }
+
+  /**
+   * Whether it is the same secret wherever it stands. A word such as "admin", a short number or a
+   * user's name is a poor password, and elsewhere means something else.
+   */
+  private boolean isDistinctive(String value) {
+    return !userNames.contains(value)
+        && (value.length() >= 8
+            ? !PLAIN_WORD.matcher(value).matches()
+            : LETTERS_AND_MORE.matcher(value).matches());
+  }
+
+  private Key key(Slot slot) {
+    boolean anyName =
+        isDistinctive(slot.value)
+            || Words.isSecret(slot.name)
+            || REPEAT.matcher(Words.snake(slot.name)).matches();
+    return new Key(anyName ? "" : slot.name, slot.value);
   }
 
   private String declare(Slot slot, Call step, int number) {
@@ -88,7 +124,7 @@ final class Secrets {
     if (!slot.hole.isEmpty()) {
       return;
     }
-    String name = byValue.get(slot.value);
+    String name = declared.get(key(slot));
     boolean word =
         slot.kind == Kind.PATH || slot.kind == Kind.BETWEEN || slot.name.equals("grant_type");
     if (name != null

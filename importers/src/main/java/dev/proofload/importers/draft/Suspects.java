@@ -34,6 +34,11 @@ final class Suspects {
       Pattern.compile(
           ".*(?:user|mail|login|name|account|remember|locale|lang|redirect|next|return|url|submit|action|type|method|scope|provider|query|_id).*");
 
+  private static final Pattern OAUTH_PATH =
+      Pattern.compile("(?i).*(?:callback|oauth|oidc|openid|\\b(?:auth|sso|cb|token)\\b).*");
+  private static final Pattern OAUTH_PARAMETER =
+      Pattern.compile("grant_type|redirect_uri|code_verifier|session_state|iss|id_token");
+
   /** Names under which random text is public: of a trace, a digest, a build or a file. */
   private static final Pattern PUBLIC =
       Pattern.compile(
@@ -80,8 +85,13 @@ final class Suspects {
 
   private void collect(List<Slot> slots, Call step, List<Slot> found) {
     Slot before = Slot.between("");
+    boolean oauth = slots.stream().anyMatch(Suspects::isCode) && isOAuth(slots, step);
     for (Slot slot : slots) {
-      if (isOpen(slot) && (isSecret(slot) || labels(before, slot) || isKey(slot, step))) {
+      if (isOpen(slot)
+          && (isSecret(slot)
+              || labels(before, slot)
+              || isKey(slot, step)
+              || (oauth && isCode(slot)))) {
         found.add(slot);
       } else if (slot.hole.isEmpty()) {
         collect(slot.inner, step, found);
@@ -118,9 +128,25 @@ final class Suspects {
               || passwords.contains(slot.name)
               || (PART_OF_ITS_OWNER.matcher(slot.name).matches()
                   && (Words.isSecret(slot.parent) || slot.parent.equals("card")))
-              || ((slot.name.equals("code") || slot.name.equals("ticket"))
-                  && Words.isRandom(slot.value));
+              || (isCode(slot) && Words.isRandom(slot.value))
+              || (slot.name.equals("ticket")
+                  && (Words.isRandom(slot.value) || slot.value.startsWith("ST-")));
     };
+  }
+
+  private static boolean isCode(Slot slot) {
+    return slot.name.equals("code") && slot.kind != Kind.PATH;
+  }
+
+  /** Whether a code among these is an authorization code, and not a country's or a coupon's. */
+  private static boolean isOAuth(List<Slot> slots, Call step) {
+    return OAUTH_PATH.matcher(step.url().path()).matches()
+        || slots.stream()
+            .anyMatch(
+                slot ->
+                    OAUTH_PARAMETER.matcher(Words.snake(slot.name)).matches()
+                        || (slot.name.equals("state")
+                            && (slot.kind == Kind.QUERY || Words.isRandom(slot.value))));
   }
 
   /** As in <code>{"name": "password", "value": "…"}</code>. */

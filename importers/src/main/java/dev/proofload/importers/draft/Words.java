@@ -17,7 +17,7 @@ final class Words {
           "(?:_(?:type|name|count|length|ttl|timeout|expiry|expires|in|at|url|uri|method|mode|policy|consent|enabled|param|header|tokens)|^(?:sort|partition|group|order|cache|primary|row)_key)$");
   private static final Pattern ALSO_SECRET =
       Pattern.compile(
-          "(?:^|_)(?:card_?n(?:umber|o)|cc_?num(?:ber)?|cv[cv]2?|ssn|[tm]?otp|2fa|appid|assertion|saml_?response|code_verifier|(?:auth|verification|security|recovery|mfa)_code)(?:_|$)|sess(?:id)?$"
+          "(?:^|_)(?:card_?n(?:umber|o)|cc_?num(?:ber)?|cv[cv]2?|ssn|[tm]?otp|2fa|appid|assertion|saml_?response|(?:code|oauth)_verifier|(?:o?auth|authorization|device|verification|security|recovery|mfa)_code)(?:_|$)|sess(?:id)?$"
               + "|(?:^|_)(?:(?:user|new|old|my|login)pass|psw|pswd|pword|mdp|mot_de_passe|senha|clave|parola?|haslo|heslo)\\d?$|passwort|kennwort|contrase|wachtwoord");
   private static final Pattern CREDENTIAL =
       Pattern.compile(
