@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,13 +31,10 @@ final class Selection {
   private static final Pattern WORD = Pattern.compile("[\\w%+=-]{8,}");
   private static final Pattern DATA_TYPE = Pattern.compile("text/html|application/json");
 
-  /** A page that a person opened says more about which site is meant than any number of beacons. */
-  private static final int PAGE_WEIGHT = 1000;
-
   private enum Reason {
     THIRD_PARTY("to other hosts (--keep HOST, or --keep third-party)"),
     ASSET("for static assets (--keep assets)"),
-    CACHED("that the browser's cache answered (--keep cached)"),
+    CACHED("that the browser's cache or a service worker answered (--keep cached)"),
     STREAM("for WebSockets and event streams, whose steps you must write"),
     UNANSWERED("that got no reply");
 
@@ -64,8 +60,7 @@ final class Selection {
               "There is no HTTP request in " + recording.source() + ", so no plan was written."));
     }
     hasReplies = all.stream().anyMatch(exchange -> exchange.reply().status() > 0);
-    Map<Origin, Long> scores = new LinkedHashMap<>();
-    all.forEach(exchange -> scores.merge(origin(exchange), weight(exchange), Long::sum));
+    Map<Origin, Long> scores = Visit.scores(all, this::site);
     Stream.concat(Stream.of(keep.site()), keep.also().stream())
         .filter(name -> !name.isEmpty() && !Keep.WORDS.contains(name))
         .filter(name -> scores.keySet().stream().noneMatch(origin -> Hosts.names(name, origin)))
@@ -148,15 +143,6 @@ final class Selection {
 
   private String site(Origin origin) {
     return sites.computeIfAbsent(origin, Hosts::site);
-  }
-
-  private static long weight(Exchange exchange) {
-    Exchange.Request request = exchange.request();
-    boolean page =
-        request.header("Accept").startsWith("text/html")
-            && request.header("Sec-Fetch-Dest").matches("|document")
-            && exchange.reply().header("Location").isEmpty();
-    return isAsset(exchange) ? 0 : page ? PAGE_WEIGHT : 1;
   }
 
   private static Origin origin(Exchange exchange) {

@@ -8,7 +8,6 @@ import dev.proofload.http.message.Url;
 import dev.proofload.importers.traffic.Exchange;
 import dev.proofload.importers.traffic.Payload;
 import dev.proofload.importers.traffic.Recording;
-import java.net.URLEncoder;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -16,21 +15,19 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** One entry of a HAR, in the dialect of whichever tool wrote it. */
-record Entry(JsonNode entry, Recording recording) {
+record Entry(JsonNode entry, Recording recording, ServiceWorker worker) {
 
   private static final Pattern HTTP = Pattern.compile("(?i)\\s*(http|ws)s?:");
   private static final Pattern OTHER_SCHEME = Pattern.compile("[a-zA-Z][\\w+.-]*:(?!\\d)");
   private static final Pattern BARE_OFFSET = Pattern.compile("(?<=T.{8,20})([+-]\\d\\d)(\\d\\d)$");
-  private static final Pattern ENCODED = Pattern.compile("(?:[\\w.~*+-]|%\\p{XDigit}{2})*+");
 
   void add() {
     JsonNode request = entry.path("request");
@@ -46,8 +43,14 @@ record Entry(JsonNode entry, Recording recording) {
           "This entry lacks request.url or a request.method. Export the file again.");
     }
     Fields headers = headers(request);
-    Payload body = body(request.path("postData"));
     String type = text(request.path("postData"), "mimeType");
+    String length = Objects.requireNonNullElse(headers.first("Content-Length"), "");
+    var data =
+        new PostData(
+            request,
+            Objects.requireNonNullElse(headers.first("Content-Type"), type),
+            length.matches("\\d{1,18}") ? Long.parseLong(length) : -1);
+    Payload body = data.payload();
     if (!body.equals(Payload.NONE) && !type.isEmpty()) {
       headers = headers.orElse("Content-Type", type);
     }
@@ -63,10 +66,17 @@ record Entry(JsonNode entry, Recording recording) {
             Url.parse(url),
             cookies.isEmpty() ? headers : headers.orElse("Cookie", cookies),
             body);
-    noteMissingBytes(sent);
     Instant started = started();
     long micros = (long) (Math.clamp(entry.path("time").asDouble(0), 0, 1e9) * 1000);
-    recording.add(new Exchange(started, started.plusNanos(micros * 1000), sent, reply()));
+    var exchange = new Exchange(started, started.plusNanos(micros * 1000), sent, reply());
+    recording.add(exchange);
+    if (text(entry.path("response"), "_fetchedViaServiceWorker").equals("true")
+        || text(entry, "_fetchType").equals("Service Worker")) {
+      worker.answered(exchange);
+    }
+    if (data.isIncomplete(body)) {
+      noteMissingBytes(recording, method);
+    }
   }
 
   private Instant started() {
@@ -85,53 +95,10 @@ record Entry(JsonNode entry, Recording recording) {
   }
 
   /** Browsers leave the bytes of uploads, and of very large bodies, out of the archive. */
-  private void noteMissingBytes(Exchange.Request request) {
-    String declared = request.header("Content-Length");
-    boolean lacks =
-        request.body() instanceof Payload.Text(String text)
-            ? (text.isEmpty() || text.contains("; filename=\""))
-                && declared.matches("\\d{1,18}")
-                && Long.parseLong(declared) > text.getBytes(UTF_8).length
-            : request.body() instanceof Payload.Parts(var parts)
-                && parts.stream()
-                    .anyMatch(p -> p.filename().isPresent() && p.content().equals(Payload.NONE));
-    if (lacks) {
-      recording.note(
-          "The archive lacks some of the bytes that a %s sent, as it does for uploads. The plan sends only those that it has; proofload record captures them all."
-              .formatted(request.method()));
-    }
-  }
-
-  private static Payload body(JsonNode data) {
-    String text = text(data, "text");
-    if (!text.isEmpty()) {
-      return isBase64(data) ? Payload.of(base64(text)) : new Payload.Text(text);
-    }
-    List<JsonNode> params = data.path("params").valueStream().toList();
-    if (!params.isEmpty() && Exchange.mediaType(text(data, "mimeType")).startsWith("multipart/")) {
-      return new Payload.Parts(params.stream().map(Entry::part).toList());
-    }
-    // Some tools decode the fields and some do not. Only the second kind leaves escapes.
-    List<String> texts = params.stream().map(p -> text(p, "name") + text(p, "value")).toList();
-    boolean encoded =
-        texts.stream().allMatch(ENCODED.asMatchPredicate())
-            && texts.stream().anyMatch(t -> t.contains("%"));
-    return new Payload.Text(
-        params.stream()
-            .map(p -> field(text(p, "name"), encoded) + "=" + field(text(p, "value"), encoded))
-            .collect(Collectors.joining("&")));
-  }
-
-  private static String field(String text, boolean encoded) {
-    return encoded ? text : URLEncoder.encode(text, UTF_8);
-  }
-
-  private static Payload.Part part(JsonNode param) {
-    return new Payload.Part(
-        text(param, "name"),
-        Optional.of(text(param, "fileName")).filter(name -> !name.isEmpty()),
-        text(param, "contentType"),
-        new Payload.Text(text(param, "value")));
+  static void noteMissingBytes(Recording recording, String method) {
+    recording.note(
+        "The archive lacks some of the bytes that a %s sent, as it does for uploads. The plan sends only those that it has; proofload record captures them all."
+            .formatted(method));
   }
 
   private Exchange.Reply reply() {
@@ -146,18 +113,18 @@ record Entry(JsonNode entry, Recording recording) {
     }
     String text = Recording.isSearched(text(content, "mimeType")) ? text(content, "text") : "";
     if (isBase64(content)) {
-      try {
-        text = new String(base64(text), UTF_8);
-      } catch (BadInput mislabelled) {
-        // Some tools say base64 of plain text. It is only searched, so it can stay as it is.
-      }
+      // Some tools say base64 of plain text. It is only searched, so it can stay as it is.
+      text = PostData.base64(text).map(bytes -> new String(bytes, UTF_8)).orElse(text);
     }
     int status = response.path("status").asInt(0);
+    String source = text(response, "_serviceWorkerResponseSource");
     boolean cached =
-        status != 304
-            && (text(entry, "_fromCache").matches("memory|disk|true")
-                || text(entry, "_fetchType").endsWith("Cache")
-                || headers.first("Non-Authoritative-Reason") != null);
+        !source.isEmpty()
+            ? !source.equals("network")
+            : status != 304
+                && (text(entry, "_fromCache").matches("memory|disk|true")
+                    || text(entry, "_fetchType").endsWith("Cache")
+                    || headers.first("Non-Authoritative-Reason") != null);
     return new Exchange.Reply(Math.max(0, status), headers, recording.keep(text), cached);
   }
 
@@ -173,16 +140,8 @@ record Entry(JsonNode entry, Recording recording) {
     return Recording.headers(pairs).only(name -> !name.isEmpty() && !name.startsWith(":"));
   }
 
-  private static boolean isBase64(JsonNode body) {
+  static boolean isBase64(JsonNode body) {
     return text(body, "encoding").equalsIgnoreCase("base64");
-  }
-
-  private static byte[] base64(String text) {
-    try {
-      return Base64.getDecoder().decode(text.replace("\n", "").replace("\r", ""));
-    } catch (IllegalArgumentException e) {
-      throw new BadInput("This entry's body is marked as base64, and is not.", e);
-    }
   }
 
   static String text(JsonNode owner, String key) {

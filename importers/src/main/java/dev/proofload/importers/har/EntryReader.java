@@ -16,7 +16,8 @@ final class EntryReader {
   private static final Set<String> USED =
       Set.of(
           ("startedDateTime time _fromCache _fetchType request method url headers cookies name value postData mimeType"
-                  + " text encoding params fileName contentType response status redirectURL content")
+                  + " text encoding params fileName contentType response status redirectURL content"
+                  + " bodySize _fetchedViaServiceWorker _serviceWorkerResponseSource")
               .split(" ", -1));
 
   private final JsonParser json;

@@ -1,6 +1,8 @@
 package dev.proofload.importers.har;
 
 import dev.proofload.BadInput;
+import dev.proofload.importers.traffic.Exchange;
+import dev.proofload.importers.traffic.Payload;
 import dev.proofload.importers.traffic.Recording;
 import dev.proofload.store.FileTrouble;
 import java.io.IOException;
@@ -37,6 +39,7 @@ public final class Har {
 
   private final JsonParser json;
   private final Recording recording;
+  private final ServiceWorker worker = new ServiceWorker();
 
   private Har(JsonParser json, Recording recording) {
     this.json = json;
@@ -69,6 +72,8 @@ public final class Har {
       while (json.nextToken() != JsonToken.END_ARRAY) {
         entry();
       }
+      recording.rewrite(worker::withoutDuplicates);
+      noteAbsentBodies();
       while (!json.streamReadContext().inRoot()) {
         json.nextToken();
       }
@@ -98,10 +103,19 @@ public final class Har {
   private void entry() {
     int line = line();
     try {
-      new Entry(EntryReader.read(json), recording).add();
+      new Entry(EntryReader.read(json), recording, worker).add();
     } catch (BadInput e) {
       throw mistake(line, String.valueOf(e.getMessage()));
     }
+  }
+
+  /** Only at the end, since a service worker's request may get its body from the page's. */
+  private void noteAbsentBodies() {
+    recording.exchanges().stream()
+        .map(Exchange::request)
+        .filter(request -> request.body().equals(Payload.NONE))
+        .filter(request -> request.header("Content-Length").matches("0*[1-9]\\d*"))
+        .forEach(request -> Entry.noteMissingBytes(recording, request.method()));
   }
 
   private boolean skipTo(String name, JsonToken kind) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** The exchanges of one source, as they are collected. Any thread may add to it. */
@@ -68,6 +69,13 @@ public final class Recording implements AutoCloseable {
               .formatted(Numbers.count(MOST_EXCHANGES, "request"), MOST_SENT >> 20));
     }
     exchanges.add(exchange);
+  }
+
+  /** Replaces the exchanges with what a function makes of them, given in order of time. */
+  public synchronized void rewrite(UnaryOperator<List<Exchange>> change) {
+    List<Exchange> changed = change.apply(exchanges());
+    exchanges.clear();
+    exchanges.addAll(changed);
   }
 
   /** Sets a key of the plan's {@code http}. */
