@@ -65,6 +65,25 @@ class LeaksTest {
   }
 
   @Test
+  void aShortCodeThatARedirectSuppliesIsSavedAndReused() throws IOException {
+    Archive har =
+        new Archive()
+            .send("GET /authorize")
+            .reply(302, "", "", "Location: /back?code=Zq7")
+            .send("GET /back?code=Zq7")
+            .send("POST /token")
+            .body("application/x-www-form-urlencoded", "grant_type=authorization_code&code=Zq7");
+
+    try (Server server = new Server().on("GET /authorize", 302, "", "Location: /back?code=new")) {
+      Imported plan = Imported.har(har, folder);
+      plan.replay(server);
+
+      assertThat(plan.text()).doesNotContain("Zq7");
+      assertThat(server.seen.getLast().body()).isEqualTo("grant_type=authorization_code&code=new");
+    }
+  }
+
+  @Test
   void aCountrysOrACouponsCodeIsNoSecret() throws IOException {
     Imported plan =
         Imported.curl("curl 'https://shop.test/a?code=US' -d 'code=SALE&state=CA'", folder);

@@ -24,6 +24,7 @@ record Offer(Call from, Place place, String name, String subject, String value, 
   /** Whether any request could be taken to have its value from here. */
   boolean isPlausible() {
     return Words.isId(name)
+        || isAuthorizationCode()
         || Words.isCounter(name)
         || Words.isSecret(name)
         || Words.isRandom(value);
@@ -47,7 +48,7 @@ record Offer(Call from, Place place, String name, String subject, String value, 
     }
     boolean unusual =
         value.length() >= 4 && value.chars().anyMatch(Character::isDigit) && !Words.isCommon(value);
-    return (place == Place.HIDDEN_FIELD && sameName)
+    return ((place == Place.HIDDEN_FIELD || isAuthorizationCode()) && sameName)
         || (Words.isId(name)
             && !subject.isEmpty()
             && subject.equals(about)
@@ -57,6 +58,11 @@ record Offer(Call from, Place place, String name, String subject, String value, 
 
   boolean isNumber() {
     return place == Place.NUMBER || place == Place.LISTED_NUMBER;
+  }
+
+  /** OAuth hands it out in a redirect, and takes it back only once. */
+  private boolean isAuthorizationCode() {
+    return name.equals("code") && place == Place.LINK && from.redirect().isPresent();
   }
 
   /** A name to save it under. */
