@@ -118,7 +118,7 @@ record PostData(JsonNode request, String type, long length) {
   /** The length of the form as a browser sends it. */
   private long framedSize(Payload.Parts form) {
     String mark = "--" + BOUNDARY.matcher(type).results().map(m -> m.group(1)).findAny().orElse("");
-    long size = mark.length() + "--\r\n".length();
+    long size = (long) mark.length() + "--\r\n".length();
     for (Payload.Part part : form.parts()) {
       String frame =
           "%s\r\nContent-Disposition: form-data; name=\"%s\"%s%s\r\n\r\n\r\n"
