@@ -13,6 +13,7 @@ import dev.proofload.store.Inputs;
 import dev.proofload.text.Durations;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -94,6 +95,31 @@ public final class HttpOptions implements Plan.Option, Cloneable {
   /** {@code http://[user:password@]host:port}, or the same with {@code socks5://}. */
   public HttpOptions proxy(String url) {
     return with(options -> options.route = route.with(Proxy.parse(url)));
+  }
+
+  /**
+   * Gives hosts fixed addresses, as curl's {@code --resolve} does: {@code HOST:PORT:ADDRESS,…}. The
+   * URL's host is still used for {@code Host}, SNI, the certificate and cookies.
+   */
+  public HttpOptions resolve(String... entries) {
+    return with(
+        options -> options.route = route.with(route.destinations().withResolve(List.of(entries))));
+  }
+
+  /**
+   * Connects to other hosts or ports, as curl's {@code --connect-to} does: {@code
+   * HOST:PORT:TO_HOST:TO_PORT}, where any part may be empty. The first entry that matches applies,
+   * and those of a later call come first.
+   */
+  public HttpOptions connectTo(String... entries) {
+    return with(
+        options ->
+            options.route = route.with(route.destinations().withConnectTo(List.of(entries))));
+  }
+
+  /** Drops a header that these options would send, such as {@code User-Agent}. */
+  public HttpOptions withoutHeader(String name) {
+    return with(options -> options.headers = headers.without(name));
   }
 
   /** Sets a header for every request that does not have its own. */

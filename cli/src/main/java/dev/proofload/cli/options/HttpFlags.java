@@ -71,6 +71,18 @@ final class HttpFlags {
   @Nullable String proxy;
 
   @Option(
+      names = "--resolve",
+      paramLabel = "ENTRY",
+      description = "HOST:PORT:ADDRESS gives a host a fixed address. Repeats.")
+  List<String> resolve = new ArrayList<>();
+
+  @Option(
+      names = "--connect-to",
+      paramLabel = "ENTRY",
+      description = "HOST:PORT:TO_HOST:TO_PORT connects there instead. Repeats.")
+  List<String> connectTo = new ArrayList<>();
+
+  @Option(
       names = "--max-redirs",
       paramLabel = "N",
       description = "Redirects to follow (default 10).")
@@ -115,6 +127,8 @@ final class HttpFlags {
     options =
         cert == null ? options : options.cert(cert, Objects.requireNonNullElse(key, cert), pass);
     options = proxy == null ? options : options.proxy(proxy);
+    options = options.resolve(resolve.toArray(String[]::new));
+    options = options.connectTo(connectTo.toArray(String[]::new));
     options = redirects == null ? options : options.redirects(redirects);
     return plan.using(timeout == null ? options : options.timeout(timeout));
   }

@@ -16,6 +16,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 
 /** Finds a name's addresses off the loop, and spreads new connections over them. Thread-safe. */
 public final class Addresses {
@@ -50,7 +51,7 @@ public final class Addresses {
     this.clock = clock;
   }
 
-  /** The addresses for a new connection to try, in order. */
+  /** The addresses to try in order, of a name or of literal addresses with commas between. */
   CompletableFuture<List<InetAddress>> of(String host) {
     InetAddress literal = NetUtil.createInetAddressFromIpAddressString(host);
     if (literal != null) {
@@ -83,6 +84,10 @@ public final class Addresses {
   }
 
   private CompletableFuture<List<InetAddress>> ask(String host) {
+    if (host.contains(",")) {
+      return CompletableFuture.completedFuture(
+          Stream.of(host.split(",")).map(NetUtil::createInetAddressFromIpAddressString).toList());
+    }
     return CompletableFuture.supplyAsync(
         () -> {
           try {

@@ -21,7 +21,13 @@ final class Dial implements Connection {
   private final Pool pool;
   private final Origin origin;
   private final Route route;
+
+  /** The server to reach, which is the origin unless the route has another destination for it. */
+  private final Origin server;
+
+  /** Where the socket goes: to that server, or to a proxy. */
   private final Origin peer;
+
   private final boolean forwarded;
 
   /** Whether {@link Http1} will be the only handler: no TLS, tunnel or stream. */
@@ -31,6 +37,7 @@ final class Dial implements Connection {
   private final List<Exchange> waiting = new ArrayList<>(1);
   private @Nullable Channel channel;
   private @Nullable Throwable firstTrouble;
+  private boolean fellBack;
   private boolean over;
 
   Dial(Pool pool, Exchange first) {
@@ -39,14 +46,20 @@ final class Dial implements Connection {
     route = first.route;
     deadline = first.deadline;
     Proxy proxy = route.proxy();
-    peer = proxy == null ? origin : proxy.origin();
-    forwarded = proxy != null && proxy.forwards(origin, route.http2() || first.inbox != null);
+    server = route.destinations().of(origin);
+    peer = proxy == null ? server : route.destinations().ofProxy(proxy.origin());
+    // A proxy that is handed the whole URL would go to the URL's own host.
+    boolean needsTunnel = route.http2() || first.inbox != null || !server.equals(origin);
+    forwarded = proxy != null && proxy.forwards(origin, needsTunnel);
     bare = !origin.tls() && !route.http2() && first.inbox == null && (proxy == null || forwarded);
   }
 
   void begin(Exchange first) {
     start(first);
-    long began = pool.now();
+    lookUp(pool.now());
+  }
+
+  private void lookUp(long began) {
     route
         .addresses()
         .of(peer.host())
@@ -103,7 +116,7 @@ final class Dial implements Connection {
     socket.pipeline().addFirst(tunnel);
     var reached = pool.transport.loop.<Boolean>newPromise();
     socket
-        .connect(InetSocketAddress.createUnresolved(origin.host(), origin.port()))
+        .connect(InetSocketAddress.createUnresolved(server.host().split(",", 2)[0], server.port()))
         .addListener(
             tcp -> {
               if (!tcp.isSuccess()) {
@@ -150,14 +163,17 @@ final class Dial implements Connection {
       return;
     }
     try {
-      SslHandler tls = route.tls().handler(socket.alloc(), origin, route.http2());
+      Tls.Engine engine =
+          fellBack ? Tls.Engine.JDK : pool.transport.tlsEngine(origin).orElse(Tls.Engine.NATIVE);
+      SslHandler tls = route.tls().handler(socket.alloc(), origin, route.http2(), engine);
       socket.pipeline().addBefore(socket.pipeline().context(Quiet.class).name(), null, tls);
       tls.handshakeFuture()
           .addListener(
               shaken -> {
                 if (!shaken.isSuccess()) {
-                  fail(shaken.cause());
+                  handshakeFailed(socket, shaken.cause());
                 } else if (!over) {
+                  pool.transport.shookHands(origin, engine);
                   waiting.getFirst().tlsNanos = pool.now() - now;
                   handOver(socket, "h2".equals(tls.applicationProtocol()));
                 }
@@ -165,6 +181,26 @@ final class Dial implements Connection {
     } catch (RuntimeException trouble) {
       fail(trouble);
     }
+  }
+
+  /** The JDK's engine gets one try at a server that has never agreed to the native one's offer. */
+  private void handshakeFailed(Channel socket, Throwable trouble) {
+    if (over
+        || fellBack
+        || !Troubles.isRefusedHandshake(trouble)
+        || pool.transport.tlsEngine(origin).isPresent()) {
+      fail(trouble);
+      return;
+    }
+    fellBack = true;
+    socket.close();
+    waiting.getFirst().retries++;
+    route
+        .tls()
+        .loadLater(route.http2(), Tls.Engine.JDK)
+        .whenComplete(
+            (loaded, unloadable) ->
+                pool.later(unloadable == null ? () -> lookUp(pool.now()) : () -> fail(trouble)));
   }
 
   private void handOver(Channel socket, boolean http2) {

@@ -78,6 +78,7 @@ public final class Exchange {
     return endedAt;
   }
 
+  /** Of the final reply, not of an interim one such as 100 or 103. */
   public long firstByteAt() {
     return firstByteAt;
   }
@@ -106,13 +107,6 @@ public final class Exchange {
 
   Origin origin() {
     return message.url().origin();
-  }
-
-  void answer(long now) {
-    if (!answered) {
-      answered = true;
-      firstByteAt = now;
-    }
   }
 
   void finish(@Nullable Failure failure, long now) {

@@ -82,13 +82,13 @@ final class Http1 extends Link implements ReplyReader.Listener {
     try {
       long now = pool.now();
       if (exchange != null) {
-        exchange.answer(now);
+        exchange.answered = true;
         exchange.received += bytes.readableBytes();
       } else if (inbox == null) {
         close(); // Nothing was asked, so this is a parting 408 or the like.
         return;
       }
-      reader.read(bytes);
+      reader.read(bytes, now);
       settle(bytes, now);
     } finally {
       bytes.release();
@@ -135,6 +135,7 @@ final class Http1 extends Link implements ReplyReader.Listener {
   @Override
   public void head(Head head) {
     if (exchange != null) {
+      exchange.firstByteAt = reader.headBeganAt();
       exchange.reply = new Reply(head, exchange.bodyLimit);
       if (exchange.inbox != null && exchange.inbox.opensOn(head.status())) {
         inbox = exchange.inbox;

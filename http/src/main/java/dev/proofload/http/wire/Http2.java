@@ -208,9 +208,10 @@ final class Http2 extends Link {
         ChannelHandlerContext context, int id, Http2Headers headers, int padding, boolean last) {
       Exchange exchange = streams.get(id);
       if (exchange != null && exchange.reply == null) {
-        exchange.answer(pool.now());
+        exchange.answered = true;
         Http2Head head = new Http2Head(headers);
         if (head.status() >= 200 && head.status() < 1000) {
+          exchange.firstByteAt = pool.now();
           exchange.reply = new Reply(head, exchange.bodyLimit);
         }
       }

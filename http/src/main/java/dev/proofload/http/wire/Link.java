@@ -5,6 +5,7 @@ import dev.proofload.http.message.Origin;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
 import java.nio.channels.ClosedChannelException;
 
 /** An open connection, and the last handler of its channel. */
@@ -115,6 +116,17 @@ abstract class Link extends ChannelInboundHandlerAdapter implements Connection {
   @Override
   public void channelInactive(ChannelHandlerContext context) {
     breakOff(new ClosedChannelException());
+  }
+
+  /**
+   * A server may end TLS and then wait for the client to close, which the JDK's engine does not.
+   */
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public final void userEventTriggered(ChannelHandlerContext context, Object event) {
+    if (event instanceof SslCloseCompletionEvent ended && ended.isSuccess()) {
+      context.close();
+    }
   }
 
   @Override

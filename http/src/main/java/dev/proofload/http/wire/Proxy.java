@@ -17,6 +17,8 @@ import java.util.regex.Pattern;
  */
 public record Proxy(boolean socks, Origin origin, String login) {
   private static final Pattern SOCKS = Pattern.compile("(?i)^socks5h?://");
+  private static final Pattern PORT = Pattern.compile("(?s)http://[^/?#]*:\\d+([/?#].*)?");
+  private static final int SOCKS_PORT = 1080;
 
   public static Proxy parse(String text) {
     Matcher socks = SOCKS.matcher(text);
@@ -25,7 +27,9 @@ public record Proxy(boolean socks, Origin origin, String login) {
       throw new BadInput("A proxy's URL starts with http:// or socks5://.");
     }
     Url url = Url.parse(Url.isAbsolute(http) ? http : "http://" + http);
-    return new Proxy(socks.lookingAt(), url.origin(), url.login());
+    boolean usualPort = socks.lookingAt() && !PORT.matcher(http.strip()).matches();
+    Origin origin = usualPort ? new Origin(false, url.origin().host(), SOCKS_PORT) : url.origin();
+    return new Proxy(socks.lookingAt(), origin, url.login());
   }
 
   /** Whether plain requests are handed to it whole. Many proxies tunnel only to port 443. */

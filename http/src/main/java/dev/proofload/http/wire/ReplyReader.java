@@ -41,6 +41,7 @@ final class ReplyReader {
   private boolean toHead;
   private boolean keepAlive;
   private byte[] head = NOTHING;
+  private long headBeganAt;
 
   /** Bytes to come in a body or chunk. */
   private long left;
@@ -63,11 +64,16 @@ final class ReplyReader {
     return state == State.UNTIL_CLOSE;
   }
 
+  /** When the first byte of the latest head arrived. */
+  long headBeganAt() {
+    return headBeganAt;
+  }
+
   /** Reads up to the end of the reply, and leaves what follows it. */
-  void read(ByteBuf bytes) {
+  void read(ByteBuf bytes, long now) {
     while (state != State.DONE && bytes.isReadable()) {
       switch (state) {
-        case HEAD -> readHead(bytes);
+        case HEAD -> readHead(bytes, now);
         case UNTIL_CLOSE -> listener.body(bytes, bytes.readableBytes());
         case SIZED, CHUNK -> readBody(bytes);
         default -> readFraming(bytes.readByte());
@@ -75,7 +81,10 @@ final class ReplyReader {
     }
   }
 
-  private void readHead(ByteBuf bytes) {
+  private void readHead(ByteBuf bytes, long now) {
+    if (seen == 0) {
+      headBeganAt = now;
+    }
     int length = Math.min(bytes.readableBytes(), Math.max(USUAL_HEAD, seen));
     if (seen >= LARGEST_HEAD) {
       throw new DecoderException("its headers are over 256 KiB");

@@ -8,10 +8,14 @@ import dev.proofload.http.message.Origin;
 import dev.proofload.store.FileTrouble;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.handler.ssl.ApplicationProtocolConfig;
+import io.netty.handler.ssl.OpenSsl;
+import io.netty.handler.ssl.OpenSslContextOption;
 import io.netty.handler.ssl.OpenSslSessionContext;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslProvider;
+import io.netty.handler.ssl.SupportedCipherSuiteFilter;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import io.netty.util.NetUtil;
 import java.io.ByteArrayInputStream;
@@ -19,12 +23,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.NoSuchAlgorithmException;
 import java.security.cert.X509Certificate;
+import java.security.interfaces.EdECKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +52,33 @@ public record Tls(
   private static final int LARGEST_FILE = 4 << 20;
   private static final Map<Key, SslContext> CONTEXTS = new ConcurrentHashMap<>();
 
-  private record Key(Tls tls, boolean http2) {}
+  /** Netty's own list, with ChaCha20 and the ECDSA and AES-256 forms that it lacks. */
+  private static final List<String> NATIVE_CIPHERS =
+      List.of(
+          "TLS_AES_128_GCM_SHA256",
+          "TLS_AES_256_GCM_SHA384",
+          "TLS_CHACHA20_POLY1305_SHA256",
+          "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384",
+          "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256",
+          "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256",
+          "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384",
+          "TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256",
+          "TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256",
+          "TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA",
+          "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA",
+          "TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA",
+          "TLS_RSA_WITH_AES_128_GCM_SHA256",
+          "TLS_RSA_WITH_AES_256_GCM_SHA384",
+          "TLS_RSA_WITH_AES_128_CBC_SHA",
+          "TLS_RSA_WITH_AES_256_CBC_SHA");
+
+  /** BoringSSL is faster, but Netty cannot make it accept P-521 or EdDSA certificates, or DHE. */
+  enum Engine {
+    NATIVE,
+    JDK
+  }
+
+  private record Key(Tls tls, boolean http2, Engine engine) {}
 
   /** With the files as they are now. */
   public static Tls of(boolean insecure, @Nullable Path cacert, @Nullable Identity identity) {
@@ -61,20 +95,24 @@ public record Tls(
 
   /** Reads the files, once for all users. That blocks, so the loop must not be the first to ask. */
   public Tls load(boolean http2) {
-    context(http2);
+    context(http2, Engine.NATIVE);
     return this;
   }
 
   public boolean loaded(boolean http2) {
-    return CONTEXTS.containsKey(new Key(this, http2));
+    return CONTEXTS.containsKey(new Key(this, http2, Engine.NATIVE));
   }
 
-  SslHandler handler(ByteBufAllocator allocator, Origin origin, boolean http2) {
-    return handler(context(http2), allocator, origin.host());
+  CompletableFuture<?> loadLater(boolean http2, Engine engine) {
+    return CompletableFuture.runAsync(() -> context(http2, engine));
   }
 
-  private SslContext context(boolean http2) {
-    return CONTEXTS.computeIfAbsent(new Key(this, http2), unused -> build(http2));
+  SslHandler handler(ByteBufAllocator allocator, Origin origin, boolean http2, Engine engine) {
+    return handler(context(http2, engine), allocator, origin.host());
+  }
+
+  private SslContext context(boolean http2, Engine engine) {
+    return CONTEXTS.computeIfAbsent(new Key(this, http2, engine), unused -> build(http2, engine));
   }
 
   static SslHandler handler(SslContext context, ByteBufAllocator allocator, String host) {
@@ -90,7 +128,8 @@ public record Tls(
     return handler;
   }
 
-  private SslContext build(boolean http2) {
+  private SslContext build(boolean http2, Engine engine) {
+    boolean jdk = engine == Engine.JDK || !OpenSsl.isAvailable();
     SslContextBuilder builder =
         SslContextBuilder.forClient().endpointIdentificationAlgorithm(insecure ? null : "HTTPS");
     if (http2) {
@@ -117,15 +156,24 @@ public record Tls(
     if (identity != null) {
       List<X509Certificate> chain = identity.chain();
       builder.keyManager(identity.keyOf(chain.getFirst()), chain);
+      jdk |= chain.getFirst().getPublicKey() instanceof EdECKey;
     }
     try {
+      if (jdk) {
+        String[] ciphers = SSLContext.getDefault().getDefaultSSLParameters().getCipherSuites();
+        builder.sslProvider(SslProvider.JDK).ciphers(List.of(ciphers));
+      } else {
+        builder.ciphers(NATIVE_CIPHERS, SupportedCipherSuiteFilter.INSTANCE);
+        // Tasks run on the loop anyway, and Netty never runs one that a renegotiation begins.
+        builder.option(OpenSslContextOption.USE_TASKS, false);
+      }
       SslContext context = builder.build();
       if (context.sessionContext() instanceof OpenSslSessionContext sessions) {
         sessions.setSessionCacheEnabled(false);
       }
       TlsRehearsal.play(context);
       return context;
-    } catch (SSLException e) {
+    } catch (SSLException | NoSuchAlgorithmException e) {
       throw new BadInput("TLS cannot be set up with these files: " + e.getMessage(), e);
     }
   }

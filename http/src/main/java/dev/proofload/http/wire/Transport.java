@@ -6,6 +6,7 @@ import io.netty.channel.ChannelFactory;
 import io.netty.channel.EventLoop;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** What all the connections of one loop share. */
 public final class Transport {
@@ -19,6 +20,8 @@ public final class Transport {
 
   /** For each server, the one connection that is left idle to see how long it lasts. */
   private final Map<Origin, Channel> leftIdle = new HashMap<>();
+
+  private final Map<Origin, Tls.Engine> tlsEngines = new HashMap<>();
 
   /** The sockets must be of the kind that the loop can serve. */
   public Transport(EventLoop loop, ChannelFactory<? extends Channel> sockets) {
@@ -43,6 +46,18 @@ public final class Transport {
 
   void reusing(Origin server, Channel channel) {
     leftIdle.remove(server, channel);
+  }
+
+  /** The engine that has worked with a server, if one has. */
+  Optional<Tls.Engine> tlsEngine(Origin server) {
+    return Optional.ofNullable(tlsEngines.get(server));
+  }
+
+  void shookHands(Origin server, Tls.Engine engine) {
+    if (tlsEngines.size() > MOST_SERVERS) {
+      tlsEngines.clear();
+    }
+    tlsEngines.put(server, engine);
   }
 
   /** Frees its memory, once the loop has ended. */

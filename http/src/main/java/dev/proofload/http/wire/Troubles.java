@@ -26,6 +26,9 @@ public final class Troubles {
   private static final String NO_FILES = "out of file descriptors";
 
   private static final Pattern ERRNO = Pattern.compile("failed with error\\(-(\\d+)\\)");
+  private static final Pattern REFUSAL =
+      Pattern.compile("(?i)handshake_failure|insufficient_security");
+  private static final Pattern RENEGOTIATION = Pattern.compile("renegotiation|unexpected_record");
 
   private Troubles() {}
 
@@ -66,8 +69,26 @@ public final class Troubles {
       return Failure.timeout(detail);
     } else if (words.contains("connection refused")) {
       return new Failure("connection refused", "Nothing accepts connections at " + address);
+    } else if (isRefusedHandshake(trouble)) {
+      return new Failure(
+          "TLS error",
+          "The server needs a client certificate (--cert), or accepts none of the ciphers, curves and signatures offered. "
+              + detail);
+    } else if (has.test(SSLException.class) && RENEGOTIATION.matcher(words).find()) {
+      return new Failure(
+          "TLS error",
+          "The server seems to renegotiate TLS more than once on a connection, or while it sends data. Turn that off, or use TLS 1.3. "
+              + detail);
     }
     return new Failure(kind(has, words), detail);
+  }
+
+  /** Whether the server sent the alert which says that it found nothing to agree on. */
+  static boolean isRefusedHandshake(Throwable trouble) {
+    return Stream.iterate(trouble, cause -> cause != null, Throwable::getCause)
+        .limit(10)
+        .anyMatch(
+            cause -> cause instanceof SSLException && REFUSAL.matcher(cause.toString()).find());
   }
 
   /** The system words its errors in the user's language, but epoll's come with Linux's number. */

@@ -70,7 +70,7 @@ class ReplyReaderTest {
       assertThat(ours.ended).isFalse();
       end = Math.min(wire.length(), at + 1 + random.nextInt(largest));
       ByteBuf piece = bytes(wire.substring(at, end));
-      ours.reader.read(piece);
+      ours.reader.read(piece, 0);
       assertThat(piece.isReadable()).isFalse();
     }
 
@@ -99,7 +99,7 @@ class ReplyReaderTest {
     }
     Recorder ours = new Recorder();
     try {
-      ours.reader.read(bytes(wire.toString()));
+      ours.reader.read(bytes(wire.toString()), 0);
     } catch (DecoderException refused) {
       return;
     }
@@ -120,24 +120,24 @@ class ReplyReaderTest {
         "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nffffffffffffffffff\r\n"
       })
   void doubtfulFramingIsRefused(String wire) {
-    assertThatThrownBy(() -> new Recorder().reader.read(bytes(wire)))
+    assertThatThrownBy(() -> new Recorder().reader.read(bytes(wire), 0))
         .isInstanceOf(DecoderException.class);
   }
 
   @Test
   void endlessHeadersAreRefused() {
     ByteBuf wire = bytes("HTTP/1.1 200 OK\r\n" + "A: b\r\n".repeat(100_000));
-    assertThatThrownBy(() -> new Recorder().reader.read(wire)).hasMessageContaining("256 KiB");
+    assertThatThrownBy(() -> new Recorder().reader.read(wire, 0)).hasMessageContaining("256 KiB");
   }
 
   @Test
   void aBodyOfFiveGigabytesIsCountedToItsEnd() {
     Recorder ours = new Recorder();
-    ours.reader.read(bytes("HTTP/1.1 200 OK\r\nContent-Length: 5000000000\r\n\r\n"));
+    ours.reader.read(bytes("HTTP/1.1 200 OK\r\nContent-Length: 5000000000\r\n\r\n"), 0);
     ByteBuf block = Unpooled.wrappedBuffer(new byte[1_000_000]);
     for (int i = 0; i < 5000; i++) {
       assertThat(ours.ended).isFalse();
-      ours.reader.read(block.readerIndex(0));
+      ours.reader.read(block.readerIndex(0), 0);
     }
     assertThat(ours.ended).isTrue();
     assertThat(ours.reply.size()).isEqualTo(5_000_000_000L);

@@ -79,6 +79,14 @@ public final class HttpSettings {
               Shape.NUMBER,
               "The largest body that can be read, in bytes. Default: 10 MiB."),
           optional("proxy", TEXT, "`http://[user:password@]host:port`, or `socks5://…`."),
+          optional(
+              "resolve",
+              Shape.listOf(TEXT),
+              "Fixed addresses for hosts, each as `HOST:PORT:ADDRESS`."),
+          optional(
+              "connect_to",
+              Shape.listOf(TEXT),
+              "Other servers to connect to, each as `HOST:PORT:TO_HOST:TO_PORT`."),
           optional("insecure", FLAG, "Accepts any server certificate."),
           optional("cacert", FILE, "Certificates to trust, in PEM."),
           optional("cert", FILE, "A client certificate, in PEM."),
@@ -159,6 +167,13 @@ public final class HttpSettings {
         value -> options.newCookiesPerIteration(fixed.flag(value)));
     change(http, "max_body", value -> options.maxBody(fixed.whole(value)));
     change(http, "proxy", value -> options.proxy(fixed.text(value)));
+    for (Node entry : http.items("resolve")) {
+      change(entry, value -> options.resolve(fixed.text(value)));
+    }
+    // The first entry that matches applies, and a later call comes first.
+    for (Node entry : http.items("connect_to").reversed()) {
+      change(entry, value -> options.connectTo(fixed.text(value)));
+    }
     change(http, "insecure", value -> options.insecure(fixed.flag(value)));
     change(http, "cacert", value -> options.cacert(fixed.file(value)));
     if (http.has("cert") || http.has("key") || http.has("key_password")) {
