@@ -93,6 +93,11 @@ public record Database(String url, Map<String, String> properties, Duration time
     if (isPostgres()) {
       all.put("ApplicationName", "proofload");
       all.put("escapeSyntaxCallMode", "callIfNoReturn");
+      // From a statement's sixth run these would come in binary, and be spelled in another way.
+      all.put(
+          "binaryTransferDisable",
+          "TIMETZ,POINT,BOX,INT2_ARRAY,INT4_ARRAY,INT8_ARRAY,OID_ARRAY,FLOAT4_ARRAY,FLOAT8_ARRAY,"
+              + "VARCHAR_ARRAY,TEXT_ARRAY,BYTEA_ARRAY");
       all.put("loginTimeout", String.valueOf(Math.max(10, timeout.toSeconds())));
     }
     all.putAll(properties);

@@ -24,6 +24,7 @@ final class Prepared {
   final PreparedStatement statement;
   final Binder binder;
   private final String sql;
+  private final boolean postgres;
   private final boolean query;
   private final LargeQueries large;
   private long mostRows = -1;
@@ -32,6 +33,7 @@ final class Prepared {
     this.statement = statement;
     this.binder = new Binder(statement, postgres);
     this.sql = sql;
+    this.postgres = postgres;
     this.large = large;
     this.query = QUERY.matcher(sql).lookingAt();
   }
@@ -79,7 +81,7 @@ final class Prepared {
     return new Rows(returned > 0 ? returned : changed, first);
   }
 
-  private static long drain(ResultSet rows, Map<String, @Nullable Object> first, Alarm alarm)
+  private long drain(ResultSet rows, Map<String, @Nullable Object> first, Alarm alarm)
       throws SQLException {
     long count = 0;
     while (rows.next()) {
@@ -96,7 +98,7 @@ final class Prepared {
     return count;
   }
 
-  private static @Nullable Object cell(ResultSet row, int column, int type) throws SQLException {
+  private @Nullable Object cell(ResultSet row, int column, int type) throws SQLException {
     return switch (type) {
       case Types.TINYINT,
           Types.SMALLINT,
@@ -106,12 +108,17 @@ final class Prepared {
           Types.DECIMAL,
           Types.REAL,
           Types.FLOAT,
-          Types.DOUBLE,
           Types.BOOLEAN,
           Types.BIT,
           Types.BINARY,
           Types.VARBINARY ->
           plain(row.getObject(column));
+      case Types.DOUBLE -> {
+        String text = row.getString(column);
+        yield postgres && text != null && Money.isMoney(text)
+            ? Money.read(text)
+            : plain(row.getObject(column));
+      }
       default -> row.getString(column);
     };
   }

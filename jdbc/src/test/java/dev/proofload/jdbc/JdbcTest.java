@@ -13,6 +13,7 @@ import dev.proofload.Scenario;
 import dev.proofload.Threads;
 import dev.proofload.Verdict;
 import dev.proofload.testkit.Postgres;
+import java.math.BigDecimal;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -83,6 +84,77 @@ class JdbcTest {
 
   private static Failure failure(Sql sql) {
     return catchThrowableOfType(Failure.class, sql::run);
+  }
+
+  @Test
+  void moneyIsAnExactNumber() {
+    session(
+        database,
+        db -> {
+          for (String amount :
+              List.of("0.00", "12.50", "1000.00", "-1234567.89", "92233720368547758.07")) {
+            assertThat(db.sql("select ?::numeric::money as m", amount).run().value("m"))
+                .isEqualTo(new BigDecimal(amount));
+          }
+          db.sql("create procedure owed(out m money) language sql as 'select 1000::money'").run();
+          assertThat(db.sql("call owed(null)").run().text("m")).isEqualTo("1000.00");
+          assertThat(db.sql("select null::money as m").run().value("m")).isNull();
+        });
+    assertThat(Money.read("-1.234,50 €")).hasToString("-1234.50");
+    assertThat(Money.read("(kr. 1 234,50)")).hasToString("-1234.50");
+    assertThat(Money.read("￥999")).hasToString("999");
+    assertThat(Money.read("￥1,000")).isEqualTo("￥1,000");
+  }
+
+  /** The driver changes to a binary format once a statement has run five times. */
+  @Test
+  void everyTypeOfColumnIsReadAndStaysTheSame() {
+    server.sql("create type mood as enum ('ok'); create domain price as money");
+    String samples =
+        """
+        int2 1|int4 1|int8 9223372036854775807|oid 4294967295|numeric 0.00000001|numeric NaN
+        numeric Infinity|numeric -Infinity|float4 1.1|float4 NaN|float8 1e-300|float8 -Infinity
+        money 1000|price 1000|money[] {1000,2}|bool true|bit(3) 101|varbit 10|bytea \\x00ff
+        text é|char(3) a|"char" a|name a|uuid 0b0e7f6e-52a1-4d0c-9d5e-3c1f0a9b8c7d|mood ok
+        json {"a":1e3}|jsonb [1]|jsonpath $.a|xml <a/>|date 2024-02-29|date infinity
+        date 0044-03-15 BC|time 24:00:00|time 01:02:03.456789|timetz 01:02:03+05:30
+        timestamp 2024-02-29 01:02:03.456789|timestamp -infinity|timestamp 1582-10-10 00:00:00
+        timestamptz 2024-02-29 01:02:03+05|interval 1 day|inet ::1|cidr 10.0.0.0/8
+        macaddr 08:00:2b:01:02:03|macaddr8 08:00:2b:01:02:03:04:05|point (1,2)|line {1,2,3}
+        lseg [(0,0),(1,1)]|box (1,1),(0,0)|path [(0,0),(1,1)]|polygon ((0,0),(1,1),(1,0))
+        circle <(0,0),1>|tsvector a|tsquery a|int4range [1,3)|int4multirange {[1,3)}|pg_lsn 0/1
+        regclass pg_class|tid (0,1)|xid 1|xid8 1|cid 1|pg_snapshot 1:2:|int2vector 1 2|ledger (1)
+        int[] {1,NULL}|int8[] {{1},{2}}|float8[] {1,2.5}|text[] {a,"b c"}|bytea[] {a}|refcursor a
+        int2[] {1}|oid[] {1}|float4[] {1}|varchar[] {a}|numeric[] {1.50}|bool[] {t}|date[] {2024-02-29}
+        uuid[] {0b0e7f6e-52a1-4d0c-9d5e-3c1f0a9b8c7d}|timestamptz[] {2024-02-29}|jsonb[] {1}
+        """;
+    List<String> wrong = new ArrayList<>();
+    session(
+        database,
+        db -> {
+          for (String sample : samples.split("[|\n]", -1)) {
+            if (sample.isEmpty()) {
+              continue;
+            }
+            String[] parts = sample.split(" ", 2);
+            String cast = "'%s'::%s".formatted(parts[1], parts[0]);
+            try {
+              Sql query = db.sql("select " + cast + " as v");
+              String first = query.run().text("v");
+              String later = first;
+              for (int i = 0; i < 7; i++) {
+                later = query.run().text("v");
+              }
+              String back = "select (?::%s)::text = (%s)::text as same".formatted(parts[0], cast);
+              if (!later.equals(first) || !db.sql(back, first).run().text("same").equals("true")) {
+                wrong.add(sample + ": " + first + ", then " + later);
+              }
+            } catch (Failure e) {
+              wrong.add(sample + ": " + e.getMessage());
+            }
+          }
+        });
+    assertThat(wrong).isEmpty();
   }
 
   @Test
