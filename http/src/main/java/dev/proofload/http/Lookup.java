@@ -1,8 +1,11 @@
 package dev.proofload.http;
 
 import dev.proofload.BadInput;
+import dev.proofload.http.json.ExactNumbers;
+import dev.proofload.http.json.JsonPaths;
 import dev.proofload.http.message.Percent;
 import dev.proofload.text.Text;
+import java.text.ParseException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +30,7 @@ public final class Lookup {
   static final JsonMapper JSON =
       JsonMapper.builder()
           .annotationIntrospector(new UsersAnnotations())
+          .addModule(ExactNumbers.module())
           .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
           .build();
@@ -42,15 +46,17 @@ public final class Lookup {
     List<String> in(Response response, int most);
   }
 
-  interface TreeSearch extends Search {
-    List<JsonNode> in(JsonNode tree, int most);
+  private record TreeSearch(JsonPaths.Path path, List<JsonNode> values) implements Search {
+    List<JsonNode> in(JsonNode tree) {
+      return path.in(tree, values);
+    }
 
     @Override
-    default List<String> in(Response response, int most) {
-      List<JsonNode> found = in(response.tree(), most);
+    public List<String> in(Response response, int most) {
+      List<JsonNode> found = in(response.tree());
       return found.size() == 1
           ? List.of(JsonPaths.text(found.getFirst()))
-          : found.stream().map(JsonPaths::text).toList();
+          : found.stream().limit(most).map(JsonPaths::text).toList();
     }
   }
 
@@ -81,7 +87,31 @@ public final class Lookup {
 
   /** A JSONPath such as {@code $.items[0].id}. */
   public static Lookup json(String path) {
-    return cached(PATHS, path, text -> new Lookup(text, JsonPaths.compile(text)));
+    return cached(PATHS, path, text -> jsonTemplate(List.of(text)).apply(List.of()));
+  }
+
+  /**
+   * A JSONPath with a value between each two of its pieces: a name, an index, an operand of a
+   * filter or a part of a string. The function binds the values, which never become syntax.
+   */
+  public static Function<List<JsonNode>, Lookup> jsonTemplate(List<String> pieces) {
+    String text = String.join("…", pieces);
+    checkLength(text);
+    try {
+      JsonPaths.Path path = JsonPaths.compile(pieces);
+      return values -> {
+        if (values.size() != pieces.size() - 1) {
+          throw new BadInput("Give one value for each gap between the pieces of a JSONPath.");
+        }
+        return new Lookup(text, new TreeSearch(path, values));
+      };
+    } catch (ParseException e) {
+      throw malformed(
+          text,
+          "a JSONPath",
+          "It goes wrong at character %s. Write one such as $.items[0].id or $.items[?@.id == 7]."
+              .formatted(e.getErrorOffset() + 1));
+    }
   }
 
   /** The text of the elements that a CSS selector matches. */
@@ -131,13 +161,13 @@ public final class Lookup {
 
   /** A JSONPath's first match, with its type. Other lookups find nothing in a tree. */
   public Optional<JsonNode> first(JsonNode tree) {
-    List<JsonNode> found = search instanceof TreeSearch path ? path.in(tree, 1) : List.of();
+    List<JsonNode> found = all(tree);
     return found.isEmpty() ? Optional.empty() : Optional.of(found.getFirst());
   }
 
   /** All of a JSONPath's matches, with their types. */
   public List<JsonNode> all(JsonNode tree) {
-    return search instanceof TreeSearch path ? path.in(tree, Integer.MAX_VALUE) : List.of();
+    return search instanceof TreeSearch path ? path.in(tree) : List.of();
   }
 
   /** A pattern's first match in any text, such as a message. Other lookups find nothing there. */
@@ -175,9 +205,7 @@ public final class Lookup {
   private static <T> T cached(Map<String, T> cache, String text, Function<String, T> compile) {
     T compiled = cache.get(text);
     if (compiled == null) {
-      if (text.length() > LONGEST) {
-        throw malformed(text, "a usable expression", "Keep it to 2,000 characters.");
-      }
+      checkLength(text);
       compiled = compile.apply(text);
       if (cache.size() >= MOST_CACHED) {
         cache.clear();
@@ -187,7 +215,13 @@ public final class Lookup {
     return compiled;
   }
 
-  static BadInput malformed(String text, String what, String fix) {
+  private static void checkLength(String text) {
+    if (text.length() > LONGEST) {
+      throw malformed(text, "a usable expression", "Keep it to 2,000 characters.");
+    }
+  }
+
+  private static BadInput malformed(String text, String what, String fix) {
     return new BadInput(
         "'%s' is not %s. %s".formatted(Text.shorten(Text.plain(text), 100), what, fix));
   }

@@ -47,6 +47,20 @@ class SqlTest extends PlanFixture {
   }
 
   @Test
+  void aColumnsNumberIsSentAsTheDatabaseWroteIt() {
+    once(JDBC
+            + """
+            steps:
+              - sql: select 0.00000001 as a, 1e7::float8 as b, 1234.5::money as c
+                expect: {columns: {c: 1234.5}}
+                save: {a: a, b: b, c: c}
+              - {post: /out, json: ["${a}", "${b}", "${c}"]}
+            """)
+        .assertPassed();
+    assertThat(server.seen.getLast().body()).isEqualTo("[0.00000001,10000000,1234.50]");
+  }
+
+  @Test
   void theExamplesOfTheManualRun() throws IOException {
     write("Orders.java", DocsTest.blocks("databases.md", "java").getFirst());
     for (String plan : DocsTest.blocks("databases.md", "yaml")) {

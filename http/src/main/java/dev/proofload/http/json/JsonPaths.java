@@ -1,46 +1,132 @@
-package dev.proofload.http;
+package dev.proofload.http.json;
 
-import com.jayway.jsonpath.Configuration;
-import com.jayway.jsonpath.JsonPath;
-import com.jayway.jsonpath.JsonPathException;
-import com.jayway.jsonpath.spi.json.Jackson3JsonNodeJsonProvider;
-import com.jayway.jsonpath.spi.mapper.Jackson3MappingProvider;
-import dev.proofload.http.Lookup.TreeSearch;
+import java.text.ParseException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.IntNode;
 
-/** Compiles JSONPaths. */
-final class JsonPaths {
+/** Compiles JSONPaths: those of RFC 9535, and the older ones of Jayway's dialect. */
+public final class JsonPaths {
   private static final Pattern PLAIN_PATH =
       Pattern.compile("\\$(?:\\.[A-Za-z_][\\w-]*+|\\[-?\\d{1,9}])*+");
-
   private static final Pattern MOVE = Pattern.compile("[.\\[][\\w-]+");
+  private static final Pattern LENGTH = Pattern.compile("(?s)(.*)\\.(?:length|size)\\(\\)");
+  private static final Pattern STRING =
+      Pattern.compile("(?s)'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"");
+  private static final Pattern OLDER_FILTER = Pattern.compile("\\[\\s*\\?\\s*\\(");
+
+  /** Holds a placeholder's place in the text. The grammar has no use for it. */
+  private static final String HOLE = "~";
+
+  /** A compiled path. */
+  @FunctionalInterface
+  public interface Path {
+    /** The matches in a tree, given one value for each placeholder. */
+    List<JsonNode> in(JsonNode tree, List<JsonNode> values);
+  }
 
   private JsonPaths() {}
 
-  static TreeSearch compile(String path) {
-    if (PLAIN_PATH.matcher(path).matches()) {
-      return walk(path);
+  /** Compiles a path that has a placeholder between each two of its pieces. */
+  public static Path compile(List<String> pieces) throws ParseException {
+    List<Integer> holes = new ArrayList<>();
+    int at = -1;
+    for (String piece : pieces.subList(0, pieces.size() - 1)) {
+      at += piece.length() + 1;
+      holes.add(at);
     }
-    String hint = "Write one such as $.items[0].id.";
-    if (!path.startsWith("$") || count(path, '[') != count(path, ']')) {
-      throw Lookup.malformed(path, "a JSONPath", hint);
-    }
-    try {
-      JsonPath.compile(path);
-    } catch (JsonPathException | IndexOutOfBoundsException e) {
-      throw Lookup.malformed(path, "a JSONPath", hint);
-    }
-    return new PathSearch(path);
+    Path path = compile(String.join(HOLE, pieces), holes);
+    return (tree, values) -> tree.isMissingNode() ? List.of() : path.in(tree, values);
   }
 
-  /** Most paths only name one place, and walking there is much cheaper than the library. */
-  private static TreeSearch walk(String path) {
+  /** A string without its quotes, and anything else as JSON. */
+  public static String text(JsonNode node) {
+    return node.isString() || node.isNumber() ? node.asString() : node.toString();
+  }
+
+  private static Path compile(String text, List<Integer> holes) throws ParseException {
+    if (PLAIN_PATH.matcher(text).matches()) {
+      return walk(text);
+    }
+    Matcher length = LENGTH.matcher(text);
+    if (length.matches()) {
+      return length(length.group(1), holes);
+    }
+    Query query;
+    try {
+      query = QueryParser.parse(text, holes);
+    } catch (ParseException e) {
+      return older(text, holes).orElseThrow(() -> e);
+    }
+    Path standard = (tree, values) -> query.select(tree, new Query.Context(tree, values));
+    // In Jayway's dialect [?(…)] also tests an object itself, and '2' equals 2.
+    return Optional.of(text)
+        .filter(it -> OLDER_FILTER.matcher(it).find())
+        .flatMap(it -> older(it, holes))
+        .map(older -> either(standard, older))
+        .orElse(standard);
+  }
+
+  private static Optional<Path> older(String text, List<Integer> holes) {
+    String bare = withoutStrings(text);
+    boolean balanced = bare.replace("[", "").length() == bare.replace("]", "").length();
+    return holes.isEmpty() && text.startsWith("$") && balanced
+        ? JaywayPaths.compile(text)
+        : Optional.empty();
+  }
+
+  private static Path either(Path first, Path second) {
+    return (tree, values) -> {
+      List<JsonNode> found = first.in(tree, values);
+      return found.isEmpty() ? second.in(tree, values) : found;
+    };
+  }
+
+  /** After a filter, how many it matches. After anything else, the length of each match. */
+  private static Path length(String text, List<Integer> holes) throws ParseException {
+    Path matches = compile(text, holes);
+    int filter = finalFilter(text);
+    if (filter < 0) {
+      return (tree, values) ->
+          matches.in(tree, values).stream().map(Filters::length).filter(JsonNode::isInt).toList();
+    }
+    // With nothing to filter there is no count, or an error's reply would pass for "none found".
+    Path filtered =
+        compile(
+            text.substring(0, filter).replaceFirst("\\.*\\s*$", ""),
+            holes.stream().filter(hole -> hole < filter).toList());
+    return (tree, values) ->
+        filtered.in(tree, values).stream().anyMatch(JsonNode::isContainer)
+            ? List.of(IntNode.valueOf(matches.in(tree, values).size()))
+            : List.of();
+  }
+
+  /** The offset of the filter with which a path ends, or -1. */
+  private static int finalFilter(String text) {
+    String bare = withoutStrings(text);
+    int at = bare.length();
+    int depth = 0;
+    do {
+      char c = bare.charAt(--at);
+      depth += c == ']' ? 1 : c == '[' ? -1 : 0;
+    } while (depth > 0 && at > 0);
+    return bare.substring(at).matches("(?s)\\[\\s*\\?.*") ? at : -1;
+  }
+
+  private static String withoutStrings(String text) {
+    return STRING.matcher(text).replaceAll(string -> "'".repeat(string.group().length()));
+  }
+
+  /** Most paths only name one place, and walking there needs no lists. */
+  private static Path walk(String path) {
     List<UnaryOperator<JsonNode>> moves =
         MOVE.matcher(path).results().map(move -> move(move.group())).toList();
-    return (tree, most) -> {
+    return (tree, values) -> {
       JsonNode node = tree;
       for (UnaryOperator<JsonNode> move : moves) {
         node = move.apply(node);
@@ -56,48 +142,5 @@ final class JsonPaths {
     }
     int index = Integer.parseInt(name);
     return node -> node.path(index < 0 ? node.size() + index : index);
-  }
-
-  private static long count(String path, char bracket) {
-    return path.replaceAll("'[^']*'|\"[^\"]*\"", "").chars().filter(c -> c == bracket).count();
-  }
-
-  private static final class PathSearch implements TreeSearch {
-    private static final Configuration TREES =
-        Configuration.builder()
-            .jsonProvider(new Jackson3JsonNodeJsonProvider(Lookup.JSON))
-            .mappingProvider(new Jackson3MappingProvider(Lookup.JSON))
-            .build();
-
-    private final JsonPath path;
-
-    PathSearch(String path) {
-      this.path = JsonPath.compile(path);
-    }
-
-    @Override
-    public List<JsonNode> in(JsonNode tree, int most) {
-      if (tree.isMissingNode()) {
-        return List.of();
-      }
-      Object read;
-      try {
-        read = path.read(tree, TREES);
-      } catch (JsonPathException nothing) {
-        return List.of();
-      }
-      JsonNode found = read instanceof JsonNode node ? node : Lookup.JSON.valueToTree(read);
-      return found.isArray() && !path.isDefinite()
-          ? found.valueStream().limit(most).toList()
-          : List.of(found);
-    }
-  }
-
-  /** A string without its quotes, and anything else as JSON. */
-  static String text(JsonNode node) {
-    if (node.isBigDecimal() && Math.abs(node.decimalValue().scale()) < 100) {
-      return node.decimalValue().toPlainString();
-    }
-    return node.isString() || node.isNumber() ? node.asString() : node.toString();
   }
 }

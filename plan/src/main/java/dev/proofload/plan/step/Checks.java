@@ -39,7 +39,11 @@ record Checks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> save
   record Check<R>(String subject, BiFunction<Values, R, Optional<String>> objection) {}
 
   /** Picks a part of a reply, as a {@link Value} has it, if the reply has that part. */
-  record Picker<R>(String subject, Function<R, Optional<Object>> pick) {}
+  record Picker<R>(String subject, BiFunction<Values, R, Optional<Object>> pick) {
+    Picker(String subject, Function<R, Optional<Object>> pick) {
+      this(subject, (values, reply) -> pick.apply(reply));
+    }
+  }
 
   record Save<R>(String name, Picker<R> from) {}
 
@@ -54,7 +58,11 @@ record Checks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> save
             step.find("expect").map(conditions).orElse(List.of()),
             step.find("until").map(conditions).orElse(List.of()),
             step.entries("save").stream()
-                .map(entry -> new Save<>(scope.declare(entry.key()), picker.apply(entry.value())))
+                .map(
+                    entry -> {
+                      Picker<R> from = picker.apply(entry.value()); // It cannot use its own name.
+                      return new Save<>(scope.declare(entry.key()), from);
+                    })
                 .toList());
     if (step.has("until") && checks.until.isEmpty()) {
       throw step.get("until").mistake("This needs a condition to wait for.");
@@ -65,19 +73,22 @@ record Checks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> save
   /** The condition that a part of the reply has a value. */
   static <R> Check<R> equal(Picker<R> picker, Node value, Scope scope) {
     return allEqual(
-        picker.subject(), reply -> picker.pick().apply(reply).stream().toList(), value, scope);
+        picker.subject(),
+        (values, reply) -> picker.pick().apply(values, reply).stream().toList(),
+        value,
+        scope);
   }
 
   /** The condition that something matches in the reply, and that every match has a value. */
   static <R> Check<R> allEqual(
-      String subject, Function<R, List<?>> matches, Node value, Scope scope) {
+      String subject, BiFunction<Values, R, List<?>> matches, Node value, Scope scope) {
     Value wanted = JsonTemplate.typed(value, scope);
     boolean secret = Redaction.isSecret(subject);
     return new Check<>(
         subject,
         (values, reply) -> {
           Object expected = wanted.of(values);
-          List<?> all = matches.apply(reply);
+          List<?> all = matches.apply(values, reply);
           for (int i = 0; i < all.size(); i++) {
             Object found = Value.from(all.get(i));
             if (!same(found, expected)) {
@@ -101,7 +112,9 @@ record Checks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> save
     return new Check<>(
         picker.subject(),
         (values, reply) ->
-            picker.pick().apply(reply).isPresent() ? Optional.empty() : Optional.of("is missing"));
+            picker.pick().apply(values, reply).isPresent()
+                ? Optional.empty()
+                : Optional.of("is missing"));
   }
 
   /** Numbers are the same by value, and text is the same as the number that it spells. */
@@ -132,7 +145,7 @@ record Checks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> save
       Object found =
           save.from()
               .pick()
-              .apply(reply)
+              .apply(values, reply)
               .orElseThrow(
                   () ->
                       new Failure(

@@ -8,6 +8,7 @@ import dev.proofload.BadInput;
 import dev.proofload.Failure;
 import dev.proofload.http.Lookup;
 import dev.proofload.http.Response;
+import dev.proofload.plan.Values;
 import dev.proofload.plan.model.Key;
 import dev.proofload.plan.model.Shape;
 import dev.proofload.plan.step.Checks.Check;
@@ -76,8 +77,8 @@ final class Replies {
     }
     for (Node.Entry save : step.entries("save")) {
       if (Redaction.isSecret(save.name()) || steps.fixed().hidden().isSecret(save.name())) {
-        Lookup secret = lookup(save.value(), steps);
-        request.add((values, it) -> it.conceal(secret));
+        Function<Values, Lookup> secret = source(save.value(), steps);
+        request.add((values, it) -> it.conceal(secret.apply(values)));
       }
     }
     return Checks.of(
@@ -126,7 +127,7 @@ final class Replies {
       checks.add(
           Checks.allEqual(
               "the header " + header.name(),
-              reply -> reply.headers(header.name()),
+              (values, reply) -> reply.headers(header.name()),
               header.value(),
               steps.scope()));
     }
@@ -168,18 +169,38 @@ final class Replies {
     }
     for (Node.Entry entry : node.entries()) {
       if (entry.name().startsWith("$")) {
-        Lookup path = entry.key().place().blame(() -> Lookup.json(entry.name()));
+        Function<Values, Lookup> path = PathTemplate.of(entry.key(), scope);
         checks.add(
             Checks.allEqual(
-                entry.name(), reply -> path.all(tree.apply(reply)), entry.value(), scope));
+                entry.name(),
+                (values, reply) -> path.apply(values).all(tree.apply(reply)),
+                entry.value(),
+                scope));
       }
     }
     return checks;
   }
 
   private static Picker<Response> picker(Node source, Steps steps) {
+    return isJson(source) ? json(source, steps, Response::tree) : text(lookup(source, steps));
+  }
+
+  private static Function<Values, Lookup> source(Node source, Steps steps) {
+    if (isJson(source)) {
+      for (String other : List.of("css", "attr", "regex", "header", "decode")) {
+        source.atMostOneOf("json", other);
+      }
+      return PathTemplate.of(source.find("json").orElse(source), steps.scope());
+    }
     Lookup lookup = lookup(source, steps);
-    return isJson(source) ? json(lookup, Response::tree) : text(lookup);
+    return values -> lookup;
+  }
+
+  static <R> Picker<R> json(Node source, Steps steps, Function<R, JsonNode> tree) {
+    Function<Values, Lookup> path = source(source, steps);
+    return new Picker<>(
+        source.find("json").orElse(source).text(),
+        (values, reply) -> path.apply(values).first(tree.apply(reply)).map(Value::from));
   }
 
   static boolean isJson(Node source) {

@@ -19,6 +19,7 @@ import dev.proofload.plan.value.Constants;
 import dev.proofload.plan.value.Part;
 import dev.proofload.plan.value.Value;
 import dev.proofload.plan.yaml.Node;
+import java.math.BigDecimal;
 import java.sql.JDBCType;
 import java.util.ArrayList;
 import java.util.List;
@@ -173,8 +174,15 @@ public final class SqlSteps {
   private static Picker<Rows> column(String name) {
     return new Picker<>(
         "column " + name,
-        rows ->
-            rows.first().isEmpty() ? Optional.empty() : Optional.of(Value.from(rows.value(name))));
+        rows -> rows.first().isEmpty() ? Optional.empty() : Optional.of(value(rows.value(name))));
+  }
+
+  /** Java would write a floating-point 10000000 as 1.0E7. */
+  private static Object value(@Nullable Object cell) {
+    boolean real = cell instanceof Double || cell instanceof Float;
+    return real && cell instanceof Number number && Double.isFinite(number.doubleValue())
+        ? Value.from(new BigDecimal(number.toString()).stripTrailingZeros())
+        : Value.from(cell);
   }
 
   private static Step transaction(Node node, Steps steps) {

@@ -205,7 +205,7 @@ public final class Scope {
         switch (part.type()) {
           case "text" -> value::text;
           case "number" -> values -> parsed(value.text(values).strip(), part, true);
-          case "json" -> values -> parsed(Value.asText(value.of(values)), part, false);
+          case "json" -> values -> parsed(value.of(values).toString(), part, false);
           default -> value;
         };
     if (value instanceof Value.Fixed fixed && part.type().matches("number|json")) {

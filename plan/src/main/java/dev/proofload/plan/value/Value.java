@@ -1,17 +1,15 @@
 package dev.proofload.plan.value;
 
 import dev.proofload.Failure;
+import dev.proofload.http.json.ExactNumbers;
 import dev.proofload.plan.Values;
 import dev.proofload.store.Json;
 import dev.proofload.text.Text;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
-import tools.jackson.databind.cfg.JsonNodeFeature;
-import tools.jackson.databind.node.DecimalNode;
 import tools.jackson.databind.node.NullNode;
 
 /**
@@ -20,11 +18,8 @@ import tools.jackson.databind.node.NullNode;
  */
 @FunctionalInterface
 public interface Value {
-  /** Keeps every digit of a number. */
-  ObjectReader EXACT =
-      Json.MAPPER
-          .reader(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES);
+  /** Keeps each number as it was written. */
+  ObjectReader EXACT = Json.MAPPER.rebuild().addModule(ExactNumbers.module()).build().reader();
 
   Object of(Values values);
 
@@ -32,12 +27,9 @@ public interface Value {
     return asText(of(values));
   }
 
-  /** A value as text. A decimal has no exponent, as it had none in the reply or the row. */
+  /** A value as text. A number is spelled as it came. */
   static String asText(Object value) {
-    Object inner = value instanceof DecimalNode node ? node.decimalValue() : value;
-    return inner instanceof BigDecimal exact && Math.abs(exact.scale()) < 100
-        ? exact.toPlainString()
-        : value.toString();
+    return value.toString();
   }
 
   /** The same for a saved value. Sending the word "null" would hide that the reply had none. */
@@ -68,7 +60,9 @@ public interface Value {
       case Integer whole -> whole;
       case Long whole -> whole;
       case BigInteger whole -> whole;
-      case BigDecimal exact -> exact;
+      case BigDecimal exact ->
+          ExactNumbers.of(
+              Math.abs(exact.scale()) < 1000 ? exact.toPlainString() : exact.toString());
       case Double real -> Double.isFinite(real) ? real : real.toString();
       case Boolean flag -> flag;
       default -> from(EXACT.readTree(Json.MAPPER.writeValueAsString(found)));
