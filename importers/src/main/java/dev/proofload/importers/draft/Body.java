@@ -107,23 +107,19 @@ final class Body {
       if (!isField(part)) {
         upload.put("file", files.apply(part.content()));
         upload.put("filename", Slot.literal(part.filename().orElse("")));
-        if (!part.type().isEmpty()) {
-          upload.put("type", Slot.literal(part.type()));
-        }
+      } else {
+        upload.put("value", slots.get(i).decoded());
+      }
+      if (!part.type().isEmpty()) {
+        upload.put("type", Slot.literal(part.type()));
       }
       byName
           .computeIfAbsent(part.name(), name -> new ArrayList<>())
-          .add(isField(part) ? slots.get(i).decoded() : upload);
+          .add(isField(part) && part.type().isEmpty() ? slots.get(i).decoded() : upload);
     }
     Map<String, Object> written = new LinkedHashMap<>();
     byName.forEach((name, all) -> written.put(name, all.size() == 1 ? all.getFirst() : all));
     return written;
-  }
-
-  /** Whether a field that is no upload has a type of its own, which a plan cannot say. */
-  boolean losesType() {
-    return payload instanceof Payload.Parts(var parts)
-        && parts.stream().anyMatch(part -> isField(part) && !part.type().isEmpty());
   }
 
   private static boolean isField(Payload.Part part) {

@@ -123,9 +123,6 @@ public final class Draft {
       recording.note(
           "If-None-Match and If-Modified-Since are left out, so the server sends whole replies, not 304.");
     }
-    if (steps.stream().anyMatch(step -> step.body.losesType())) {
-      recording.note("A multipart field that is not a file is sent without its type.");
-    }
     long failed =
         steps.stream().filter(step -> step.last().exchange.reply().status() >= 500).count();
     if (failed > 0) {

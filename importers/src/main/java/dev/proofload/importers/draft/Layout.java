@@ -139,7 +139,7 @@ final class Layout {
               value.equals(shared.get(key)) && (isHome(call) || Message.harmless(key));
           boolean implied =
               key.equals("content-type")
-                  && (body.containsKey("multipart")
+                  && ((body.containsKey("multipart") && value.startsWith("multipart/form-data"))
                       || (body.containsKey("json") && value.equals("application/json"))
                       || (body.containsKey("form") && value.equals(Body.FORM)));
           if (!inherited && !implied) {
