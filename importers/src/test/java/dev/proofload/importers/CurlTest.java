@@ -120,6 +120,27 @@ class CurlTest {
   }
 
   @Test
+  void oneCommandsHttp2DoesNotBreakAnothersPlainRequest() throws IOException {
+    Imported plan = Imported.curl("curl --http2 https://x.test\ncurl http://x.test", folder);
+
+    assertThat(plan.text()).doesNotContain("http2: true");
+    assertThat(plan.summary()).contains("HTTP/1.1 throughout");
+  }
+
+  @Test
+  void refusesWhatAPlanCannotSay() {
+    Map.of(
+            "--resolve x.test:80", "'x.test:80' is not HOST:PORT:ADDRESS",
+            "--connect-to ::$NODE:80", "--resolve and --connect-to cannot be imported with a variable",
+            "-F 'a=b;encoder=base64'", "A plan's part cannot have")
+        .forEach(
+            (option, cause) ->
+                assertThatThrownBy(() -> Imported.curl("curl x.test \\\n " + option, folder))
+                    .isInstanceOf(BadInput.class)
+                    .hasMessageStartingWith("curl.txt:2: " + cause));
+  }
+
+  @Test
   void refusesWithTheLineAndTheCause() {
     Map.of(
             "curl x.test \\\n -H 'A: b", "2: A quote is never closed",

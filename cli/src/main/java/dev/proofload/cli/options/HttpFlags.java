@@ -9,6 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -92,8 +94,10 @@ final class HttpFlags {
   @Nullable Duration timeout;
 
   Plan planFor(String url) {
+    // As in curl, -u wins over a login in the URL.
+    String target = login == null ? url : url.replaceFirst("^([^/]*//)[^/?#]*@", "$1");
     return UrlScenario.plan(
-        Objects.requireNonNullElse(method, data.isEmpty() ? "GET" : "POST"), url, fields(), data);
+        Objects.requireNonNullElse(method, data.isEmpty() ? "GET" : "POST"), target, fields(), data);
   }
 
   void refuseRequestFlags() {
@@ -112,8 +116,11 @@ final class HttpFlags {
       }
       options = options.basicAuth(parts[0], parts[1]);
     }
-    for (var field : fields()) {
-      options = options.header(field.getKey(), field.getValue());
+    for (var field : fields().entrySet()) {
+      options =
+          field.getValue().isPresent()
+              ? options.header(field.getKey(), field.getValue().get())
+              : options.withoutHeader(field.getKey());
     }
     if ((key != null || !pass.isEmpty()) && cert == null) {
       throw new BadInput(
@@ -133,16 +140,27 @@ final class HttpFlags {
     return plan.using(timeout == null ? options : options.timeout(timeout));
   }
 
-  private List<Map.Entry<String, String>> fields() {
-    return headers.stream().map(HttpFlags::field).toList();
-  }
-
-  private static Map.Entry<String, String> field(String header) {
-    String[] parts = header.split(":", 2);
-    if (parts.length < 2) {
-      // Not quoted, since it may be a token.
-      throw new BadInput("A header given with -H has no colon. Write it as 'Name: value'.");
+  /** The headers of -H, with the values of one name joined. A removed one has no value. */
+  private Map<String, Optional<String>> fields() {
+    Map<String, Optional<String>> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (String header : headers) {
+      // As in curl, 'Name:' removes a header and 'Name;' sends it empty.
+      boolean empty = !header.contains(":") && header.endsWith(";");
+      String[] parts = header.split(empty ? ";$" : ":", 2);
+      if (parts.length < 2) {
+        // Not quoted, since it may be a token.
+        throw new BadInput("A header given with -H has no colon. Write it as 'Name: value'.");
+      }
+      String name = parts[0].strip();
+      String value = parts[1].strip();
+      String separator = name.equalsIgnoreCase("Cookie") ? "; " : ", ";
+      if (value.isEmpty() && !empty) {
+        fields.putIfAbsent(name, Optional.empty());
+      } else {
+        Optional<String> earlier = fields.getOrDefault(name, Optional.empty());
+        fields.put(name, Optional.of(earlier.map(all -> all + separator).orElse("") + value));
+      }
     }
-    return Map.entry(parts[0].strip(), parts[1].strip());
+    return fields;
   }
 }

@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -45,19 +46,19 @@ final class UrlScenario implements Scenario {
   }
 
   static Plan plan(
-      String method, String url, List<Map.Entry<String, String>> headers, List<String> data) {
+      String method, String url, Map<String, Optional<String>> headers, List<String> data) {
     String address = Http.checkUrl(url);
     List<String> tokens = TOKEN.matcher(address).results().map(MatchResult::group).toList();
     Secrets inPath = found -> tokens.forEach(token -> found.accept("token", token));
     String title = method + " " + Redaction.ofSecrets(address, inPath);
     byte[] body = body(data);
-    boolean typed = headers.stream().anyMatch(h -> h.getKey().equalsIgnoreCase("Content-Type"));
+    boolean typed = headers.keySet().stream().anyMatch("Content-Type"::equalsIgnoreCase);
     Function<User, Request> build =
         user -> {
           Instruments.of(user).conceal(inPath);
           // As the base, the URL is no template, so its braces are sent as they are.
           Request request = Http.of(user, url).request(method, "");
-          headers.forEach(header -> request.header(header.getKey(), header.getValue()));
+          headers.forEach((name, value) -> value.ifPresent(text -> request.header(name, text)));
           if (!data.isEmpty()) {
             request.body(body);
             if (!typed) {

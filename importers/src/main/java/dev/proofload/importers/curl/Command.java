@@ -6,6 +6,7 @@ import dev.proofload.BadInput;
 import dev.proofload.http.message.Fields;
 import dev.proofload.http.message.Percent;
 import dev.proofload.http.message.Url;
+import dev.proofload.importers.curl.Connections.Version;
 import dev.proofload.importers.curl.Options.Option;
 import dev.proofload.importers.traffic.Exchange;
 import dev.proofload.importers.traffic.Payload;
@@ -27,7 +28,9 @@ final class Command {
       Pattern.compile("\\{[^{}]*,[^{}]*}|\\[(\\d+-\\d+|[a-zA-Z]-[a-zA-Z])(:\\d+)?]");
 
   private final Recording recording;
+  private final Connections connections;
   private final Data data;
+  private final List<String> uploads = new ArrayList<>();
   private final List<String> urls = new ArrayList<>();
   private final List<String> query = new ArrayList<>();
   private final List<String> cookies = new ArrayList<>();
@@ -36,14 +39,16 @@ final class Command {
   private final Map<String, String> implied = new LinkedHashMap<>(Map.of("Accept", "*/*"));
   private String method = "";
   private String login = "";
-  private String upload = "";
   private int redirects = 50;
   private boolean follows;
   private boolean get;
   private boolean head;
   private boolean globs = true;
+  private boolean keepsDots;
+  private Version version = Version.HTTP1;
 
-  Command(Recording recording) {
+  Command(Recording recording, Connections connections) {
+    this.connections = connections;
     this.recording = recording;
     data = new Data(recording);
   }
@@ -55,27 +60,35 @@ final class Command {
       case "request" -> method = value;
       case "header" -> header(value);
       case "user-agent" -> implied.put("User-Agent", value);
-      case "referer" -> implied.put("Referer", value.replaceFirst(";auto$", ""));
+      case "referer" -> referer(value);
       case "oauth2-bearer" -> implied.put("Authorization", "Bearer " + value);
-      case "range" -> implied.put("Range", "bytes=" + value);
+      case "range" -> implied.put("Range", "bytes=" + value + (value.contains("-") ? "" : "-"));
       case "compressed" -> implied.put("Accept-Encoding", "deflate, gzip, br, zstd");
       case "cookie" -> cookie(value);
       case "user" -> login = value.contains(":") ? value : value + ":" + Variables.mark("PASSWORD");
       case "url-query" ->
           query.add(value.startsWith("+") ? value.substring(1) : Data.urlEncoded(option.bytes()));
-      case "upload-file" -> upload = Data.file(value).path();
+      case "upload-file" -> uploads.add(Data.file(value).path());
       case "get" -> get = true;
       case "head" -> head = true;
       case "globoff" -> globs = false;
-      case "location", "location-trusted" -> follows = true;
+      case "path-as-is" -> keepsDots = true;
+      case "location" -> follows = true;
+      case "location-trusted" -> {
+        follows = true;
+        recording.note("Unlike --location-trusted, the plan sends no credentials to another host after a redirect.");
+      }
       case "max-redirs" ->
           redirects = value.matches("\\d{1,2}") ? Math.min(50, Integer.parseInt(value)) : 50;
       case "insecure" -> recording.option("insecure", true);
-      case "http2", "http2-prior-knowledge" -> recording.option("http2", true);
+      case "http1.1" -> version = Version.HTTP1;
+      case "http2" -> version = Version.HTTP2_OFFERED;
+      case "http2-prior-knowledge" -> version = Version.HTTP2_ASSUMED;
+      case "resolve" -> connections.resolve(value);
+      case "connect-to" -> connections.connectTo(value);
       case "max-time" -> recording.option("timeout", seconds(value));
       case "cacert", "key" -> recording.option(option.name(), Data.file(value));
-      // What follows a colon is the key's password, unless it is a drive's path.
-      case "cert" -> recording.option("cert", Data.file(value.replaceFirst("(?<=..):.*", "")));
+      case "cert" -> cert(value);
       default -> {
         if (Options.NOTED_NAMES.contains(option.name())) {
           recording.note("The plan does without curl's --" + option.name() + ".");
@@ -95,6 +108,14 @@ final class Command {
     if (follows) {
       recording.option("redirects", redirects);
     }
+    // Each -T goes with one URL, in order.
+    for (int i = 0; i < urls.size(); i++) {
+      add(urls.get(i), i < uploads.size() ? uploads.get(i) : "");
+    }
+  }
+
+  private void add(String written, String upload) {
+    List<String> pairs = new ArrayList<>(query);
     Payload body = upload.isEmpty() ? data.body() : new Payload.Named(upload);
     String usual =
         head ? "HEAD" : !upload.isEmpty() ? "PUT" : data.isGiven() && !get ? "POST" : "GET";
@@ -102,7 +123,7 @@ final class Command {
       if (!(body instanceof Payload.Text(String text))) {
         throw new BadInput("With -G, the data must be text in the command itself.");
       }
-      query.addFirst(text);
+      pairs.addFirst(text);
       body = Payload.NONE;
     } else {
       implied.putAll(data.headers());
@@ -119,14 +140,17 @@ final class Command {
         headers = headers.orElse(header.getKey(), header.getValue());
       }
     }
-    for (String url : urls) {
-      String verb = method.isEmpty() ? usual : method.toUpperCase(Locale.ROOT);
-      var request = new Exchange.Request(verb, url(url), headers, body);
-      recording.add(new Exchange(Instant.EPOCH, Instant.EPOCH, request, Exchange.Reply.NONE));
+    if (!upload.isEmpty() && headers.first("Content-Type") == null) {
+      recording.note("curl's -T sends no Content-Type. The plan sends the one that the file's name suggests.");
     }
+    String verb = method.isEmpty() ? usual : method.toUpperCase(Locale.ROOT);
+    Url url = url(written, upload).withQuery(Percent.url(String.join("&", pairs)));
+    connections.request(url.origin(), version);
+    var request = new Exchange.Request(verb, url, headers, body);
+    recording.add(new Exchange(Instant.EPOCH, Instant.EPOCH, request, Exchange.Reply.NONE));
   }
 
-  private Url url(String written) {
+  private Url url(String written, String upload) {
     if (globs && GLOB.matcher(written).find()) {
       throw new BadInput(
           "curl makes several URLs of {a,b} or [1-9]. Write each one out, or add --globoff to send it as it is.");
@@ -148,9 +172,8 @@ final class Command {
     return new Url(
             url.origin(),
             login.isEmpty() ? url.login() : login,
-            url.resolve("/." + path).path(),
-            url.query())
-        .withQuery(Percent.url(String.join("&", query)));
+            keepsDots ? path : url.resolve("/." + path).path(),
+            url.query());
   }
 
   private void header(String line) {
@@ -163,6 +186,22 @@ final class Command {
       given.addAll(List.of(line.substring(0, colon).strip(), line.substring(colon + 1).strip()));
     } else if (colon < 0 && line.endsWith(";")) {
       given.addAll(List.of(line.substring(0, line.length() - 1), ""));
+    }
+  }
+
+  private void referer(String value) {
+    implied.put("Referer", value.replaceFirst(";auto$", ""));
+    if (value.endsWith(";auto")) {
+      recording.note("Unlike --referer ';auto', the plan does not set Referer after a redirect.");
+    }
+  }
+
+  /** What follows a colon is the key's password, unless it is a drive's path. */
+  private void cert(String value) {
+    String file = value.replaceFirst("(?<=..):.*", "");
+    recording.option("cert", Data.file(file));
+    if (!file.equals(value)) {
+      recording.note("The key's password is left out. Add key_password under http in the plan.");
     }
   }
 

@@ -55,7 +55,9 @@ public final class Curl {
     Recording recording = new Recording(file, false);
     try {
       recording.option("redirects", 0); // As curl does, unless a command has --location.
-      script.forEachCommand(words -> add(words, recording));
+      Connections connections = new Connections();
+      script.forEachCommand(words -> add(words, recording, connections));
+      connections.addTo(recording);
       return recording;
     } catch (RuntimeException e) {
       recording.close();
@@ -63,13 +65,13 @@ public final class Curl {
     }
   }
 
-  private static void add(List<Word> words, Recording recording) {
+  private static void add(List<Word> words, Recording recording, Connections connections) {
     int program = words.size() > 1 && words.getFirst().bytes().matches("[$%]") ? 1 : 0;
     int line = words.getFirst().line();
     if (!PROGRAM.matcher(words.get(program).bytes()).matches()) {
       throw notCurl(recording.source(), line);
     }
-    Command command = new Command(recording);
+    Command command = new Command(recording, connections);
     for (Option option : Options.of(recording.source(), words.subList(program + 1, words.size()))) {
       blaming(recording, option.line(), () -> command.take(option));
     }

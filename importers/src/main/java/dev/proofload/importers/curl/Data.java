@@ -12,6 +12,7 @@ import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -21,7 +22,21 @@ import java.util.regex.Pattern;
 final class Data {
   private static final Pattern WORD =
       Pattern.compile("\\s*(?:\"((?:[^\"\\\\]++|\\\\.)*+)\"[^;]*|([^;]*))", Pattern.DOTALL);
-  private static final Pattern ATTRIBUTE = Pattern.compile(";\\s*(?:(type|filename)=)?");
+  private static final Pattern ATTRIBUTE = Pattern.compile(";\\s*(?:(type|filename|headers|encoder)=)?");
+
+  /** The only types that curl takes from a file's name. */
+  private static final Map<String, String> TYPES =
+      Map.of(
+          "gif", "image/gif",
+          "jpg", "image/jpeg",
+          "jpeg", "image/jpeg",
+          "png", "image/png",
+          "svg", "image/svg+xml",
+          "txt", "text/plain",
+          "htm", "text/html",
+          "html", "text/html",
+          "pdf", "application/pdf",
+          "xml", "application/xml");
 
   private final Recording recording;
   private final StringBuilder bytes = new StringBuilder();
@@ -129,12 +144,28 @@ final class Data {
     boolean upload = halves[1].startsWith("@");
     Map<String, String> said = attributes(halves[1].substring(upload ? 1 : 0));
     String content = said.getOrDefault("", "");
+    if (said.containsKey("headers") || said.containsKey("encoder")) {
+      throw new BadInput("A plan's part cannot have headers= or an encoder=. Take that out of -F.");
+    }
+    Optional<String> filename =
+        Optional.ofNullable(said.getOrDefault("filename", upload ? baseName(content) : null));
+    String guessed =
+        filename
+            .flatMap(Data::type)
+            .or(() -> upload ? type(content) : Optional.empty())
+            .orElse(upload ? "application/octet-stream" : "");
     parts.add(
         new Payload.Part(
             halves[0],
-            Optional.ofNullable(said.getOrDefault("filename", upload ? baseName(content) : null)),
-            said.getOrDefault("type", ""),
+            filename,
+            said.getOrDefault("type", guessed),
             upload ? file(content) : new Payload.Text(content)));
+  }
+
+  private static Optional<String> type(String filename) {
+    int dot = filename.lastIndexOf('.');
+    return Optional.ofNullable(
+        dot < 0 ? null : TYPES.get(filename.substring(dot + 1).toLowerCase(Locale.ROOT)));
   }
 
   /** Splits {@code content;type=…;filename=…}. The content's key is empty. */

@@ -22,8 +22,8 @@ final class Options {
       #:progress-bar no-progress-meter N:no-buffer O:remote-name J:remote-header-name
       R:remote-time q:disable 4:ipv4 6:ipv6 Z:parallel o:output= output-dir= create-dirs
       w:write-out= D:dump-header= c:cookie-jar= trace= trace-ascii= trace-time stderr= basic raw
-      tcp-nodelay no-keepalive keepalive-time= ssl-no-revoke ssl-revoke-best-effort http1.1
-      path-as-is styled-output no-styled-output 1:tlsv1 tlsv1.2 tlsv1.3 noproxy= no-sessionid
+      tcp-nodelay no-keepalive keepalive-time= ssl-no-revoke ssl-revoke-best-effort
+      styled-output no-styled-output 1:tlsv1 tlsv1.2 tlsv1.3 noproxy= no-sessionid
       """;
 
   /** Those that a plan does without, which is said in a note. */
@@ -41,6 +41,7 @@ final class Options {
       d:data= data-ascii= data-raw= data-binary= data-urlencode= json= url-query= F:form=
       form-string= T:upload-file= G:get I:head compressed L:location location-trusted max-redirs=
       k:insecure cacert= E:cert= key= http2 http2-prior-knowledge m:max-time= g:globoff
+      http1.1 path-as-is resolve= connect-to=
       """;
 
   private static final Map<String, Boolean> TAKES_VALUE = new HashMap<>();
