@@ -116,6 +116,9 @@ record CsvLayout(char separator, long line, boolean padded, int fitting) {
       }
       return rows;
     } catch (BadInput e) {
+      if (records.isMostlyEmpty()) {
+        throw e;
+      }
       // Either this is the wrong separator, or reading the file will report the mistake.
       return rows;
     }

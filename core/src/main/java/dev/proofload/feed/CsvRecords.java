@@ -20,11 +20,18 @@ public final class CsvRecords implements AutoCloseable {
   static final int MOST_CHARACTERS = 4_000_000;
   private static final int WIDEST_TITLE = 3;
 
+  /** Leaves room for a spreadsheet that saves all of its 1,048,576 rows. */
+  private static final int MOST_EMPTY_ROWS = 1_100_000;
+
+  private static final int MOST_EMPTY_CHARACTERS = 20_000_000;
+
   private final Path file;
   private final CloseableIterator<CsvRecord> records;
   private long begun = 1;
   private boolean quoted;
   private long firstLine;
+  private long emptyRows;
+  private long emptyCharacters;
 
   /** With {@code padded}, spaces around a value are not part of it unless they are in quotes. */
   CsvRecords(Path file, char separator, boolean padded) {
@@ -51,6 +58,7 @@ public final class CsvRecords implements AutoCloseable {
               .maxBufferSize(MOST_CHARACTERS + (1 << 16))
               .fieldSeparator(separator)
               .trimWhitespacesAroundQuotes(padded)
+              .skipEmptyLines(false)
               .allowExtraFields(true)
               .allowMissingFields(true)
               .build(handler, file)
@@ -75,8 +83,12 @@ public final class CsvRecords implements AutoCloseable {
         CsvRecord record = records.next();
         // With no header, a row of data that spans lines can look like a title. Those are short.
         if (filled(record) > (record.getStartingLineNumber() < firstLine ? WIDEST_TITLE : 0)) {
+          // Empty rows count only as far as they outnumber the others, as with double spacing.
+          emptyRows = Math.max(0, emptyRows - 10);
+          emptyCharacters = Math.max(0, emptyCharacters - 1000);
           return record;
         }
+        skip(record);
       }
       // The parser lets a quote that is never closed swallow the rest of the file.
       if (quoted && !endsWithQuote()) {
@@ -91,6 +103,23 @@ public final class CsvRecords implements AutoCloseable {
     } catch (IOException e) {
       throw FileTrouble.unreadable(file, e);
     }
+  }
+
+  private void skip(CsvRecord record) {
+    emptyRows++;
+    for (int i = 0; i < record.getFieldCount(); i++) {
+      emptyCharacters += 1 + record.getField(i).length();
+    }
+    if (isMostlyEmpty()) {
+      throw FileTrouble.at(
+          file,
+          record.getStartingLineNumber(),
+          "by here there are over 1,100,000 empty rows, or 20 million characters of them. Remove them.");
+    }
+  }
+
+  boolean isMostlyEmpty() {
+    return emptyRows > MOST_EMPTY_ROWS || emptyCharacters > MOST_EMPTY_CHARACTERS;
   }
 
   static int filled(CsvRecord record) {

@@ -39,6 +39,24 @@ class FeedFileTest {
 
   @TempDir Path folder;
 
+  @Test
+  void emptyRowsAreSkippedUpToALimit() throws IOException {
+    Path file = folder.resolve("blank.csv");
+    Files.writeString(file, "name,age\nann,3\n" + ",\n".repeat(1 << 20));
+    assertThat(FeedFile.read(file).size()).isOne();
+
+    for (String blank :
+        List.of(
+            "\r\n".repeat(1_100_001),
+            (" ".repeat(999) + "\n").repeat(20_001),
+            ("\n".repeat(600_000) + "bob,4\n").repeat(2))) {
+      Files.writeString(file, "name,age\nann,3\n" + blank);
+      assertThatThrownBy(() -> FeedFile.read(file))
+          .isInstanceOf(BadInput.class)
+          .hasMessageContaining("over 1,100,000 empty rows");
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -18,20 +18,29 @@ public final class Jtl {
 
   /** With the timestamps' pattern, or empty to tell by their look. */
   public static Log read(Path file, String timeFormat) {
-    Timestamps timestamps = new Timestamps(timeFormat);
+    TransactionLabels transactions = new TransactionLabels();
+    Log log = read(file, new Timestamps(timeFormat), transactions);
+    if (!transactions.learnedLate()) {
+      return log;
+    }
+    log.close();
+    return read(file, new Timestamps(timeFormat), transactions);
+  }
+
+  private static Log read(Path file, Timestamps timestamps, TransactionLabels transactions) {
     boolean xml = isXml(file);
     return Log.timed(
         file,
         "jtl",
         "there are no results. Give the file that JMeter wrote with -l.",
         rows -> {
-          JtlSamples samples = new JtlSamples(rows, timestamps);
+          JtlSamples samples = new JtlSamples(rows, timestamps, transactions);
           if (xml) {
             JtlXml.read(file, samples);
           } else {
             JtlCsv.read(file, samples);
           }
-          return samples.notes();
+          return samples.finish();
         });
   }
 

@@ -83,6 +83,9 @@ final class JtlCsv {
     Stream.of(Field.START, Field.ELAPSED, Field.LABEL, Field.CODE, Field.MESSAGE, Field.THREAD)
         .forEach(field -> columns.put(field, columns.size()));
     columns.put(Field.SUCCESS, success);
+    if (success == 7) {
+      columns.put(Field.TYPE, 6);
+    }
     if (success + 1 < width && !values.get(success + 1).strip().matches("\\d+")) {
       columns.put(Field.FAILURE, success + 1);
     }
@@ -103,7 +106,7 @@ final class JtlCsv {
   private JtlSamples.Sample sample(CsvRecord record) {
     return field -> {
       Integer column = columns.get(field);
-      return column == null ? "" : record.getField(column);
+      return column == null ? null : record.getField(column);
     };
   }
 }

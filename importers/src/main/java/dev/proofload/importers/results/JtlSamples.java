@@ -6,64 +6,118 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What JMeter's samples mean, in either of its formats. */
 final class JtlSamples {
   private static final String TRANSACTION = "Number of samples in transaction";
+  private static final String NONE_FAILED = "number of failing samples : 0";
   private static final String NOT_HTTP = "Non HTTP response code: ";
   private static final Pattern STATUS = Pattern.compile("[1-5]\\d\\d");
   private static final Pattern PART = Pattern.compile("(-\\d++)++");
   private static final int MOST_THREADS = 100_000;
 
-  /** The fields that we read, by their CSV and XML names. */
+  /** The fields that we read, by their names as a CSV column, an XML attribute and a Java field. */
   enum Field {
-    START("timeStamp", "ts"),
-    ELAPSED("elapsed", "t"),
-    LABEL("label", "lb"),
-    CODE("responseCode", "rc"),
-    MESSAGE("responseMessage", "rm"),
-    THREAD("threadName", "tn"),
-    SUCCESS("success", "s"),
-    FAILURE("failureMessage", ""),
-    USERS("allThreads", "na"),
-    COUNT("SampleCount", "sc");
+    START("timeStamp", "ts", "timeStamp"),
+    ELAPSED("elapsed", "t", "elapsedTime"),
+    IDLE("IdleTime", "it", "idleTime"),
+    LABEL("label", "lb", "label"),
+    CODE("responseCode", "rc", "responseCode"),
+    MESSAGE("responseMessage", "rm", "responseMessage"),
+    THREAD("threadName", "tn", "threadName"),
+    TYPE("dataType", "dt", "dataType"),
+    SUCCESS("success", "s", "success"),
+    FAILURE("failureMessage", "", "failureMessage"),
+    USERS("allThreads", "na", "allThreads"),
+    HOST("Hostname", "hn", ""),
+    COUNT("SampleCount", "sc", "sampleCount");
 
     final String column;
     final String attribute;
+    final String element;
 
-    Field(String column, String attribute) {
+    Field(String column, String attribute, String element) {
       this.column = column;
       this.attribute = attribute;
+      this.element = element;
     }
   }
 
-  /** A sample's fields, each empty if the file has none. */
-  interface Sample extends Function<Field, String> {
-    default boolean isTransaction() {
-      return apply(Field.MESSAGE).startsWith(TRANSACTION);
+  interface Sample {
+    /** Null if the file does not have the field. */
+    @Nullable String saved(Field field);
+
+    default String get(Field field) {
+      return Objects.requireNonNullElse(saved(field), "");
+    }
+
+    /** JMeter saves a transaction that was cut off with an empty message and data type. */
+    default boolean looksCutOff() {
+      return "".equals(saved(Field.MESSAGE)) && "".equals(saved(Field.TYPE));
+    }
+  }
+
+  /** A row with its start and end in microseconds, as {@link TimedRows} takes it. */
+  private record Entry(Row row, long start, long end, int users, Engines.Id engine, Place place) {
+    boolean holds(Entry inner) {
+      return inner.start >= start && (inner.start < end || inner.end <= end);
     }
   }
 
   /** One of JMeter's threads, and its latest request. */
   private static final class Worker {
     int number;
+    Engines.Id engine = Engines.Id.ONLY;
     String label = "";
     long start;
     long end;
     boolean hasParts;
+    boolean looksCutOff;
+    long latestFailure = Long.MIN_VALUE;
+
+    /** A failed transaction, until the rows after it show whether a sample failed inside it. */
+    @Nullable Entry undecided;
   }
 
   private final TimedRows rows;
   private final Timestamps timestamps;
+  private final TransactionLabels transactions;
   private final Map<String, Worker> threads = new HashMap<>();
+  private final Worker unnamed = new Worker();
   private long parts;
+  private long controls;
 
-  JtlSamples(TimedRows rows, Timestamps timestamps) {
+  JtlSamples(TimedRows rows, Timestamps timestamps, TransactionLabels transactions) {
     this.rows = rows;
     this.timestamps = timestamps;
+    this.transactions = transactions;
+  }
+
+  /** A request often has its transaction's label, but then it has a message or a data type too. */
+  boolean isTransaction(Sample sample) {
+    String message = sample.get(Field.MESSAGE);
+    if (message.startsWith(TRANSACTION)) {
+      transactions.add(sample.get(Field.LABEL));
+      return true;
+    }
+    return message.isBlank()
+        && sample.get(Field.TYPE).isBlank()
+        && transactions.contains(sample.get(Field.LABEL));
+  }
+
+  /** Finds a transaction that was never done, by a sample inside it that is not named as a part. */
+  void noteNesting(Sample outer, Sample inner) {
+    if (outer.looksCutOff() && !isNamedAsPart(inner.get(Field.LABEL), outer.get(Field.LABEL))) {
+      transactions.add(outer.get(Field.LABEL));
+    }
+  }
+
+  void replacedControls(long count) {
+    controls = count;
   }
 
   /** Counts a redirect or an embedded resource, whose request's time already holds it. */
@@ -73,43 +127,92 @@ final class JtlSamples {
 
   /** With {@code flat}, a request's parts follow it as rows of their own. */
   void add(Sample sample, boolean flat, Place place) {
-    long start = timestamps.micros(sample.apply(Field.START), place);
-    long nanos = place.millis("the elapsed time", sample.apply(Field.ELAPSED));
-    String label = sample.apply(Field.LABEL);
-    boolean group = sample.isTransaction();
-    String count = sample.apply(Field.COUNT);
+    long start = timestamps.micros(sample.get(Field.START), place);
+    long nanos = place.millis("the elapsed time", sample.get(Field.ELAPSED));
+    String label = sample.get(Field.LABEL);
+    boolean group = isTransaction(sample);
+    String count = sample.get(Field.COUNT);
     if (!group && !count.isBlank() && place.whole("the sample count", count) > 1) {
       throw place.mistake(
           "the row sums up %s samples, so their own times are lost. Run JMeter with a mode other than Statistical."
               .formatted(count.strip()));
     }
-    Worker thread = thread(sample.apply(Field.THREAD));
+    long end = start + Math.max(0, nanos) / 1000;
+    Worker thread = thread(sample);
     if (flat && thread != null && !group) {
       if (isPart(label, start, thread)) {
         thread.hasParts = true;
         skipPart();
         return;
+      } else if (thread.looksCutOff
+          && start >= thread.start
+          && start < thread.end
+          && end <= thread.end) {
+        transactions.add(thread.label);
       }
       thread.label = Text.shorten(label, 500);
       thread.start = start;
-      thread.end = start + nanos / 1000;
+      thread.end = end;
       thread.hasParts = false;
+      thread.looksCutOff = sample.looksCutOff();
     }
-    String users = sample.apply(Field.USERS);
+    String users = sample.get(Field.USERS);
     int atWork =
         !users.isBlank()
             ? place.users("the number of threads", users)
             : thread == null ? 0 : TimedRows.thread(thread.number);
     Row.Trouble error = succeeded(sample, place) ? null : trouble(sample);
-    rows.add(
-        new Row(label.isBlank() ? "(no label)" : label, group, null, nanos, error),
-        start,
-        atWork,
-        place);
+    Row row = new Row(label.isBlank() ? "(no label)" : label, group, null, nanos, error);
+    Engines.Id engine = thread == null ? engine(sample) : thread.engine;
+    if (error == null) {
+      rows.add(row, start, atWork, engine, place);
+      return;
+    }
+    // A transaction's time may leave out its timers, which lie between its samples.
+    String idle = sample.get(Field.IDLE);
+    long pauses = !group || idle.isBlank() ? 0 : Math.max(0, place.millis("the idle time", idle));
+    addFailure(
+        new Entry(row, start, end + pauses / 1000, atWork, engine, place),
+        sample.get(Field.MESSAGE).endsWith(NONE_FAILED),
+        thread == null ? unnamed : thread);
   }
 
-  List<String> notes() {
+  /**
+   * Counts each failure once: as a transaction's own only if no row inside it failed. Those rows
+   * come before it or after it, as JMeter was set up, or were not saved at all.
+   */
+  private void addFailure(Entry failed, boolean samplesPassed, Worker thread) {
+    Entry before = thread.undecided;
+    thread.undecided = null;
+    if (before != null) {
+      emit(before, before.holds(failed));
+    }
+    if (!failed.row().group() || samplesPassed) {
+      emit(failed, false);
+    } else if (thread.latestFailure >= failed.start()) {
+      emit(failed, true);
+    } else {
+      thread.undecided = failed;
+    }
+    thread.latestFailure = failed.start();
+  }
+
+  private void emit(Entry entry, boolean inherited) {
+    Row row = inherited ? entry.row().withInheritedFailure() : entry.row();
+    rows.add(row, entry.start(), entry.users(), entry.engine(), entry.place());
+  }
+
+  /** Ends the reading, and gives its notes. */
+  List<String> finish() {
+    Stream.concat(threads.values().stream(), Stream.of(unnamed))
+        .flatMap(thread -> Stream.ofNullable(thread.undecided))
+        .forEach(entry -> emit(entry, false));
     List<String> notes = new ArrayList<>();
+    if (controls > 0) {
+      notes.add(
+          "Read as white space: %s that XML forbids, such as &#x0;."
+              .formatted(Numbers.count(controls, "character")));
+    }
     if (parts > 0) {
       notes.add(
           "Left out: %s (redirects and embedded resources), whose requests' times hold them."
@@ -122,23 +225,36 @@ final class JtlSamples {
   private static boolean isPart(String label, long start, Worker thread) {
     return start >= thread.start
         && (start < thread.end || (thread.hasParts && start == thread.end))
-        && label.startsWith(thread.label)
-        && PART.matcher(label).region(thread.label.length(), label.length()).matches()
+        && isNamedAsPart(label, thread.label)
         && (thread.hasParts || label.equals(thread.label + "-0"));
   }
 
-  private @Nullable Worker thread(String name) {
-    Worker known = threads.get(name);
-    if (known == null && !name.isEmpty() && name.length() < 200 && threads.size() < MOST_THREADS) {
+  private static boolean isNamedAsPart(String label, String request) {
+    return label.startsWith(request)
+        && PART.matcher(label).region(request.length(), label.length()).matches();
+  }
+
+  private @Nullable Worker thread(Sample sample) {
+    String name = sample.get(Field.THREAD);
+    String host = sample.get(Field.HOST);
+    // Older JMeters give the threads of all engines the same names.
+    String key = host.isEmpty() ? name : host + " " + name;
+    Worker known = threads.get(key);
+    if (known == null && !name.isEmpty() && key.length() < 400 && threads.size() < MOST_THREADS) {
       known = new Worker();
       known.number = threads.size();
-      threads.put(name, known);
+      known.engine = engine(sample);
+      threads.put(key, known);
     }
     return known;
   }
 
+  private static Engines.Id engine(Sample sample) {
+    return JtlEngines.of(sample.get(Field.HOST), sample.get(Field.THREAD));
+  }
+
   private static boolean succeeded(Sample sample, Place place) {
-    String success = sample.apply(Field.SUCCESS).strip();
+    String success = sample.get(Field.SUCCESS).strip();
     if (!success.equalsIgnoreCase("true") && !success.equalsIgnoreCase("false")) {
       throw place.wrong("success", success, "true or false");
     }
@@ -146,8 +262,8 @@ final class JtlSamples {
   }
 
   private static Row.Trouble trouble(Sample sample) {
-    String code = Place.withoutPoint(sample.apply(Field.CODE).strip());
-    String failure = sample.apply(Field.FAILURE);
+    String code = Place.withoutPoint(sample.get(Field.CODE).strip());
+    String failure = sample.get(Field.FAILURE);
     String kind;
     if (code.startsWith(NOT_HTTP)) {
       kind = code.substring(Math.max(NOT_HTTP.length(), code.lastIndexOf('.') + 1));
@@ -159,7 +275,6 @@ final class JtlSamples {
       kind = code.isEmpty() ? "failure" : "failure (code " + code + ")";
     }
     return new Row.Trouble(
-        kind.isEmpty() ? "failure" : kind,
-        failure.isBlank() ? sample.apply(Field.MESSAGE) : failure);
+        kind.isEmpty() ? "failure" : kind, failure.isBlank() ? sample.get(Field.MESSAGE) : failure);
   }
 }

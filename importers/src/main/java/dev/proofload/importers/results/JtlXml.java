@@ -17,21 +17,28 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.jspecify.annotations.Nullable;
 
 /** JMeter's XML. A transaction holds its requests, and a request holds its parts. */
 final class JtlXml {
   private static final int LONGEST_MESSAGE = 4000;
 
+  private static final Map<String, Field> BY_ELEMENT =
+      Stream.of(Field.values())
+          .collect(Collectors.toMap(field -> field.element, Function.identity()));
+
   /** A sample whose end has not come. */
-  private record Open(Map<Field, String> fields, boolean counts, Place place)
+  private record Open(Map<Field, String> fields, int depth, boolean counts, Place place)
       implements JtlSamples.Sample {
     @Override
-    public String apply(Field field) {
-      return fields.getOrDefault(field, "");
+    public @Nullable String saved(Field field) {
+      return fields.get(field);
     }
   }
 
@@ -59,9 +66,9 @@ final class JtlXml {
   private final JtlSamples samples;
   private final XMLStreamReader xml;
   private final Deque<Open> open = new ArrayDeque<>();
-  private final StringBuilder failure = new StringBuilder();
-  private boolean inFailure;
-  private boolean rooted;
+  private final StringBuilder text = new StringBuilder();
+  private @Nullable Field inField;
+  private int depth;
 
   private JtlXml(Path file, JtlSamples samples, XMLStreamReader xml) {
     this.file = file;
@@ -79,8 +86,10 @@ final class JtlXml {
     // With no DTD these two would count only the likes of &quot;, which fill any large file.
     factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", "0");
     factory.setProperty("jdk.xml.totalEntitySizeLimit", "0");
-    try (Ration in = new Ration(new WithoutControls(Files.newInputStream(file)))) {
+    try (WithoutControls mended = new WithoutControls(Files.newInputStream(file))) {
+      Ration in = new Ration(mended);
       new JtlXml(file, samples, factory.createXMLStreamReader(in)).read(in);
+      samples.replacedControls(mended.replaced());
     } catch (XMLStreamException e) {
       String cause = String.valueOf(e.getMessage()).replaceFirst("(?s)^.*Message: ", "");
       throw new Place(file, e.getLocation() == null ? 1 : e.getLocation().getLineNumber())
@@ -98,10 +107,10 @@ final class JtlXml {
         case DTD ->
             throw here().mistake("JMeter's results have no DOCTYPE, and none is read. Remove it.");
         case START_ELEMENT -> start(xml.getLocalName());
-        case END_ELEMENT -> end(xml.getLocalName());
+        case END_ELEMENT -> end();
         case CHARACTERS, CDATA -> {
-          if (inFailure && failure.length() < LONGEST_MESSAGE) {
-            failure.append(xml.getText());
+          if (inField != null && text.length() < LONGEST_MESSAGE) {
+            text.append(xml.getText());
           }
         }
         default -> {}
@@ -110,44 +119,66 @@ final class JtlXml {
   }
 
   private void start(String element) {
-    if (!rooted && !element.equals("testResults")) {
+    if (++depth == 1 && !element.equals("testResults")) {
       throw here()
           .mistake(
               "this is <%s>, and JMeter's results are <testResults>. Give the file that it wrote with -l."
                   .formatted(Catalog.quote(element, 40)));
     }
-    rooted = true;
-    inFailure = element.equals("failureMessage");
-    failure.setLength(0);
-    if (isSample(element)) {
+    Open outer = open.peek();
+    // JMeter saves a plugin's kind of sample under its class's name, with an element for each
+    // field.
+    Field field = BY_ELEMENT.get(element);
+    inField =
+        outer != null && (field == Field.FAILURE || depth == outer.depth() + 1) ? field : null;
+    text.setLength(0);
+    if (depth == 2 || isNestedSample(element)) {
       Map<Field, String> fields = new EnumMap<>(Field.class);
-      for (Field field : Field.values()) {
-        fields.put(
-            field, Objects.requireNonNullElse(xml.getAttributeValue(null, field.attribute), ""));
+      for (Field each : Field.values()) {
+        String value = xml.getAttributeValue(null, each.attribute);
+        if (value != null) {
+          fields.put(each, value);
+        }
       }
-      Open outer = open.peek();
-      open.push(
-          new Open(fields, outer == null || (outer.counts() && outer.isTransaction()), here()));
+      boolean counts = outer == null || (samples.isTransaction(outer) && outer.counts());
+      open.push(new Open(fields, depth, counts, here()));
     }
   }
 
-  private void end(String element) {
+  private boolean isNestedSample(String element) {
+    return element.equals("httpSample")
+        || element.equals("sample")
+        || (element.contains(".") && element.endsWith("SampleResult"))
+        || xml.getAttributeValue(null, Field.START.attribute) != null;
+  }
+
+  private void end() {
     Open sample = open.peek();
-    if (sample != null && inFailure && sample.apply(Field.FAILURE).isBlank()) {
-      sample.fields().put(Field.FAILURE, failure.toString());
-    } else if (sample != null && isSample(element)) {
+    if (sample != null && depth == sample.depth()) {
       open.pop();
-      if (sample.counts()) {
-        samples.add(sample, false, sample.place());
-      } else {
-        samples.skipPart();
-      }
+      add(sample);
+    } else if (sample != null && inField != null && sample.get(inField).isBlank()) {
+      sample.fields().put(inField, text.toString());
     }
-    inFailure = false;
+    inField = null;
+    depth--;
   }
 
-  private static boolean isSample(String element) {
-    return element.equals("httpSample") || element.equals("sample");
+  private void add(Open sample) {
+    Open outer = open.peek();
+    if (outer != null) {
+      samples.noteNesting(outer, sample);
+    }
+    if (!sample.counts()) {
+      samples.skipPart();
+    } else if (sample.saved(Field.START) == null) {
+      throw sample
+          .place()
+          .mistake(
+              "this element has no timestamp (ts), so it cannot be counted. Have JMeter save timestamps, or remove it if it is no sample.");
+    } else {
+      samples.add(sample, false, sample.place());
+    }
   }
 
   private Place here() {

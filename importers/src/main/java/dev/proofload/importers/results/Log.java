@@ -38,8 +38,8 @@ public final class Log implements AutoCloseable {
     TimedRows rows = new TimedRows(Sorter.BATCH);
     try {
       List<String> own = reader.apply(rows);
-      if (rows.stretches.isEmpty()) {
-        throw new Place(file, 1).mistake(ifEmpty);
+      if (rows.catalog.isEmpty()) {
+        throw new Place(file, 1).mistake(rows.catalog.whyEmpty(ifEmpty));
       }
       List<String> notes =
           Stream.of(rows.stretches.notes(), own, rows.catalog.notes())

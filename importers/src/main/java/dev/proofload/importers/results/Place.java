@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 
 /** A line of a log, for reading its values and refusing them. */
 record Place(Path file, long line) {
+  static final int MOST_USERS = 1_000_000;
   private static final Duration LONGEST = Duration.ofDays(30);
 
   BadInput mistake(String causeAndFix) {
@@ -40,7 +41,7 @@ record Place(Path file, long line) {
 
   int users(String field, String value) {
     long users = whole(field, value);
-    if (users > 1_000_000) {
+    if (users > MOST_USERS) {
       throw wrong(field, value, "a number of users up to 1,000,000");
     }
     return (int) users;
@@ -48,7 +49,11 @@ record Place(Path file, long line) {
 
   /** Whole milliseconds, in nanoseconds. A fraction might be a separator of thousands. */
   long millis(String field, String value) {
-    return bounded(field, value, (double) whole(field, value) * 1e6);
+    try {
+      return bounded(field, value, (double) Long.parseLong(withoutPoint(value.strip())) * 1e6);
+    } catch (NumberFormatException e) {
+      throw wrong(field, value, "a whole number");
+    }
   }
 
   /** A time with a decimal point or comma, in nanoseconds. */
@@ -65,8 +70,8 @@ record Place(Path file, long line) {
   }
 
   private long bounded(String field, String value, double nanos) {
-    if (nanos < 0 || nanos > (double) LONGEST.toNanos()) {
-      throw wrong(field, value, "a time from 0 to 30 days");
+    if (nanos > (double) LONGEST.toNanos()) {
+      throw wrong(field, value, "a time of up to 30 days");
     }
     return Math.round(nanos);
   }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sorter implements AutoCloseable {
   static final int BATCH = 1 << 18;
-  private static final int BYTES = 24;
+  private static final int BYTES = 28;
   private static final int BUFFERED = 1 << 10;
   private static final Comparator<Timed> BY_END = Comparator.comparingLong(Timed::end);
 
@@ -31,8 +31,9 @@ final class Sorter implements AutoCloseable {
    *
    * @param end in microseconds since 1970
    * @param number in the catalog
+   * @param engine the number of the one that counted the users
    */
-  record Timed(long end, long nanos, int number, int users) {}
+  record Timed(long end, long nanos, int number, int users, int engine) {}
 
   private final int most;
   private final List<Timed> batch = new ArrayList<>();
@@ -79,7 +80,12 @@ final class Sorter implements AutoCloseable {
     batch.sort(BY_END);
     ByteBuffer bytes = ByteBuffer.allocate(batch.size() * BYTES);
     for (Timed row : batch) {
-      bytes.putLong(row.end()).putLong(row.nanos()).putInt(row.number()).putInt(row.users());
+      bytes
+          .putLong(row.end())
+          .putLong(row.nanos())
+          .putInt(row.number())
+          .putInt(row.users())
+          .putInt(row.engine());
     }
     batch.clear();
     try {
@@ -109,7 +115,7 @@ final class Sorter implements AutoCloseable {
 
   private static BadInput trouble(IOException e) {
     return new BadInput(
-        "Cannot sort the rows in %s: %s. It needs 24 bytes for each row there."
+        "Cannot sort the rows in %s: %s. It needs 28 bytes for each row there."
             .formatted(System.getProperty("java.io.tmpdir"), FileTrouble.of(e)),
         e);
   }
@@ -153,7 +159,8 @@ final class Sorter implements AutoCloseable {
         }
         bytes.flip();
       }
-      return new Timed(bytes.getLong(), bytes.getLong(), bytes.getInt(), bytes.getInt());
+      return new Timed(
+          bytes.getLong(), bytes.getLong(), bytes.getInt(), bytes.getInt(), bytes.getInt());
     }
   }
 }

@@ -54,10 +54,6 @@ final class Stretches {
     }
   }
 
-  boolean isEmpty() {
-    return byStart.isEmpty();
-  }
-
   /** Lays the stretches end to end, and gives their whole length. */
   long join() {
     long length = 0;

@@ -18,7 +18,9 @@ final class TimedRows implements Phase {
   final Catalog catalog = new Catalog();
   final Stretches stretches = new Stretches();
   private final Sorter sorter;
+  private final Engines engines = new Engines();
   private int users;
+  private boolean summed;
 
   TimedRows(int batch) {
     sorter = new Sorter(batch);
@@ -33,17 +35,25 @@ final class TimedRows implements Phase {
    * Takes a row.
    *
    * @param start in microseconds since 1970
-   * @param atWork how many users were, or the row's {@link #thread}, or 0
+   * @param atWork how many of the engine's users were, or the row's {@link #thread}, or 0
    */
-  void add(Row row, long start, int atWork, Place place) {
-    long end = start + row.nanos() / 1000;
+  void add(Row row, long start, int atWork, Engines.Id engine, Place place) {
+    if (!catalog.accepts(row)) {
+      return;
+    }
+    long end = start + Math.max(0, row.nanos()) / 1000;
     stretches.add(start, end, place);
     users = Math.max(users, Math.abs(atWork));
-    sorter.add(new Timed(end, row.nanos(), catalog.number(row), atWork));
+    sorter.add(new Timed(end, row.nanos(), catalog.number(row), atWork, engines.add(engine, end)));
   }
 
   @Override
   public int users() {
+    // Their sum at any one time shows only once the rows are in order.
+    if (engines.isDistributed() && !summed) {
+      summed = true;
+      replay(interval -> users = Math.max(users, interval.users()));
+    }
     return users;
   }
 
@@ -73,9 +83,9 @@ final class TimedRows implements Phase {
     private final Consumer<Interval> history;
     private final long length;
     private final BitSet threads = new BitSet();
+    private final Engines.Users atWork = engines.new Users();
     private Window window = new Window();
     private long second;
-    private int atWork;
 
     Cutter(Consumer<Interval> history, long length) {
       this.history = history;
@@ -92,7 +102,7 @@ final class TimedRows implements Phase {
       if (row.users() < 0) {
         threads.set(thread(row.users()));
       } else {
-        atWork = Math.max(atWork, row.users());
+        atWork.add(row);
       }
     }
 
@@ -100,11 +110,13 @@ final class TimedRows implements Phase {
       double seconds = (double) (Math.min(until * SECOND, length) - second * SECOND) / SECOND;
       history.accept(
           Phase.interval(
-              (double) second, seconds, Math.max(atWork, threads.cardinality()), window));
+              (double) second,
+              seconds,
+              Math.max(atWork.endInterval(), threads.cardinality()),
+              window));
       second = until;
       window = new Window();
       threads.clear();
-      atWork = 0;
     }
   }
 }

@@ -72,7 +72,7 @@ public final class Timings {
         for (int i = 0; i < read; previous = buffer[i++]) {
           char next = buffer[i];
           if (next == ';' || next == '\r' || (next == '\n' && previous != '\r')) {
-            take(field.toString().strip(), next == ';');
+            take(field.isEmpty() ? "" : field.toString().strip(), next == ';');
             field.setLength(0);
           } else if (next != '\ufeff' && field.append(next).length() > LONGEST_FIELD) {
             throw here()
@@ -101,6 +101,15 @@ public final class Timings {
   /** Takes the text up to a semicolon, or else up to the end of a line. */
   private void take(String text, boolean closed) {
     lineHasText |= !text.isEmpty();
+    if (text.indexOf('=') >= 0 || text.indexOf(':') >= 0) {
+      findFields(text, closed);
+    }
+    if (!closed) {
+      endLine();
+    }
+  }
+
+  private void findFields(String text, boolean closed) {
     Matcher key = KEY.matcher(text);
     boolean found = text.contains("=") && key.find();
     // What stands before a key is a logger's prefix, or a time that has lost its own key.
@@ -120,9 +129,6 @@ public final class Timings {
         closesDurations = closed && !found;
       }
     }
-    if (!closed) {
-      endLine();
-    }
   }
 
   private void put(String name, String value) {
@@ -137,7 +143,7 @@ public final class Timings {
   }
 
   private void endLine() {
-    if (fields.keySet().containsAll(NEEDED)) {
+    if (!fields.isEmpty() && fields.keySet().containsAll(NEEDED)) {
       emit();
     }
     otherLines += lineHasText && !lineHasField ? 1 : 0;
@@ -153,7 +159,12 @@ public final class Timings {
     String time = fields.get(TIME);
     anyTime |= time != null;
     long end = time == null ? timestamps.latest() : timestamps.micros(time, place);
-    rows.add(new Row(method.toString(), false, method, nanos, null), end - nanos / 1000, 0, place);
+    rows.add(
+        new Row(method.toString(), false, method, nanos, null),
+        end - Math.max(0, nanos) / 1000,
+        0,
+        Engines.Id.ONLY,
+        place);
     fields.clear();
   }
 

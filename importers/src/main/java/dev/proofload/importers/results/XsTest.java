@@ -51,8 +51,9 @@ public final class XsTest {
         }
         first = false;
       }
-      if (log.levels.isEmpty()) {
-        throw new Place(file, 1).mistake("there are no results. Give XSTest's test.log.");
+      if (log.catalog.isEmpty()) {
+        throw new Place(file, 1)
+            .mistake(log.catalog.whyEmpty("there are no results. Give XSTest's test.log."));
       } else if (log.cutShort != null) {
         throw log.cutShort.mistake("the number of users is cut short. Mend or remove the row.");
       }
@@ -83,7 +84,7 @@ public final class XsTest {
     long nanos = place.millis("the test's time", record.getField(1));
     long length = place.time("the level's minutes", record.getField(5), TimeUnit.MINUTES);
     int users = place.users("the number of users", record.getField(6));
-    if (users == 0 || length == 0) {
+    if (users == 0 || length <= 0) {
       throw place.mistake("the level has no users, or no length. Mend or remove the row.");
     }
     int known = levels.size();
@@ -98,6 +99,8 @@ public final class XsTest {
     cutShort = halved ? place : null;
     latest = users;
     Row row = new Row("test", false, null, nanos, result.equals("0") ? null : THREW);
-    catalog.count(catalog.number(row), nanos, level.window());
+    if (catalog.accepts(row)) {
+      catalog.count(catalog.number(row), nanos, level.window());
+    }
   }
 }

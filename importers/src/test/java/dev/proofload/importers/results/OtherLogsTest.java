@@ -9,6 +9,7 @@ import dev.proofload.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -75,6 +76,26 @@ class OtherLogsTest {
                         : Timings.read(file, TimeUnit.SECONDS, "")))
         .isInstanceOf(BadInput.class)
         .hasMessageContaining("a.log" + message);
+  }
+
+  @Test
+  void aNegativeTimeIsLeftOutOfEachKindOfLog() throws IOException {
+    Result xstest = Logs.result(XsTest.read(file("0,-7,2,3,4,0.5,15\n0,7,2,3,4,0.5,15")));
+    String log = "service=a;method=b;duration=-7;\nservice=a;method=b;duration=7;";
+    Result timings = Logs.result(Timings.read(file(log), TimeUnit.MILLISECONDS, ""));
+
+    for (Result result : List.of(xstest, timings)) {
+      Logs.check(List.of(result.total()), 1, 0, 7, 7, 7);
+      assertThat(result.notes()).anyMatch(note -> note.contains("1 row with a negative time"));
+    }
+  }
+
+  @Test
+  void tooManyBlankLinesAreRefused() throws IOException {
+    Path blank = file("\n".repeat(1_100_001));
+
+    assertThatThrownBy(() -> XsTest.read(blank)).hasMessageContaining(":1100001: by here");
+    assertThatThrownBy(() -> Jtl.read(blank, "")).hasMessageContaining(":1100001: by here");
   }
 
   @Test

@@ -21,7 +21,7 @@ class TimedRowsTest {
     try (TimedRows rows = new TimedRows(batch)) {
       for (int start : startMillis) {
         Row row = new Row("a", false, null, 500_500_000, null);
-        rows.add(row, start * 1000L, 1, new Place(Path.of("log"), 1));
+        rows.add(row, start * 1000L, 1, Engines.Id.ONLY, new Place(Path.of("log"), 1));
       }
       rows.replay(intervals::add);
     }

@@ -38,6 +38,7 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 public final class Yaml {
   public static final int MOST_BYTES = 8 << 20;
   private static final int DEEPEST = 100;
+  private static final int MOST_VALUES = 500_000;
 
   /** The parser copies a long value again for each refill, and holds six bytes a character. */
   private static final int BUFFER = 1 << 17;
@@ -52,6 +53,7 @@ public final class Yaml {
   private final Iterator<Event> events;
   private final Map<String, Anchored> anchors = new HashMap<>();
   private long size;
+  private int values;
   private int deepest;
 
   // The parser counts code points. These follow it, so that finding an index takes no rescan.
@@ -127,6 +129,11 @@ public final class Yaml {
 
   private Node node(Event event, int depth) {
     Place start = place(event.getStartMark());
+    if (++values > MOST_VALUES) {
+      throw start.mistake(
+          "The plan has over %s keys and values. Move data to a feed or a body_file."
+              .formatted(Numbers.count(MOST_VALUES)));
+    }
     if (event instanceof AliasEvent alias) {
       String name = alias.getAlias().getValue();
       Anchored target = anchors.get(name);

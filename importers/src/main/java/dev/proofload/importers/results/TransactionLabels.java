@@ -1,0 +1,46 @@
+package dev.proofload.importers.results;
+
+import dev.proofload.text.Text;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * The labels that are transactions somewhere in a file. JMeter marks a transaction only when it is
+ * done, so one that the end of the test cut off is known by its label.
+ */
+final class TransactionLabels {
+  private static final int MOST = 100_000;
+  private static final int LONGEST = 500;
+  private static final int HASH_MASK = (1 << 20) - 1;
+
+  private final Set<String> labels = new HashSet<>();
+
+  /** Hashes of the labels that were looked up in vain. A collision only costs a second reading. */
+  private final BitSet missed = new BitSet();
+
+  private boolean learnedLate;
+
+  void add(String label) {
+    if (labels.size() < MOST && labels.add(Text.shorten(label, LONGEST))) {
+      learnedLate |= missed.get(hash(label));
+    }
+  }
+
+  boolean contains(String label) {
+    boolean known = labels.contains(Text.shorten(label, LONGEST));
+    if (!known) {
+      missed.set(hash(label));
+    }
+    return known;
+  }
+
+  /** Whether a row was taken for a request before its label turned out to be a transaction's. */
+  boolean learnedLate() {
+    return learnedLate;
+  }
+
+  private static int hash(String label) {
+    return Text.shorten(label, LONGEST).hashCode() & HASH_MASK;
+  }
+}

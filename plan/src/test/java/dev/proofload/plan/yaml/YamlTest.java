@@ -1,0 +1,15 @@
+package dev.proofload.plan.yaml;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.proofload.BadInput;
+import org.junit.jupiter.api.Test;
+
+class YamlTest {
+  @Test
+  void readingStopsAtTheFirstValuePastTheLimit() {
+    assertThatThrownBy(() -> Yaml.parse("plan.yaml", "- 1\n".repeat(600_000)))
+        .isInstanceOf(BadInput.class)
+        .hasMessageStartingWith("plan.yaml:500000:3: The plan has over 500,000 keys and values.");
+  }
+}
