@@ -68,13 +68,21 @@ public final class Timings {
       StringBuilder field = new StringBuilder();
       char[] buffer = new char[1 << 16];
       char previous = 0;
+      boolean mayHoldValue = false;
       for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
         for (int i = 0; i < read; previous = buffer[i++]) {
           char next = buffer[i];
           if (next == ';' || next == '\r' || (next == '\n' && previous != '\r')) {
-            take(field.isEmpty() ? "" : field.toString().strip(), next == ';');
+            take(mayHoldValue ? field.toString().strip() : "", next == ';');
             field.setLength(0);
-          } else if (next != '\ufeff' && field.append(next).length() > LONGEST_FIELD) {
+            mayHoldValue = false;
+            continue;
+          } else if (next == '\ufeff' || (next <= ' ' && field.isEmpty())) {
+            continue;
+          }
+          lineHasText = true;
+          mayHoldValue |= next == '=' || next == ':';
+          if (field.append(next).length() > LONGEST_FIELD) {
             throw here()
                 .mistake("a field has over 65,536 characters. Give records such as " + FORM);
           }
@@ -100,8 +108,7 @@ public final class Timings {
 
   /** Takes the text up to a semicolon, or else up to the end of a line. */
   private void take(String text, boolean closed) {
-    lineHasText |= !text.isEmpty();
-    if (text.indexOf('=') >= 0 || text.indexOf(':') >= 0) {
+    if (!text.isEmpty()) {
       findFields(text, closed);
     }
     if (!closed) {

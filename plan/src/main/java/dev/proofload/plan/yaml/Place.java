@@ -67,8 +67,12 @@ public record Place(String file, String text, int start, int end) {
   }
 
   private BadInput mistake(String message, @Nullable Throwable cause) {
-    String line = withoutSecretValues(line().replace('\t', ' '));
-    int column = Math.min(start - lineStart(), line.length());
+    // A plan may be one line of megabytes, so only the part around the place is masked.
+    String whole = line();
+    int at = Math.min(start - lineStart(), whole.length());
+    int column = Math.min(at, MASKED);
+    String near = whole.substring(at - column, Math.min(whole.length(), at + MASKED));
+    String line = withoutSecretValues(near.replace('\t', ' '));
     long number = (text.substring(0, lineStart()) + ".").lines().count();
     int from = Math.max(0, column - SHOWN);
     String before = (from > 0 ? "…" : "") + shown(line.substring(from, column));
@@ -77,9 +81,9 @@ public record Place(String file, String text, int start, int end) {
             .formatted(
                 Text.plain(file),
                 number,
-                column + 1,
+                at + 1,
                 message,
-                before + Text.shorten(shown(Text.shorten(line.substring(column), MASKED)), SHOWN),
+                before + Text.shorten(shown(line.substring(column)), SHOWN),
                 " ".repeat(before.codePointCount(0, before.length()))),
         new Located(cause));
   }

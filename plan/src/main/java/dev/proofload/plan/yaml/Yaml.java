@@ -38,7 +38,7 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 public final class Yaml {
   public static final int MOST_BYTES = 8 << 20;
   private static final int DEEPEST = 100;
-  private static final int MOST_VALUES = 500_000;
+  private static final int MOST_VALUES = 250_000;
 
   /** The parser copies a long value again for each refill, and holds six bytes a character. */
   private static final int BUFFER = 1 << 17;

@@ -8,8 +8,8 @@ import org.junit.jupiter.api.Test;
 class YamlTest {
   @Test
   void readingStopsAtTheFirstValuePastTheLimit() {
-    assertThatThrownBy(() -> Yaml.parse("plan.yaml", "- 1\n".repeat(600_000)))
+    assertThatThrownBy(() -> Yaml.parse("plan.yaml", "- 1\n".repeat(300_000)))
         .isInstanceOf(BadInput.class)
-        .hasMessageStartingWith("plan.yaml:500000:3: The plan has over 500,000 keys and values.");
+        .hasMessageStartingWith("plan.yaml:250000:3: The plan has over 250,000 keys and values.");
   }
 }
