@@ -139,14 +139,30 @@ class CurlDifferentialTest {
         }
         """
             .formatted(url);
-    tls = Nginx.start("ssl http2", "ssl_client_certificate ca.pem; ssl_verify_client optional;" + front);
+    tls =
+        Nginx.start(
+            "ssl http2", "ssl_client_certificate ca.pem; ssl_verify_client optional;" + front);
     h2c = Nginx.start("http2", front);
     String lock = " pkcs8 -topk8 -v2 aes256 -in client.key -out locked.key -passout pass:hunter22";
     Programs.run(tls.folder(), List.of(("openssl" + lock).split(" ")));
     Files.writeString(folder.resolve("up.txt"), "one\ntwo\n");
     Files.write(folder.resolve("line.bin"), new byte[] {'a', -1, '&'});
     variables =
-        Map.of("URL", url, "PORT", server.port(), "TLS", tls.url(), "SSL", tls.port(), "H2C", h2c.url(), "PEM", tls.folder(), "DIR", folder);
+        Map.of(
+            "URL",
+            url,
+            "PORT",
+            server.port(),
+            "TLS",
+            tls.url(),
+            "SSL",
+            tls.port(),
+            "H2C",
+            h2c.url(),
+            "PEM",
+            tls.folder(),
+            "DIR",
+            folder);
   }
 
   static Stream<Case> cases() {
@@ -179,7 +195,8 @@ class CurlDifferentialTest {
     assertThat(Class.forName("dev.proofload.cli.options.HttpFlags").getDeclaredFields())
         .filteredOn(field -> field.isAnnotationPresent(Option.class))
         .isNotEmpty()
-        .allSatisfy(field -> assertThat(covered).contains(field.getAnnotation(Option.class).names()));
+        .allSatisfy(
+            field -> assertThat(covered).contains(field.getAnnotation(Option.class).names()));
   }
 
   @Test
@@ -187,7 +204,9 @@ class CurlDifferentialTest {
     Map<?, ?> letters = importersTable("LETTERS");
     Set<Object> covered = new HashSet<>();
     flagsOf("import")
-        .forEach(flag -> covered.add(flag.length() == 2 ? letters.get(flag.charAt(1)) : flag.substring(2)));
+        .forEach(
+            flag ->
+                covered.add(flag.length() == 2 ? letters.get(flag.charAt(1)) : flag.substring(2)));
     assertThat(covered).containsAll(importersTable("TAKES_VALUE").keySet());
   }
 
@@ -241,7 +260,8 @@ class CurlDifferentialTest {
   /** Without the differences that docs/http.md lists. */
   private static Seen comparable(Seen seen) {
     Map<String, String> headers = new TreeMap<>(seen.headers());
-    headers.computeIfPresent("user-agent", (name, value) -> value.replaceFirst("curl/.*", "proofload"));
+    headers.computeIfPresent(
+        "user-agent", (name, value) -> value.replaceFirst("curl/.*", "proofload"));
     headers.computeIfPresent("accept-encoding", (name, value) -> "gzip: " + value.contains("gzip"));
     headers.remove("content-length", "0");
     headers.remove("expect", "100-continue");
@@ -264,7 +284,9 @@ class CurlDifferentialTest {
 
   private static List<String> words(String text) {
     List<String> words = new ArrayList<>();
-    WORD.matcher(filled(text)).results().forEach(word -> words.add(word.group(word.group(1) == null ? 2 : 1)));
+    WORD.matcher(filled(text))
+        .results()
+        .forEach(word -> words.add(word.group(word.group(1) == null ? 2 : 1)));
     return words;
   }
 }

@@ -23,7 +23,7 @@ final class RecordingServer implements AutoCloseable {
   record Seen(String line, Map<String, String> headers, String body) {}
 
   final List<Seen> seen = new CopyOnWriteArrayList<>();
-  private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
+  private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
 
   RecordingServer() throws IOException {
     Thread.ofPlatform().daemon().start(this::accept);

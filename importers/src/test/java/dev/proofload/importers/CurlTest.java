@@ -131,7 +131,8 @@ class CurlTest {
   void refusesWhatAPlanCannotSay() {
     Map.of(
             "--resolve x.test:80", "'x.test:80' is not HOST:PORT:ADDRESS",
-            "--connect-to ::$NODE:80", "--resolve and --connect-to cannot be imported with a variable",
+            "--connect-to ::$NODE:80",
+                "--resolve and --connect-to cannot be imported with a variable",
             "-F 'a=b;encoder=base64'", "A plan's part cannot have")
         .forEach(
             (option, cause) ->

@@ -97,7 +97,10 @@ final class HttpFlags {
     // As in curl, -u wins over a login in the URL.
     String target = login == null ? url : url.replaceFirst("^([^/]*//)[^/?#]*@", "$1");
     return UrlScenario.plan(
-        Objects.requireNonNullElse(method, data.isEmpty() ? "GET" : "POST"), target, fields(), data);
+        Objects.requireNonNullElse(method, data.isEmpty() ? "GET" : "POST"),
+        target,
+        fields(),
+        data);
   }
 
   void refuseRequestFlags() {

@@ -76,7 +76,8 @@ final class Command {
       case "location" -> follows = true;
       case "location-trusted" -> {
         follows = true;
-        recording.note("Unlike --location-trusted, the plan sends no credentials to another host after a redirect.");
+        recording.note(
+            "Unlike --location-trusted, the plan sends no credentials to another host after a redirect.");
       }
       case "max-redirs" ->
           redirects = value.matches("\\d{1,2}") ? Math.min(50, Integer.parseInt(value)) : 50;
@@ -141,7 +142,8 @@ final class Command {
       }
     }
     if (!upload.isEmpty() && headers.first("Content-Type") == null) {
-      recording.note("curl's -T sends no Content-Type. The plan sends the one that the file's name suggests.");
+      recording.note(
+          "curl's -T sends no Content-Type. The plan sends the one that the file's name suggests.");
     }
     String verb = method.isEmpty() ? usual : method.toUpperCase(Locale.ROOT);
     Url url = url(written, upload).withQuery(Percent.url(String.join("&", pairs)));
@@ -170,10 +172,10 @@ final class Command {
       path += Percent.value(Data.baseName(upload));
     }
     return new Url(
-            url.origin(),
-            login.isEmpty() ? url.login() : login,
-            keepsDots ? path : url.resolve("/." + path).path(),
-            url.query());
+        url.origin(),
+        login.isEmpty() ? url.login() : login,
+        keepsDots ? path : url.resolve("/." + path).path(),
+        url.query());
   }
 
   private void header(String line) {

@@ -65,7 +65,8 @@ final class Connections {
 
   private static String fixed(String entry) {
     if (Variables.MARK.matcher(entry).find()) {
-      throw new BadInput("--resolve and --connect-to cannot be imported with a variable. Write its value out.");
+      throw new BadInput(
+          "--resolve and --connect-to cannot be imported with a variable. Write its value out.");
     }
     return entry;
   }

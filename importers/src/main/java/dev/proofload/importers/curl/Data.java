@@ -22,7 +22,8 @@ import java.util.regex.Pattern;
 final class Data {
   private static final Pattern WORD =
       Pattern.compile("\\s*(?:\"((?:[^\"\\\\]++|\\\\.)*+)\"[^;]*|([^;]*))", Pattern.DOTALL);
-  private static final Pattern ATTRIBUTE = Pattern.compile(";\\s*(?:(type|filename|headers|encoder)=)?");
+  private static final Pattern ATTRIBUTE =
+      Pattern.compile(";\\s*(?:(type|filename|headers|encoder)=)?");
 
   /** The only types that curl takes from a file's name. */
   private static final Map<String, String> TYPES =
