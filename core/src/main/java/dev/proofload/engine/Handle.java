@@ -26,6 +26,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -192,6 +193,11 @@ final class Handle implements User, Instruments, Recorder, Secrets, Supervision.
     SharedValues.Slot slot = phase.shared.slot(key);
     Object fresh = slot.fresh(now());
     return (T) (fresh != null ? fresh : untimed(() -> slot.renew(this, lifetime, make)));
+  }
+
+  @Override
+  public boolean dropShared(String key, Predicate<Object> stale) {
+    return phase.shared.slot(key).drop(stale);
   }
 
   @Override

@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Values that one user makes for all. */
@@ -23,6 +24,15 @@ final class SharedValues {
     @Nullable Object fresh(long now) {
       Made last = made;
       return last != null && now < last.expires() ? last.value() : null;
+    }
+
+    synchronized boolean drop(Predicate<Object> stale) {
+      Made last = made;
+      if (last == null || !stale.test(last.value())) {
+        return false;
+      }
+      made = null;
+      return true;
     }
 
     /** Makes the value, unless another user has done so meanwhile. */
@@ -40,8 +50,10 @@ final class SharedValues {
           return fresh;
         }
         T value = Objects.requireNonNull(make.call(), "A shared value cannot be null");
-        made =
-            new Made(value, asked + Durations.check("lifetime", lifetime.apply(value)).toNanos());
+        long expires = asked + Durations.check("lifetime", lifetime.apply(value)).toNanos();
+        synchronized (this) {
+          made = new Made(value, expires);
+        }
         return value;
       } finally {
         making.unlock();

@@ -4,6 +4,7 @@ import dev.proofload.Plan;
 import dev.proofload.User;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /** What the engine offers a protocol, beyond what a scenario sees of its user. */
 public interface Instruments {
@@ -44,6 +45,14 @@ public interface Instruments {
 
   /** Drops this iteration as though it had never been due. Steps that have ended still count. */
   void discardIteration();
+
+  /**
+   * Ends the lifetime of a {@link User#shared} value if it is still the stale one, so that of many
+   * users who find it stale only one makes another.
+   *
+   * @return whether this call ended it
+   */
+  boolean dropShared(String key, Predicate<Object> stale);
 
   /** The event loop that this user's connections live on. */
   Loop loop();

@@ -40,6 +40,7 @@ final class Call implements BooleanSupplier {
   private @Nullable Failure failure;
   private long deadline;
   private int followed;
+  private boolean renewed;
   private boolean settled;
 
   /** Does what comes before the clock starts, such as fetching a token. */
@@ -111,7 +112,7 @@ final class Call implements BooleanSupplier {
     try {
       Reply reply = done.reply();
       span().count(STATUS_COUNTERS[reply.status()], 1);
-      session.keepCookies(reply, message.url());
+      List<String> refusals = session.keepCookies(reply, message);
       if (instruments.tracing()) {
         Response shown = new Response(reply, message.url(), 0);
         for (Lookup secret : request.secrets) {
@@ -120,8 +121,9 @@ final class Call implements BooleanSupplier {
               .ifPresent(value -> instruments.conceal(all -> all.accept("secret", value)));
         }
         instruments.trace(Trace.of(done.message()) + Trace.of(reply));
+        refusals.forEach(this::note);
       }
-      if (isRedirect(reply.status()) && follow(reply)) {
+      if (isRedirect(reply.status()) ? follow(reply) : reply.status() == 401 && renewToken()) {
         return false;
       }
       span().time("http.first_byte", done.firstByteAt() - span().start());
@@ -154,7 +156,7 @@ final class Call implements BooleanSupplier {
   private boolean follow(Reply reply) {
     int most = request.redirects < 0 ? options.redirects : request.redirects;
     String location = reply.fields().first("Location");
-    if (most == 0 || location == null) {
+    if (most == 0 || location == null || location.isBlank()) {
       return false;
     } else if (++followed > most) {
       throw new Failure(
@@ -162,14 +164,52 @@ final class Call implements BooleanSupplier {
     }
     Url to;
     try {
-      to = message.url().resolve(Fields.decode(location));
+      to = message.resolve(location);
     } catch (BadInput notUrl) {
       throw new Failure("bad redirect", "The Location header is not an HTTP URL");
     }
     session.prepare(to.origin(), route);
     message = message.redirected(reply.status(), to);
+    if (instruments.tracing()) {
+      note("Redirect %s: %s %s".formatted(followed, message.method(), to));
+    }
     submit();
     return true;
+  }
+
+  /** Sends the request again, once, if its token was refused and there is a new one. */
+  private boolean renewToken() {
+    OAuth2 oauth2 = options.oauth2;
+    String sent = message.fields().first("Authorization");
+    boolean wanted = request.accepted.test(401) && !request.accepted.test(200);
+    if (oauth2 == null || sent == null || !request.carriesToken() || wanted) {
+      return false;
+    } else if (renewed) {
+      oauth2.pauseRenewals(session.user);
+      return false;
+    }
+    boolean dropped = oauth2.drop(session.user, Fields.decode(sent));
+    List<Request> latest = session.latest;
+    String fresh = Objects.requireNonNull(request.message().fields().first("Authorization"));
+    session.latest = latest;
+    if (fresh.equals(sent)) {
+      if (dropped) {
+        oauth2.pauseRenewals(session.user);
+      }
+      return false;
+    }
+    renewed = true;
+    message = message.with(message.fields().without("Authorization").plus("Authorization", fresh));
+    span().count("http.retries", 1);
+    note("The OAuth2 token was refused, so the request goes again with a new one.");
+    submit();
+    return true;
+  }
+
+  private void note(String sentence) {
+    if (instruments.tracing()) {
+      instruments.trace(Trace.note(sentence));
+    }
   }
 
   /** Ends the step at the time when the reply was whole, whatever the checks take. */

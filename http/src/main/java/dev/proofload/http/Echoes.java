@@ -2,10 +2,12 @@ package dev.proofload.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.proofload.http.message.Body;
 import dev.proofload.http.message.Fields;
+import dev.proofload.http.message.MediaType;
 import dev.proofload.http.message.Message;
 import dev.proofload.http.message.Percent;
+import java.net.URLDecoder;
+import java.nio.charset.Charset;
 import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
@@ -19,9 +21,9 @@ record Echoes(BiConsumer<String, String> found) {
 
   void message(Message message) {
     login(message.url().login());
-    pairs(message.url().query(), "&");
+    pairs(message.url().query(), "&", UTF_8);
     headers(message.fields());
-    body(message.body());
+    body(message.text(SEARCHED), MediaType.of(message.fields()));
   }
 
   void login(String login) {
@@ -38,7 +40,7 @@ record Echoes(BiConsumer<String, String> found) {
     found.accept(name, value);
     found.accept(name, wire);
     if (name.equalsIgnoreCase("Cookie")) {
-      new Echoes((cookie, text) -> found.accept(name, text)).pairs(value, ";");
+      new Echoes((cookie, text) -> found.accept(name, text)).pairs(value, ";", UTF_8);
     } else if (name.equalsIgnoreCase("Authorization")) {
       String credentials = value.substring(value.indexOf(' ') + 1);
       found.accept(name, credentials);
@@ -48,10 +50,9 @@ record Echoes(BiConsumer<String, String> found) {
     }
   }
 
-  private void body(Body body) {
-    String text = new String(body.start(SEARCHED), UTF_8);
+  private void body(String text, MediaType type) {
     if (!text.stripLeading().startsWith("{") && !text.stripLeading().startsWith("[")) {
-      pairs(text, "&");
+      pairs(text, "&", Objects.requireNonNullElse(type.charset(), UTF_8));
       return;
     }
     try (JsonParser json = Lookup.JSON.createParser(text)) {
@@ -65,14 +66,13 @@ record Echoes(BiConsumer<String, String> found) {
     }
   }
 
-  private void pairs(String text, String separator) {
+  private void pairs(String text, String separator, Charset charset) {
     for (String pair : List.of(text.split(separator, -1))) {
       int equals = pair.indexOf('=');
       if (equals > 0) {
         String value = pair.substring(equals + 1);
         found.accept(pair.substring(0, equals), value);
-        found.accept(
-            pair.substring(0, equals), Percent.decode(Percent.url(value.replace('+', ' '))));
+        found.accept(pair.substring(0, equals), URLDecoder.decode(Percent.url(value), charset));
       }
     }
   }

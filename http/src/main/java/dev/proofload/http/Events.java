@@ -18,15 +18,22 @@ public final class Events implements AutoCloseable {
   public record Event(String name, String id, String data) {}
 
   private static final String TYPE = "text/event-stream";
-  private static final Fields ASK =
-      Fields.NONE.plus("Accept", TYPE).plus("Accept-Encoding", "identity");
+  private static final Fields UNCOMPRESSED = Fields.NONE.plus("Accept-Encoding", "identity");
 
   private final Receiver<Event> receiver;
 
   Events(Request request) {
     EventInbox<Event> inbox = new EventInbox<>(request.session.options().maxBody, Event::new);
     receiver = new Receiver<>(request, inbox, event -> event.name() + ": " + event.data());
-    new Call(request, inbox, ASK).requiring(Events::checkOpening).run();
+    Fields extra = hasAccept(request) ? UNCOMPRESSED : UNCOMPRESSED.plus("Accept", TYPE);
+    new Call(request, inbox, extra).requiring(Events::checkOpening).run();
+  }
+
+  /** A session's Accept that leaves events out is meant for its other requests. */
+  private static boolean hasAccept(Request request) {
+    return request.hasHeader("Accept")
+        || request.session.options().headers.all("Accept").stream()
+            .anyMatch(types -> types.toLowerCase(Locale.ROOT).contains(TYPE));
   }
 
   /** Waits for the next event, as a step. */

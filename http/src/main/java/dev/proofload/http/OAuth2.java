@@ -5,10 +5,12 @@ import dev.proofload.Load;
 import dev.proofload.User;
 import dev.proofload.http.message.Percent;
 import dev.proofload.http.message.Url;
+import dev.proofload.spi.Instruments;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 
 /** Where and how to get an OAuth2 token. Immutable. */
@@ -16,6 +18,7 @@ public final class OAuth2 {
   private static final Lookup TOKEN = Lookup.json("$.access_token");
   private static final Lookup SECONDS = Lookup.json("$.expires_in");
   private static final Duration LONGEST_MARGIN = Duration.ofMinutes(1);
+  private static final Duration RENEWAL_PAUSE = Duration.ofSeconds(5);
 
   private record Token(String header, Duration lifetime) {}
 
@@ -62,6 +65,22 @@ public final class OAuth2 {
     return user.shared(key, Token::lifetime, () -> fetch(http)).header();
   }
 
+  /** Forgets a token that got a 401, and returns true, unless it is gone or renewals are paused. */
+  boolean drop(User user, String authorization) {
+    Instruments instruments = Instruments.of(user);
+    return instruments.now() >= pausedUntil(user).get()
+        && instruments.dropShared(key, token -> ((Token) token).header().equals(authorization));
+  }
+
+  /** A new token did not help, so more 401s must not each cost the issuer a request. */
+  void pauseRenewals(User user) {
+    pausedUntil(user).set(Instruments.of(user).now() + RENEWAL_PAUSE.toNanos());
+  }
+
+  private AtomicLong pausedUntil(User user) {
+    return user.shared(key + " pause", () -> new AtomicLong(Long.MIN_VALUE));
+  }
+
   void forEachSecret(BiConsumer<String, String> nameAndValue) {
     nameAndValue.accept("client_secret", clientSecret);
     parameters.forEach(nameAndValue);
@@ -82,6 +101,7 @@ public final class OAuth2 {
               .find(SECONDS)
               .filter(seconds -> seconds.matches("\\d{1,8}(\\.\\d+)?"))
               .map(seconds -> Duration.ofMillis((long) (Double.parseDouble(seconds) * 1000)))
+              .filter(Duration::isPositive) // Some issuers write 0 for a token with no end.
               .map(OAuth2::untilRenewal)
               .orElse(Load.FOREVER);
       return new Token("Bearer " + response.get(TOKEN), lifetime);

@@ -251,6 +251,15 @@ public final class Request {
     return changed();
   }
 
+  boolean hasHeader(String name) {
+    return fields.first(name) != null;
+  }
+
+  /** Whether it last went out with the session's OAuth2 token. */
+  boolean carriesToken() {
+    return builtToken != null;
+  }
+
   /** Fails its step, for a value that must not be sent. */
   private Failure failUnsent(Failure why) {
     Failure failure = new Failure(why.kind(), String.valueOf(why.getMessage()));

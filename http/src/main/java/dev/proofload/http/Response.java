@@ -2,8 +2,14 @@ package dev.proofload.http;
 
 import dev.proofload.Failure;
 import dev.proofload.http.message.Fields;
+import dev.proofload.http.message.MediaType;
 import dev.proofload.http.message.Reply;
 import dev.proofload.http.message.Url;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -77,7 +83,7 @@ public final class Response {
     return bytes;
   }
 
-  /** The body in the charset that its Content-Type names, or else in UTF-8. */
+  /** The body in the charset that its Content-Type, HTML or XML names, or else in UTF-8. */
   public String text() {
     if (text == null) {
       text = new String(bytes(), reply.charset());
@@ -92,7 +98,7 @@ public final class Response {
 
   public <T> T json(Class<T> type) {
     try {
-      return Lookup.JSON.readValue(bytes(), type);
+      return isUtf8() ? Lookup.JSON.readValue(bytes(), type) : Lookup.JSON.readValue(text(), type);
     } catch (JacksonException e) {
       // Jackson's own message quotes the body, which may hold a token that nobody knows of yet.
       throw new Failure(
@@ -144,7 +150,7 @@ public final class Response {
   public JsonNode tree() {
     if (tree == null) {
       try {
-        tree = Lookup.JSON.readTree(bytes());
+        tree = isUtf8() ? Lookup.JSON.readTree(bytes()) : Lookup.JSON.readTree(text());
       } catch (JacksonException notJson) {
         tree = MissingNode.getInstance();
       }
@@ -154,9 +160,18 @@ public final class Response {
 
   Document page() {
     if (page == null) {
-      page = Jsoup.parse(text(), url());
+      Charset named = MediaType.of(reply.fields()).charset();
+      try (InputStream in = new ByteArrayInputStream(bytes())) {
+        page = Jsoup.parse(in, named == null ? null : named.name(), url());
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
     return page;
+  }
+
+  private boolean isUtf8() {
+    return MediaType.of(reply.fields()).isUtf8();
   }
 
   Failure unexpected() {

@@ -18,9 +18,11 @@ import dev.proofload.http.wire.Route;
 import dev.proofload.http.wire.Transport;
 import dev.proofload.spi.Instruments;
 import dev.proofload.spi.Secrets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The state behind an {@link Http}. There is one for each user, so it stays small. */
@@ -115,7 +117,8 @@ final class Session implements Secrets {
   }
 
   Message withCookies(Message message) {
-    String cookies = jar.isEmpty() ? "" : jar.header(message.url(), instruments.now());
+    String cookies =
+        jar.isEmpty() ? "" : jar.header(message.url(), message.fields(), instruments.now());
     if (cookies.isEmpty()) {
       return message;
     }
@@ -127,12 +130,23 @@ final class Session implements Secrets {
             .plus("Cookie", own == null ? cookies : own + "; " + cookies));
   }
 
-  void keepCookies(Reply reply, Url from) {
-    if (options.cookies) {
-      for (String line : reply.head().cookies()) {
-        jar.store(line, from, instruments.now());
+  /** Returns a sentence for each cookie that was refused. */
+  List<String> keepCookies(Reply reply, Message request) {
+    List<String> lines = reply.head().cookies();
+    if (lines.isEmpty()) {
+      return List.of();
+    } else if (!options.cookies) {
+      return List.of("Set-Cookie was ignored: cookies are turned off.");
+    }
+    List<String> refusals = new ArrayList<>(0);
+    Supplier<@Nullable String> date = () -> reply.fields().first("Date");
+    for (String line : lines) {
+      String refusal = jar.store(line, request.url(), request.fields(), date, instruments.now());
+      if (refusal != null) {
+        refusals.add(refusal);
       }
     }
+    return refusals;
   }
 
   void setCookie(String name, String value) {
@@ -142,10 +156,19 @@ final class Session implements Secrets {
     } else if (value.contains(";")) {
       throw new Failure("bad value", "The cookie %s cannot hold a semicolon".formatted(name));
     }
-    Fields.NONE
-        .plusText(name, value)
-        .forEach(
-            (same, wire) -> jar.store(name + "=" + wire + "; Path=/", base, instruments.now()));
+    String line = name + "=" + Fields.NONE.plusText(name, value).value(0) + "; Path=/";
+    // A browser holds a cookie with one of these prefixes only if it is Secure.
+    boolean secure = name.startsWith("__") && name.matches("(?i)__(Host|Secure)-.*");
+    String refusal =
+        jar.store(
+            secure ? line + "; Secure" : line,
+            base,
+            options.headers,
+            () -> null,
+            instruments.now());
+    if (refusal != null) {
+      throw new Failure("bad value", refusal);
+    }
   }
 
   @Override

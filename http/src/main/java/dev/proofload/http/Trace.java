@@ -17,7 +17,7 @@ final class Trace {
 
   static String of(Message request) {
     long length = request.body().length();
-    String body = new String(request.body().start(SHOWN + 1), UTF_8);
+    String body = request.text(SHOWN + 1);
     return "> %s %s\n".formatted(request.method(), request.url())
         + headers("> ", request.fields())
         + text("> ", body, length);
@@ -27,6 +27,11 @@ final class Trace {
     return "< %s %s\n".formatted(reply.head().protocol(), reply.status())
         + headers("< ", reply.fields())
         + text("< ", reply.excerpt(SHOWN + 1), reply.size());
+  }
+
+  /** What the client made of an exchange. */
+  static String note(String sentence) {
+    return "* " + sentence + "\n";
   }
 
   static String text(String mark, String text, long size) {

@@ -32,6 +32,19 @@ class RedirectsTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"301, PUT, PUT", "302, PATCH, PATCH", "302, DELETE, DELETE", "303, PUT, GET"})
+  void onlyA303TurnsOtherWritesIntoReads(int status, String first, String second) throws Exception {
+    try (Scripted server =
+        Scripted.answering(r -> r.contains("/old") ? reply(status, "Location: /new", "") : OK)) {
+      passing(server.url(), http -> http.request(first, "/old").json("[1]").send());
+
+      assertThat(server.requests.get(1))
+          .startsWith(second + " /new ")
+          .endsWith(second.equals("GET") ? "\r\n\r\n" : "[1]");
+    }
+  }
+
   @Test
   void aLoopFailsAtTheLimitAndARedirectCanBeTheResponse() throws Exception {
     try (Scripted server = Scripted.answering(request -> reply(302, "Location: /", ""))) {

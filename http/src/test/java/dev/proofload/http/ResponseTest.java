@@ -17,6 +17,7 @@ import dev.proofload.http.message.Url;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
@@ -101,6 +102,29 @@ class ResponseTest {
     assertThat(page.regex("<h1>(.*?)<")).isEqualTo("Café");
     assertThat(page.find(Lookup.json("$.id"))).isEmpty();
     assertThatThrownBy(() -> page.json(Order.class)).isInstanceOf(Failure.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ISO-8859-1", "UTF-16LE", "UTF-8"})
+  void jsonIsReadInItsCharset(Charset charset) {
+    Response item =
+        response(
+            "{\"sku\": \"é\"}".getBytes(charset),
+            "Content-Type",
+            "application/json;charset=" + charset);
+
+    assertThat(item.json("$.sku")).isEqualTo("é");
+    assertThat(item.json(Item.class)).isEqualTo(new Item("é"));
+  }
+
+  @Test
+  void aCompressedPageIsReadInTheCharsetOfItsMeta() throws IOException {
+    byte[] html = ("<meta charset=latin1><h1>Café</h1>" + "<br>".repeat(5000)).getBytes(ISO_8859_1);
+    Response page =
+        response(pack("gzip", html), "Content-Type", "text/html", "Content-Encoding", "gzip, none");
+
+    assertThat(page.css("h1")).isEqualTo("Café");
+    assertThat(page.text()).contains("Café");
   }
 
   @Test

@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -68,7 +67,9 @@ public record MediaType(String text) {
     }
     try {
       ByteBuffer bytes = charset.newEncoder().encode(CharBuffer.wrap(content));
-      return Arrays.copyOf(bytes.array(), bytes.limit());
+      byte[] encoded = new byte[bytes.remaining()];
+      bytes.get(encoded);
+      return encoded;
     } catch (CharacterCodingException e) {
       throw new Failure("bad value", "The body holds a character that is not in " + charset);
     }

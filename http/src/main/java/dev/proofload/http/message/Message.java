@@ -1,5 +1,8 @@
 package dev.proofload.http.message;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
 import java.util.Locale;
 import java.util.Set;
 
@@ -58,6 +61,12 @@ public final class Message {
     return body;
   }
 
+  /** The start of its body, read in the charset of its type. */
+  public String text(int most) {
+    Charset named = MediaType.of(fields).charset();
+    return new String(body.start(most), named == null ? UTF_8 : named);
+  }
+
   public Message with(Fields fields) {
     return new Message(method, url, fields, body);
   }
@@ -74,9 +83,32 @@ public final class Message {
   /** The request that a redirect asks for. */
   public Message redirected(int status, Url to) {
     Fields kept = to.origin().equals(url.origin()) ? fields : fields.only(Message::harmless);
-    return status >= 307 || method.equals("HEAD")
-        ? new Message(method, to, kept, body)
-        : new Message(
-            "GET", to, kept.without("Content-Type").without("Content-Encoding"), Body.NONE);
+    boolean becomesGet =
+        status == 303 ? !method.equals("HEAD") : status < 303 && method.equals("POST");
+    return becomesGet
+        ? new Message("GET", to, kept.only(name -> !describesBody(name)), Body.NONE)
+        : new Message(method, to, kept, body);
+  }
+
+  /**
+   * Where a Location header leads. A server builds it from the Host header, so a link to the site
+   * that this request names stays at this request's address.
+   */
+  public Url resolve(String location) {
+    Url to = url.resolve(Percent.location(location));
+    Origin there = to.origin();
+    String named = fields.first("Host");
+    boolean sameSite =
+        named != null
+            && there.tls() == url.origin().tls()
+            && (named.equalsIgnoreCase(there.authority())
+                || named.equalsIgnoreCase(there.address())
+                || (there.port() == url.origin().port()
+                    && there.host().equals(Site.of(url, fields).host())));
+    return sameSite ? new Url(url.origin(), to.login(), to.path(), to.query()) : to;
+  }
+
+  private static boolean describesBody(String header) {
+    return header.regionMatches(true, 0, "Content-", 0, "Content-".length());
   }
 }

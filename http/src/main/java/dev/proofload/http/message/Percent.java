@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
 import java.util.HexFormat;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Percent-encoding. */
 public final class Percent {
   private static final HexFormat HEX = HexFormat.of().withUpperCase().withPrefix("%");
+  private static final Pattern ORIGIN = Pattern.compile("(?:[a-zA-Z]++:)?//[^/?#]*+");
   private static final Pattern BEYOND_ASCII = Pattern.compile("(?:%[89A-F][0-9A-F])++");
 
   private Percent() {}
@@ -30,6 +32,22 @@ public final class Percent {
   /** Encodes only what no URL may hold, so that an encoded URL stays as it is. */
   public static String url(String text) {
     return encode(text, true);
+  }
+
+  /** A link from a header as text. Bytes beyond ASCII after its host keep their values. */
+  static String location(String wire) {
+    Matcher origin = ORIGIN.matcher(wire);
+    int start = origin.lookingAt() ? origin.end() : 0;
+    StringBuilder link = new StringBuilder(Fields.decode(wire.substring(0, start)));
+    for (int at = start; at < wire.length(); at++) {
+      char c = wire.charAt(at);
+      if (c < 128) {
+        link.append(c);
+      } else {
+        link.append('%').append(HEX.toHexDigits((byte) c));
+      }
+    }
+    return link.toString();
   }
 
   /** Decodes the output of {@link #url} or {@link #value}. A plus stays a plus. */

@@ -8,10 +8,10 @@ import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.proofload.Failure;
 import dev.proofload.text.Numbers;
 import io.netty.buffer.ByteBuf;
-import io.netty.handler.codec.http.HttpUtil;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +19,8 @@ import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
+import org.jsoup.Jsoup;
+import org.jsoup.parser.Parser;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +36,12 @@ public final class Reply {
 
   /** A declared length is believed up to this, and a longer body has to arrive to get its room. */
   private static final int MOST_AHEAD = 256 * 1024;
+
+  /** How far into a page jsoup looks for its charset. */
+  private static final int META_WITHIN = 5120;
+
+  /** Enough for a byte order mark or an XML declaration. */
+  private static final int PROLOG_WITHIN = 128;
 
   private static final byte[] EMPTY = {};
 
@@ -102,9 +110,22 @@ public final class Reply {
     return size;
   }
 
+  /** The one that the Content-Type names, or that HTML or XML names itself, or else UTF-8. */
   public Charset charset() {
-    String type = fields().first("Content-Type");
-    return type == null ? UTF_8 : HttpUtil.getCharset(type.replace("\"", ""), UTF_8);
+    MediaType type = MediaType.of(fields());
+    Charset named = type.charset();
+    String kind = type.essence();
+    boolean html = kind.equals("text/html");
+    if (UTF_8.equals(named) || !(html || kind.endsWith("/xml") || kind.endsWith("+xml"))) {
+      return named == null ? UTF_8 : named;
+    }
+    int start = html && named == null ? META_WITHIN : PROLOG_WITHIN;
+    Parser parser = html ? Parser.htmlParser() : Parser.xmlParser();
+    try (InputStream in = new ByteArrayInputStream(body(Math.min(start, limit), false))) {
+      return Jsoup.parse(in, named == null ? null : named.name(), "", parser).charset();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public byte[] body() {
@@ -159,7 +180,6 @@ public final class Reply {
   private static InputStream open(String coding, byte[] packed) throws IOException {
     InputStream in = new ByteArrayInputStream(packed);
     return switch (coding) {
-      case "", "identity" -> in;
       case "gzip", "x-gzip" -> new GZIPInputStream(in, 8192);
       // Servers disagree on whether "deflate" has zlib's header.
       case "deflate" ->
@@ -174,7 +194,8 @@ public final class Reply {
         Brotli4jLoader.ensureAvailability();
         yield new BrotliInputStream(in);
       }
-      default -> throw new IOException("only gzip, deflate, br and zstd can be read");
+      // As in browsers: servers write "none", "binary" and even "UTF-8" for a plain body.
+      default -> in;
     };
   }
 

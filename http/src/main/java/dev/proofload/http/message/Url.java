@@ -78,7 +78,8 @@ public record Url(Origin origin, String login, String path, String query) {
   /** Where a link from this URL leads, as in RFC 3986. */
   public Url resolve(String link) {
     if (isAbsolute(link) || link.startsWith("//")) {
-      return parse(link.startsWith("//") ? origin.scheme() + ":" + link : link);
+      Url url = parse(link.startsWith("//") ? origin.scheme() + ":" + link : link);
+      return new Url(url.origin, url.login, withoutDots(url.path), url.query);
     }
     String target = Percent.url(beforeFragment(link));
     if (target.isEmpty()) {
