@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proofload.importers.draft.Keep;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.node.ArrayNode;
 
@@ -93,6 +95,39 @@ class HarDialectsTest {
         .extracting(Server.Seen::body)
         .containsExactly(EVERY_BYTE, note, note);
     assertThat(plan.summary()).doesNotContain("lacks");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ISO-8859-1, ISO-8859-1, café, 1",
+    "ISO-8859-1, ISO-8859-1, café, 20000",
+    "Shift_JIS, Shift_JIS, 日本, 1",
+    "ISO-8859-1, UTF-8, 日本, 1",
+    "US-ASCII, UTF-8, café, 1"
+  })
+  void textKeepsItsBytesWhateverCharsetItDeclares(
+      String declared, Charset actual, String word, int times) throws IOException {
+    byte[] sent = word.repeat(times).getBytes(actual);
+    Archive har =
+        new Archive()
+            .send("PUT /text", "Content-Length: " + sent.length)
+            .body("text/plain; charset=" + declared, word.repeat(times));
+
+    Imported.har(har, folder).replay(server);
+
+    assertThat(server.seen.getFirst().body().getBytes(ISO_8859_1)).isEqualTo(sent);
+  }
+
+  @Test
+  void aPasswordIsFoundInAnyCharset() throws IOException {
+    Archive har =
+        new Archive()
+            .send("POST /in", "Content-Length: 30")
+            .body("text/xml; charset=ISO-8859-1", "<a>é<password>b</password></a>");
+
+    Imported.har(har, folder).replay(server, "PASSWORD=ü");
+
+    assertThat(server.seen.getFirst().body()).isEqualTo("<a>é<password>ü</password></a>");
   }
 
   @Test

@@ -1,12 +1,17 @@
 package dev.proofload.importers.draft;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.http.message.Fields;
+import dev.proofload.http.message.MediaType;
 import dev.proofload.http.message.Percent;
 import dev.proofload.importers.draft.Slot.Kind;
 import dev.proofload.importers.traffic.Exchange;
 import dev.proofload.importers.traffic.Payload;
+import dev.proofload.importers.traffic.Variables;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +31,8 @@ final class Body {
   private boolean form;
 
   Body(Payload sent, String contentType) {
-    payload = sent instanceof Payload.Binary binary ? parts(binary, contentType) : sent;
+    Payload whole = inCharset(sent, new MediaType(contentType));
+    payload = whole instanceof Payload.Binary binary ? parts(binary, contentType) : whole;
     if (payload instanceof Payload.Text(String text) && !text.isEmpty()) {
       split(text, contentType);
     } else if (payload instanceof Payload.Parts(var parts)) {
@@ -124,6 +130,28 @@ final class Body {
 
   private static boolean isField(Payload.Part part) {
     return part.filename().isEmpty() && part.content() instanceof Payload.Text;
+  }
+
+  /** A plan writes text in the declared charset, so its text is the bytes as that reads them. */
+  private static Payload inCharset(Payload sent, MediaType type) {
+    Charset charset = type.charset();
+    ByteBuffer bytes =
+        switch (sent) {
+          case Payload.Text(String text)
+              when !type.isUtf8() && !Variables.MARK.matcher(text).find() ->
+              ByteBuffer.wrap(text.getBytes(UTF_8));
+          case Payload.Binary binary when !type.isUtf8() -> binary.bytes();
+          default -> null;
+        };
+    if (bytes == null || charset == null || !charset.canEncode()) {
+      return sent;
+    }
+    String text = charset.decode(bytes.duplicate()).toString();
+    if (sent.equals(new Payload.Text(text))) {
+      return sent;
+    }
+    boolean inline = text.length() <= LONGEST_INLINE && charset.encode(text).equals(bytes);
+    return inline ? new Payload.Text(text) : new Payload.Binary(bytes);
   }
 
   /** Takes an upload apart, since the fields beside its file may be tokens. */

@@ -5,15 +5,19 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.BadInput;
+import dev.proofload.http.message.MediaType;
 import dev.proofload.importers.traffic.Exchange;
 import dev.proofload.importers.traffic.Payload;
 import java.net.URLEncoder;
+import java.nio.charset.Charset;
 import java.util.Base64;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -26,9 +30,7 @@ import tools.jackson.databind.JsonNode;
 record PostData(JsonNode request, String type, long length) {
   private static final Pattern ENCODED = Pattern.compile("(?:[\\w.~*+-]|%\\p{XDigit}{2})*+");
   private static final Pattern TEXT_TYPE = Pattern.compile("text/.*|.*(json|xml|script)");
-  private static final Pattern LATIN = Pattern.compile("(?i)charset=\"?(iso-8859-|windows-125)");
   private static final Pattern CONTROL = Pattern.compile("[\\x00-\\x08\\x80-\\x9f]");
-  private static final Pattern BOUNDARY = Pattern.compile("(?i)boundary=\"?([^\";]+)");
 
   Payload payload() {
     JsonNode data = request.path("postData");
@@ -64,15 +66,22 @@ record PostData(JsonNode request, String type, long length) {
   private Payload unmarked(String text) {
     // Firefox's bodySize counts characters, so it proves nothing about text that a person wrote.
     long sent = length < 0 && !CONTROL.matcher(text).find() && !isAscii(text) ? -1 : sent();
-    if (sent == text.length()) {
-      // Text in a charset that it declares stays text, so that its secrets are found.
-      boolean bytes = ISO_8859_1.newEncoder().canEncode(text) && !LATIN.matcher(type).find();
-      return bytes ? Payload.of(text.getBytes(ISO_8859_1)) : new Payload.Text(text);
+    Optional<byte[]> decoded = base64(text).filter(bytes -> bytes.length == sent);
+    if (decoded.isPresent()) {
+      return Payload.of(decoded.get());
     }
-    return base64(text)
-        .filter(bytes -> bytes.length == sent)
-        .map(Payload::of)
+    // Without a length, the declared charset is the best guess.
+    return Stream.of(new MediaType(type).charset(), ISO_8859_1)
+        .filter(charset -> charset != null && charset.canEncode())
+        .filter(charset -> charset.newEncoder().canEncode(text))
+        .filter(charset -> sent < 0 ? declares(charset) : text.getBytes(charset).length == sent)
+        .findFirst()
+        .map(charset -> Payload.of(text.getBytes(charset)))
         .orElse(new Payload.Text(text));
+  }
+
+  private boolean declares(Charset charset) {
+    return charset.equals(new MediaType(type).charset());
   }
 
   private long sent() {
@@ -117,7 +126,7 @@ record PostData(JsonNode request, String type, long length) {
 
   /** The length of the form as a browser sends it. */
   private long framedSize(Payload.Parts form) {
-    String mark = "--" + BOUNDARY.matcher(type).results().map(m -> m.group(1)).findAny().orElse("");
+    String mark = "--" + Objects.toString(new MediaType(type).parameter("boundary"), "");
     long size = (long) mark.length() + "--\r\n".length();
     for (Payload.Part part : form.parts()) {
       String frame =
