@@ -26,13 +26,12 @@ class CookiesTest {
 
   @Test
   void aHostHeaderNamesTheSiteOfCookiesAndRedirects() throws Exception {
-    String login =
-        "Set-Cookie: a=1; Domain=shop.localhost; Secure\r\nSet-Cookie: b=2\r\n"
-            + "Location: http://www.shop.localhost:%d/home";
+    String cookies = "Set-Cookie: a=1; Domain=shop.localhost; Secure\r\nSet-Cookie: b=2\r\n";
     try (Scripted server =
         new Scripted(
             peer -> {
-              peer.answer(reply(302, login.formatted(peer.socket.getLocalPort()), ""));
+              String home = "http://www.shop.localhost:" + peer.socket.getLocalPort() + "/home";
+              peer.answer(reply(302, cookies + "Location: " + home, ""));
               while (true) {
                 peer.answer(OK);
               }
