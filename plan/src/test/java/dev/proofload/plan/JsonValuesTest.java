@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proofload.BadInput;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -81,6 +82,27 @@ class JsonValuesTest extends PlanFixture {
         """)
         .assertPassed();
     assertThat(server.targets()).endsWith("/2/t-two");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, true", "1, false"})
+  void conditionsAndStreamsBindValuesToo(int id, boolean passes) {
+    String body = "[{\"id\": 1, \"n\": \"one\"}, {\"id\": 2, \"n\": \"two\"}]";
+    server.on("/a", body);
+    server.on(
+        "/feed",
+        it ->
+            new Echo.Answer(
+                200, Map.of("Content-Type", "text/event-stream"), "data: " + body + "\n\n"));
+    String plan =
+        """
+        steps:
+          - set: {id: ID}
+          - {events: /feed, messages: [{receive: one, save: {n: "$[?@.id == ${id}].n"}}]}
+          - {get: /a, expect: {"$[?@.n == ${n}].id": 2}}
+        """;
+    assertThat(once(plan.replace("ID", "" + id)).passed()).isEqualTo(passes);
+    assertThat(server.targets()).containsExactly("/feed", "/a");
   }
 
   @Test

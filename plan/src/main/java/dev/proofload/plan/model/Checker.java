@@ -77,7 +77,6 @@ public final class Checker {
     List<Entry> entries = new ArrayList<>();
     for (Entry entry : mapping(node, fields.title() + " keys: " + list(fields.names())).entries()) {
       if (fields.paths() && entry.name().startsWith("$")) {
-        refusePlaceholder(entry);
         hideByName(entry);
         entries.add(new Entry(entry.key(), check(entry.value(), Shape.DATA)));
       } else {

@@ -209,27 +209,20 @@ final class Replies {
 
   static Lookup lookup(Node source, Steps steps) {
     Lookup lookup = undecoded(source, steps);
-    return isDecoded(source) && steps.fixed().flag(source.get("decode"))
+    return source.has("decode") && steps.fixed().flag(source.get("decode"))
         ? lookup.decoded()
         : lookup;
   }
 
-  private static boolean isDecoded(Node source) {
-    source.atMostOneOf("json", "decode");
-    return source.has("decode");
-  }
-
   private static Lookup undecoded(Node source, Steps steps) {
-    source.atMostOneOf("json", "css", "regex");
-    source.atMostOneOf("json", "css", "header");
+    source.atMostOneOf("css", "regex");
+    source.atMostOneOf("css", "header");
     if (source.has("header") && source.has("regex")) {
       return compile(source.get("header"), Lookup::header, steps)
           .then(compile(source.get("regex"), Lookup::regex, steps));
     } else if (source.has("css") || source.has("attr")) {
       String attribute = source.find("attr").map(steps.fixed()::text).orElse("");
       return compile(source.get("css"), selector -> Lookup.css(selector, attribute), steps);
-    } else if (isJson(source)) {
-      return compile(source.find("json").orElse(source), Lookup::json, steps);
     }
     return source.has("header")
         ? compile(source.get("header"), Lookup::header, steps)
@@ -238,10 +231,6 @@ final class Replies {
 
   private static Lookup compile(Node node, Function<String, Lookup> kind, Steps steps) {
     return node.place().blame(() -> kind.apply(steps.fixed().text(node)));
-  }
-
-  static <R> Picker<R> json(Lookup path, Function<R, JsonNode> tree) {
-    return new Picker<>(path.toString(), reply -> path.first(tree.apply(reply)).map(Value::from));
   }
 
   private static Picker<Response> text(Lookup lookup) {

@@ -195,9 +195,11 @@ final class StreamSteps {
   }
 
   private static Picker<Message> picker(Node source, Steps steps) {
+    if (Replies.isJson(source)) {
+      return Replies.json(source, steps, Message::tree);
+    }
     Lookup lookup = Replies.lookup(source, steps);
-    return Replies.isJson(source)
-        ? Replies.json(lookup, Message::tree)
-        : new Picker<>(lookup.toString(), message -> lookup.first(message.text()).map(Value::from));
+    return new Picker<>(
+        lookup.toString(), message -> lookup.first(message.text()).map(Value::from));
   }
 }
