@@ -124,13 +124,13 @@ class HarTest {
             .reply(302, "", "", "Location: home")
             .send("GET /home", "Accept: text/html")
             .send("GET /out")
-            .reply(302, "", "", "Location: https://pay.example.net/")
-            .send("GET https://pay.example.net/")
+            .reply(302, "", "", "Location: " + server.url() + "/elsewhere")
+            .send("GET " + server.url() + "/elsewhere")
             .send("GET /gone")
             .reply(404, "", "");
     server
         .on("POST /in", 302, "", "Location: home")
-        .on("GET /out", 302, "", "Location: /elsewhere")
+        .on("GET /out", 302, "", "Location: " + server.url() + "/elsewhere")
         .on("GET /gone", 404, "");
 
     Imported.har(har, folder).replay(server);

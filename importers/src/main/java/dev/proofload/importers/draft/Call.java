@@ -62,6 +62,9 @@ final class Call {
 
   boolean wasConditional;
 
+  /** Whether the plan expects the 4xx that this step ended with. */
+  boolean expectsError;
+
   /**
    * Takes a request apart.
    *
@@ -116,6 +119,30 @@ final class Call {
       last = last.next;
     }
     return last;
+  }
+
+  /**
+   * Has the plan see this call's own reply. A step follows all of its redirects or none, so each
+   * call that led here becomes a step too.
+   */
+  void stopHere() {
+    if (next != null) {
+      next.previous = null;
+      next = null;
+    }
+    if (previous != null && redirect().isPresent()) {
+      previous.stopHere();
+    }
+  }
+
+  /** Whether a POST's JSON was not recorded. A browser drops it when a script leaves the page. */
+  boolean lacksReply() {
+    Exchange.Reply reply = exchange.reply();
+    return method().equals("POST")
+        && (reply.status() == 200 || reply.status() == 201)
+        && reply.type().endsWith("json")
+        && !reply.header("Content-Length").equals("0")
+        && reply.text().get().isEmpty();
   }
 
   /** Where its reply sends the client. */

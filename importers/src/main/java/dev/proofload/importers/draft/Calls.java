@@ -42,6 +42,7 @@ final class Calls {
           exchange.reply().status() >= 307 || call.method().equals("HEAD") ? call.method() : "GET";
       call.redirect().ifPresent(to -> awaited.put(method + " " + to, new Awaited(call, hops)));
     }
+    calls.stream().filter(call -> call.next == null).forEach(Call::stopHere);
     return calls;
   }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Finds the values that requests took from earlier replies, and has the plan save and reuse them.
@@ -29,21 +30,24 @@ final class Correlation {
 
   Correlation(List<Call> calls, Names names) {
     this.names = names;
+    List<Call> traced = calls.stream().filter(call -> !Selection.isAsset(call.exchange)).toList();
     Set<String> wanted =
-        calls.stream()
-            .filter(call -> !Selection.isAsset(call.exchange))
+        traced.stream()
             .flatMap(Call::slots)
             .flatMap(Slot::all)
+            .flatMap(slot -> Stream.concat(Stream.of(slot), Links.parts(slot.value).stream()))
             .filter(slot -> slot.kind != Kind.BETWEEN && !slot.value.isBlank())
             .map(slot -> slot.value)
             .collect(Collectors.toSet());
-    for (Call call : calls) {
-      if (!Selection.isAsset(call.exchange)) {
-        trace(call);
-        Offers reply = new Offers(call, wanted);
-        passwords.addAll(reply.passwords);
-        reply.found.forEach(this::remember);
+    for (int i = 0; i < traced.size(); i++) {
+      Call call = traced.get(i);
+      trace(call);
+      Offers reply = new Offers(call, wanted);
+      if (i + 1 < traced.size() && call.lacksReply()) {
+        reply.assumeLinkTo(traced.get(i + 1));
       }
+      passwords.addAll(reply.passwords);
+      reply.found.forEach(this::remember);
     }
     // Backwards, since a redirect that has to be looked at makes a step of the request after it.
     for (Call call : calls.reversed()) {
@@ -100,7 +104,13 @@ final class Correlation {
                 .orElse(null);
     if (slot.offer == null) {
       own.add(key);
-      slot.inner.forEach(inner -> trace(call, inner, noun, own));
+      List<Slot> link = Links.parts(slot.value);
+      link.forEach(part -> trace(call, part, noun, new ArrayList<>()));
+      if (link.stream().anyMatch(part -> part.offer != null)) {
+        slot.inner = link;
+      } else {
+        slot.inner.forEach(inner -> trace(call, inner, noun, own));
+      }
     }
   }
 
@@ -122,15 +132,7 @@ final class Correlation {
 
   private void remember(Offer offer) {
     List<Offer> same = offers.computeIfAbsent(offer.value(), value -> new ArrayList<>());
-    boolean echo =
-        !same.isEmpty()
-            && offer.from().first().path.stream()
-                .anyMatch(
-                    slot ->
-                        slot.offer != null
-                            && slot.value.equals(offer.value())
-                            && slot.offer.subject().equals(offer.subject()));
-    if (!echo) {
+    if (!isEcho(offer, same)) {
       same.add(offer);
     }
     if (same.size() > MOST_OFFERS) {
@@ -138,19 +140,34 @@ final class Correlation {
     }
   }
 
+  /** Whether a reply only repeats an id that its request named, in its path or in a link. */
+  private static boolean isEcho(Offer offer, List<Offer> earlier) {
+    Call step = offer.from().first();
+    boolean inPath =
+        step.path.stream()
+            .anyMatch(
+                slot ->
+                    slot.offer != null
+                        && slot.value.equals(offer.value())
+                        && slot.offer.subject().equals(offer.subject()));
+    boolean inLink =
+        earlier.stream().anyMatch(known -> known.subject().equals(offer.subject()))
+            && step.essential()
+                .filter(slot -> slot.offer != null)
+                .flatMap(slot -> Links.parts(slot.value).stream())
+                .anyMatch(
+                    part ->
+                        part.value.equals(offer.value())
+                            && Words.subject(part.name, "").equals(offer.subject()));
+    return !earlier.isEmpty() && (inPath || inLink);
+  }
+
   /** Makes sure that the plan gets to see the replies that a slot's values came from. */
   private static void reach(Slot slot) {
     if (slot.offer != null) {
-      stopAt(slot.offer.from());
+      slot.offer.from().stopHere();
     }
     slot.inner.forEach(Correlation::reach);
-  }
-
-  private static void stopAt(Call call) {
-    if (call.next != null) {
-      call.next.previous = null;
-      call.next = null;
-    }
   }
 
   private void fill(Slot slot, boolean maySave) {

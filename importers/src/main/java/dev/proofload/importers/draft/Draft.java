@@ -13,14 +13,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** The plan that a recording makes, whatever its source. */
 public final class Draft {
   private static final List<String> BUILT_IN =
-      List.of("base", "env", "random", "cookie", "uuid", "unique");
+      List.of("base", "env", "random", "cookie", "uuid", "unique", "redirected_to");
 
   private final Recording recording;
   private final int requests;
+  private final int followed;
   private final Selection selection;
   private final Map<Origin, String> settings = new LinkedHashMap<>();
   private final Map<String, Object> options;
@@ -39,15 +41,19 @@ public final class Draft {
         one ->
             settings.computeIfAbsent(
                 one.request().url().origin(), origin -> names.fresh(label(origin))));
-    List<Call> calls = Calls.of(selection.kept, recording.observed(), settings);
+    List<Call> calls =
+        Calls.of(
+            Refusals.withoutRetried(selection.kept, recording), recording.observed(), settings);
     Correlation correlation = new Correlation(calls, names);
     saved = correlation.saved();
     steps = calls.stream().filter(call -> call.previous == null).toList();
+    followed = calls.size() - steps.size();
     variables = new Secrets(steps, correlation.passwords).variables;
     options = new LinkedHashMap<>(recording.options());
     if (selection.kept.stream().anyMatch(one -> !one.reply().header("Set-Cookie").isEmpty())) {
       options.put("new_cookies_per_iteration", true);
     }
+    Refusals.judge(steps, recording);
     noteDifferences();
   }
 
@@ -81,7 +87,6 @@ public final class Draft {
 
   private List<String> summary() {
     List<String> lines = new ArrayList<>();
-    int followed = selection.kept.size() - steps.size();
     lines.add(
         "%s from %s in %s%s."
             .formatted(
@@ -122,6 +127,16 @@ public final class Draft {
     if (steps.stream().anyMatch(step -> step.wasConditional)) {
       recording.note(
           "If-None-Match and If-Modified-Since are left out, so the server sends whole replies, not 304.");
+    }
+    List<String> unseen =
+        IntStream.range(0, steps.size() - 1)
+            .filter(i -> steps.get(i).lacksReply())
+            .mapToObj(i -> "request " + (i + 1))
+            .toList();
+    if (!unseen.isEmpty()) {
+      recording.note(
+          "The recording lacks the reply to %s, so later steps may send its ids as they were recorded. Check them."
+              .formatted(Text.list(unseen)));
     }
     long failed =
         steps.stream().filter(step -> step.last().exchange.reply().status() >= 500).count();

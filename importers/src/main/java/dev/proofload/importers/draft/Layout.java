@@ -114,20 +114,13 @@ final class Layout {
     Map<String, Object> body = call.body.written(files);
     putUnlessEmpty(step, "headers", headers(call, body));
     step.putAll(body);
-    ending(call, step);
-    putUnlessEmpty(step, "save", call.saves);
-    return step;
-  }
-
-  /** A redirect that leaves the plan's servers, or holds a value to save, is the step's reply. */
-  private static void ending(Call call, Map<String, Object> step) {
-    Call last = call.last();
-    int status = last.exchange.reply().status();
-    if (last.redirect().isPresent()) {
+    // A redirect that leaves the plan's servers, or holds a value to save, is the step's reply.
+    if (call.last().redirect().isPresent()) {
       step.put("redirects", 0);
-    } else if (status >= 400 && status < 500) {
-      step.put("expect", Map.of("status", status));
     }
+    putUnlessEmpty(step, "expect", Ending.expect(call));
+    putUnlessEmpty(step, "save", Ending.save(call, settings.keySet()));
+    return step;
   }
 
   private Map<String, Object> headers(Call call, Map<String, Object> body) {

@@ -27,7 +27,8 @@ record Offer(Call from, Place place, String name, String subject, String value, 
         || isAuthorizationCode()
         || Words.isCounter(name)
         || Words.isSecret(name)
-        || Words.isRandom(value);
+        || Words.isRandom(value)
+        || isLink();
   }
 
   /**
@@ -39,6 +40,7 @@ record Offer(Call from, Place place, String name, String subject, String value, 
   boolean explains(Slot slot, String about) {
     boolean sameName = Words.snake(name).equals(Words.snake(slot.name));
     if (Words.isRandom(value)
+        || isLink()
         || (value.length() >= 4 && Words.isSecret(name) && Words.isSecret(slot.name))) {
       return true;
     } else if (Words.isCounter(name)) {
@@ -54,6 +56,15 @@ record Offer(Call from, Place place, String name, String subject, String value, 
             && subject.equals(about)
             && !subject.equals("page"))
         || (Words.isId(name) && unusual && (slot.kind == Kind.PATH || Words.isId(slot.name)));
+  }
+
+  /** Whether it is a link that may differ next time: one with an id, or to what was just made. */
+  private boolean isLink() {
+    return Links.hasId(value)
+        || (place == Place.STRING
+            && !from.first().method().equals("GET")
+            && Links.parts(value).stream()
+                .anyMatch(part -> part.kind == Kind.PATH && !part.value.isEmpty()));
   }
 
   boolean isNumber() {

@@ -4,10 +4,13 @@ import dev.proofload.importers.draft.Offer.Place;
 import dev.proofload.store.Json;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
@@ -78,7 +81,7 @@ final class Offers {
       return false;
     }
     int before = found.size();
-    List<String> compound = new ArrayList<>();
+    Map<String, String> keysOfLinks = new LinkedHashMap<>();
     try (JsonParser json = Json.MAPPER.createParser(text)) {
       for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
         if (token == JsonToken.VALUE_STRING || token.isNumeric()) {
@@ -87,7 +90,7 @@ final class Offers {
             jsonValue(json.streamReadContext(), value, token.isNumeric());
           }
           if (value.length() < 2000 && value.startsWith("/") != value.startsWith("http")) {
-            compound.add(value);
+            keysOfLinks.putIfAbsent(value, Objects.requireNonNullElse(json.currentName(), ""));
           }
         }
       }
@@ -95,7 +98,7 @@ final class Offers {
       found.subList(before, found.size()).clear();
       return false;
     }
-    compound.forEach(link -> patterns.link(link, text, "", !call.first().method().equals("GET")));
+    keysOfLinks.forEach((link, key) -> patterns.jsonLink(link, key, text, isWrite()));
     return true;
   }
 
@@ -123,7 +126,7 @@ final class Offers {
             .findFirst()
             .orElse(noun);
     // Under /items a list of items is a wrapper, but in a cart it is not.
-    if (keys.size() > 1 && keys.get(1).equals("items") && !call.first().method().equals("GET")) {
+    if (keys.size() > 1 && keys.get(1).equals("items") && isWrite()) {
       owner = "items";
     }
     Place place =
@@ -155,9 +158,37 @@ final class Offers {
     }
     page.select("form[action]").forEach(form -> patterns.link(form.attr("action"), html, "", true));
     // A short id in a link is most likely a menu's, unless the page answers something just made.
-    page.select("a[href]")
-        .forEach(
-            a -> patterns.link(a.attr("href"), html, "", !call.first().method().equals("GET")));
+    page.select("a[href]").forEach(a -> patterns.link(a.attr("href"), html, "", isWrite()));
+  }
+
+  /**
+   * Takes a reply that was not recorded to have linked to the record that the next request names.
+   * If it does not, the step fails, which is better than every user changing the recorded one.
+   */
+  void assumeLinkTo(Call following) {
+    String pattern = Slot.literal(Patterns.quoted(noun) + "\\\\?/([\\w-]+)");
+    following
+        .essential()
+        .flatMap(slot -> Stream.concat(Stream.of(slot), Links.parts(slot.value).stream()))
+        .filter(slot -> slot.kind == Slot.Kind.PATH && slot.name.equals(noun) && !noun.isEmpty())
+        .map(slot -> slot.value)
+        .filter(id -> Links.mayBeId(id) && !has(id))
+        .filter(id -> call.path.stream().noneMatch(sent -> sent.value.equals(id)))
+        .findFirst()
+        .ifPresent(id -> offer(Place.LINK, "id", noun, id, Map.of("regex", pattern)));
+  }
+
+  private boolean isWrite() {
+    return !call.first().method().equals("GET");
+  }
+
+  /** Whether a link names a new member of what was posted to, as /posts/hello does for /posts. */
+  boolean isNewMember(String collection, String segment) {
+    return call.method().equals("POST")
+        && collection.equals(noun)
+        && noun.endsWith("s")
+        && !Words.noun(segment).isEmpty()
+        && !List.of(call.url().path().split("/", -1)).contains(segment);
   }
 
   boolean mayCheck() {

@@ -5,6 +5,7 @@ import dev.proofload.importers.draft.Slot.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -14,7 +15,6 @@ import java.util.regex.Pattern;
 final class Patterns {
   private static final Pattern LINK =
       Pattern.compile("(?:\\w+://[^/?#]*)?([^?#]*)(?:\\?([^#]*))?.*", Pattern.DOTALL);
-  private static final Pattern NUMBERED = Pattern.compile("(?!v\\d$).*\\d.*");
   private static final String IN_A_LINK = "([^/?&#;\"'<>\\s]+)";
   private static final int CONTEXT = 60;
 
@@ -34,6 +34,30 @@ final class Patterns {
 
   /** The segments and parameters of a link that stands in a text, which may be a header's. */
   void link(String link, String text, String header, boolean alsoShort) {
+    link(link, text, header, alsoShort, pattern -> pattern);
+  }
+
+  /** The same for a JSON string, which may have escapes, and follow other links of its kind. */
+  void jsonLink(String link, String key, String json, boolean alsoShort) {
+    String afterKey = key.isEmpty() ? "" : "\"" + quoted(key) + "\"\\s*:\\s*\"[^\"]*?";
+    link(
+        link,
+        json,
+        "",
+        alsoShort,
+        pattern -> afterKey + (json.contains(link) ? pattern : escaped(pattern)));
+  }
+
+  /** Lets a pattern match where a slash or an ampersand is written as a JSON escape. */
+  private static String escaped(String pattern) {
+    return pattern
+        .replaceAll("(?<!\\[\\^)/", Matcher.quoteReplacement("\\\\?/"))
+        .replace("[?&;]", "(?:[?&]|u0026)")
+        .replace("([^", "([^\\\\");
+  }
+
+  private void link(
+      String link, String text, String header, boolean alsoShort, UnaryOperator<String> placed) {
     Matcher parts = LINK.matcher(link);
     if (!parts.matches()) {
       return;
@@ -41,14 +65,16 @@ final class Patterns {
     String[] segments = parts.group(1).split("/", -1);
     for (int i = 1; i < segments.length; i++) {
       String value = Slots.decodeSegment(segments[i]);
+      boolean slug = i == segments.length - 1 && offers.isNewMember(segments[i - 1], segments[i]);
       if (wanted.contains(value)
-          && (Words.isRandom(value) || (alsoShort && NUMBERED.matcher(value).matches()))) {
+          && (Words.isRandom(value) || (alsoShort && (slug || Links.mayBeId(value))))) {
         String after =
             i + 1 < segments.length && segments[i + 1].matches("[A-Za-z_-]+")
                 ? "/" + segments[i + 1]
                 : "";
         String before = (i > 1 ? "/" : "") + quoted(segments[i - 1]) + "/";
-        String pattern = before + (value.matches("\\d+") ? "(\\d+)" : IN_A_LINK) + after;
+        String pattern =
+            placed.apply(before + (value.matches("\\d+") ? "(\\d+)" : IN_A_LINK) + after);
         matched(Place.LINK, "id", segments[i - 1], value, segments[i], pattern, text, header);
       }
     }
@@ -56,7 +82,7 @@ final class Patterns {
       String[] halves = pair.split("=", 2);
       String value = Slots.decode(halves[halves.length - 1]);
       if (halves.length == 2 && wanted.contains(value) && (alsoShort || Words.isRandom(value))) {
-        String pattern = "[?&;]" + quoted(halves[0]) + "=([^&#\"'<>\\s]+)";
+        String pattern = placed.apply("[?&;]" + quoted(halves[0]) + "=([^&#\"'<>\\s]+)");
         matched(
             Place.LINK,
             halves[0],
@@ -141,7 +167,7 @@ final class Patterns {
     }
   }
 
-  private static String quoted(String text) {
+  static String quoted(String text) {
     return text.replaceAll("[\\\\.^$|?*+()\\[\\]{}]", "\\\\$0");
   }
 }
