@@ -11,7 +11,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,7 +31,7 @@ class GiteaJourneyTest {
 
   @BeforeAll
   @Timeout(300)
-  static void record(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder) throws Exception {
+  static void record(@TempDir Path folder) throws Exception {
     gitea = new Gitea();
     journey = RecordedJourney.of(gitea.url(), folder, GiteaJourneyTest::visit);
     assertThat(issues()).containsExactly(WHOLE_JOURNEY);

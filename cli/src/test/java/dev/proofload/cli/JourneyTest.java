@@ -10,7 +10,6 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,7 +21,7 @@ class JourneyTest {
 
   @BeforeAll
   @Timeout(300)
-  static void record(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder) throws Exception {
+  static void record(@TempDir Path folder) throws Exception {
     site = new Notebook();
     journey = RecordedJourney.of(site.url(), folder, JourneyTest::visit);
     assertThat(site.takeChanges()).containsExactly(changesTo("1"));
