@@ -29,29 +29,6 @@ final class Notebook implements AutoCloseable {
       <button>Log in</button></form>
       """;
 
-  /** A script makes the note, and then posts the link that it got back in a form. */
-  private static final String HOME =
-      """
-      <input id=text><button id=create>Create</button>
-      <form method=post action=/go hidden><input name=to><button id=go>Open</button></form>
-      <script>
-        create.onclick = async () => {
-          const body = new URLSearchParams({csrf: "%s", text: text.value});
-          const reply = await (await fetch("/notes", {method: "POST", body})).json();
-          document.forms[0].to.value = reply.redirect;
-          document.forms[0].hidden = false;
-        };
-      </script>
-      """;
-
-  private static final String NOTE =
-      """
-      <form method=post action=%1$s/edit><input type=hidden name=csrf value=%2$s>
-      <input type=hidden name=back value=%1$s><input name=text><button id=save>Save</button></form>
-      <form method=post action=/delete><input type=hidden name=csrf value=%2$s>
-      <input type=hidden name=note_id value=%3$s><button id=delete>Delete</button></form>
-      """;
-
   private final HttpServer server;
   private final Map<String, String> tokensBySession = new HashMap<>();
   private final Map<String, List<String>> changesBySession = new LinkedHashMap<>();
@@ -102,12 +79,12 @@ final class Notebook implements AutoCloseable {
     } else if (token == null) {
       redirect(exchange, "/login");
     } else if (path.equals("/home")) {
-      send(exchange, 200, "text/html", HOME.formatted(token));
+      send(exchange, 200, "text/html", home(token));
       tokensBySession.keySet().removeIf(any -> forgetsSessions && any.equals(session));
     } else if (path.equals("/go")) {
       redirect(exchange, form.getOrDefault("to", "/home"));
     } else if (path.matches("/notes/\\d+")) {
-      send(exchange, 200, "text/html", NOTE.formatted(path, token, id));
+      send(exchange, 200, "text/html", note(path, token, id));
     } else if (!token.equals(form.get("csrf"))) {
       send(exchange, 403, "text/plain", "Forbidden");
     } else if (path.equals("/notes")) {
@@ -135,6 +112,33 @@ final class Notebook implements AutoCloseable {
 
   private void log(String session, String change) {
     changesBySession.computeIfAbsent(session, first -> new ArrayList<>()).add(change);
+  }
+
+  /** A script makes the note, and then posts the link that it got back in a form. */
+  private static String home(String token) {
+    return """
+      <input id=text><button id=create>Create</button>
+      <form method=post action=/go hidden><input name=to><button id=go>Open</button></form>
+      <script>
+        create.onclick = async () => {
+          const body = new URLSearchParams({csrf: "%s", text: text.value});
+          const reply = await (await fetch("/notes", {method: "POST", body})).json();
+          document.forms[0].to.value = reply.redirect;
+          document.forms[0].hidden = false;
+        };
+      </script>
+      """
+        .formatted(token);
+  }
+
+  private static String note(String path, String token, String id) {
+    return """
+      <form method=post action=%1$s/edit><input type=hidden name=csrf value=%2$s>
+      <input type=hidden name=back value=%1$s><input name=text><button id=save>Save</button></form>
+      <form method=post action=/delete><input type=hidden name=csrf value=%2$s>
+      <input type=hidden name=note_id value=%3$s><button id=delete>Delete</button></form>
+      """
+        .formatted(path, token, id);
   }
 
   private static Map<String, String> form(HttpExchange exchange) throws IOException {
