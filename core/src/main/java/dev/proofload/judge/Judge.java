@@ -297,6 +297,7 @@ final class Judge {
   private String held(List<Finding> rules) {
     Window window = totals.window("");
     Outcomes total = window.total();
+    long failedIterations = window.iterations().failed();
     return "%s over %s, with p99 at %s and %s."
         .formatted(
             rules.size() == 1
@@ -304,6 +305,10 @@ final class Judge {
                 : rules.size() == 2 ? "Both rules held" : "All " + rules.size() + " rules held",
             Numbers.count(total.count(), "step"),
             Numbers.millis(total.latency().percentiles(99)[0] / 1e6),
-            total.failed() == 0 ? "none failed" : Numbers.count(total.failed()) + " failed");
+            total.failed() > 0
+                ? Numbers.count(total.failed()) + " failed"
+                : failedIterations > 0
+                    ? Numbers.count(failedIterations, "failed iteration")
+                    : "none failed");
   }
 }

@@ -1,9 +1,7 @@
 package dev.proofload.http.message;
 
-import io.netty.handler.codec.DateFormatter;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Date;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -78,7 +76,6 @@ record SetCookie(
   }
 
   private static @Nullable Instant instant(@Nullable String text) {
-    Date date = text == null ? null : DateFormatter.parseHttpDate(text);
-    return date == null ? null : date.toInstant();
+    return text == null ? null : HttpDates.parse(text).orElse(null);
   }
 }

@@ -1,14 +1,13 @@
 package dev.proofload.importers.traffic;
 
 import dev.proofload.http.message.Fields;
+import dev.proofload.http.message.HttpDates;
 import dev.proofload.http.message.Url;
-import io.netty.handler.codec.DateFormatter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -49,21 +48,17 @@ public record Exchange(Instant started, Instant ended, Request request, Reply re
    * was recorded. A jar would otherwise judge it by today's date.
    */
   public List<String> cookiesSet() {
-    Instant then = httpDate(reply.header("Date")).orElse(ended);
+    Instant then = HttpDates.parse(reply.header("Date")).orElse(ended);
     return reply.headers().all("Set-Cookie").stream().map(line -> withMaxAge(line, then)).toList();
   }
 
   private static String withMaxAge(String line, Instant then) {
     Matcher expires = EXPIRES.matcher(line);
     return expires.find() && !MAX_AGE.matcher(line).find()
-        ? httpDate(expires.group(1))
+        ? HttpDates.parse(expires.group(1))
             .map(end -> line + "; Max-Age=" + Math.max(0, Duration.between(then, end).toSeconds()))
             .orElse(line)
         : line;
-  }
-
-  private static Optional<Instant> httpDate(String text) {
-    return Optional.ofNullable(DateFormatter.parseHttpDate(text)).map(date -> date.toInstant());
   }
 
   /** A Content-Type in lower case, without its parameters. */
