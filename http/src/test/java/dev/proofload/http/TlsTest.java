@@ -8,6 +8,10 @@ import dev.proofload.testkit.Certificates;
 import dev.proofload.testkit.Programs;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -91,6 +95,49 @@ class TlsTest {
     var error = Runs.error(Runs.once(url, trusting(), http -> http.get("/").send()));
     assertThat(error.kind()).isEqualTo("TLS error");
     assertThat(error.sample()).contains("accepts none of the ciphers");
+  }
+
+  @Test
+  void aHandshakeThatIsRefusedAfterAnotherHasFallenBackFallsBackToo() throws IOException {
+    int port = URI.create(start("ed25519", "-www -tls1_3")).getPort();
+    try (ServerSocket front = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
+      Thread.ofPlatform()
+          .daemon()
+          .start(
+              () -> {
+                try {
+                  Socket held = front.accept();
+                  relay(front.accept(), port); // Refused.
+                  relay(front.accept(), port); // Its second try, which works.
+                  relay(held, port);
+                  relay(front.accept(), port);
+                } catch (IOException closed) {
+                  // The test is over.
+                }
+              });
+      Runs.passing(
+          "https://127.0.0.1:" + front.getLocalPort(),
+          trusting(),
+          http -> http.all(http.get("/"), http.get("/")));
+    }
+  }
+
+  /** Passes one connection on, until the client ends it. */
+  private static void relay(Socket client, int port) throws IOException {
+    try (client;
+        Socket behind = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      Thread.ofPlatform().daemon().start(() -> copy(behind, client));
+      copy(client, behind);
+    }
+  }
+
+  private static void copy(Socket from, Socket to) {
+    try {
+      from.getInputStream().transferTo(to.getOutputStream());
+      to.shutdownOutput();
+    } catch (IOException reset) {
+      // Either side may end first.
+    }
   }
 
   private HttpOptions trusting() {

@@ -171,7 +171,7 @@ final class Dial implements Connection {
           .addListener(
               shaken -> {
                 if (!shaken.isSuccess()) {
-                  handshakeFailed(socket, shaken.cause());
+                  handshakeFailed(socket, engine, shaken.cause());
                 } else if (!over) {
                   pool.transport.shookHands(origin, engine);
                   waiting.getFirst().tlsNanos = pool.now() - now;
@@ -184,11 +184,11 @@ final class Dial implements Connection {
   }
 
   /** The JDK's engine gets one try at a server that has never agreed to the native one's offer. */
-  private void handshakeFailed(Channel socket, Throwable trouble) {
+  private void handshakeFailed(Channel socket, Tls.Engine engine, Throwable trouble) {
     if (over
-        || fellBack
+        || engine == Tls.Engine.JDK
         || !Troubles.isRefusedHandshake(trouble)
-        || pool.transport.tlsEngine(origin).isPresent()) {
+        || pool.transport.tlsEngine(origin).orElse(null) == Tls.Engine.NATIVE) {
       fail(trouble);
       return;
     }
