@@ -55,7 +55,7 @@ final class Trace {
         (name, value) -> {
           String shown = Fields.decode(value);
           if (name.equalsIgnoreCase("Set-Cookie")) {
-            shown = shown.replaceFirst("=[^;]+", "=" + Redaction.MASK);
+            shown = shown.replaceFirst("^([^;=]*+=)?+[^;]+", "$1" + Redaction.MASK);
           } else if (Redaction.isSecret(name) && !Message.harmless(name)) {
             shown = Redaction.MASK;
           }

@@ -53,6 +53,21 @@ class CookiesTest {
   }
 
   @Test
+  void aTryMasksTheValueOfACookieAndNothingElse() throws Exception {
+    String cookies =
+        "Set-Cookie: hush-one; Domain=shop.test\r\nSet-Cookie: gone=; Max-Age=0\r\n"
+            + "Set-Cookie: a\033[2J=1\r\nContent-Type: text/html; charset='x";
+    try (Scripted server = Scripted.answering(r -> reply(200, cookies, "page"))) {
+      List<String> lines = new ArrayList<>();
+      plan(1, 1, user -> Http.of(user, server.url()).get("/").send()).tryOnce(lines::add);
+
+      assertThat(String.join("\n", lines))
+          .doesNotContain("hush", "\033")
+          .contains("Domain=shop.test", "Max-Age=0", "page");
+    }
+  }
+
+  @Test
   void aTryShowsEachRedirectAndWhyACookieWasRefused() throws Exception {
     String login =
         "Location: /next\r\nSet-Cookie: sid=hush-one; Domain=shop.test\r\n"
