@@ -142,6 +142,18 @@ class CurlTest {
   }
 
   @Test
+  void refusesCommandsThatSendOneHostToDifferentServers() throws Exception {
+    for (String flag : List.of("--resolve x.test:80:%s", "--connect-to x.test:80:%s:81")) {
+      String command = "curl x.test " + flag + "\n";
+      String first = command.formatted("127.0.0.1");
+      assertThat(Imported.curl(first + first, folder).summary()).contains("2 ");
+      assertThatThrownBy(() -> Imported.curl(first + command.formatted("127.0.0.2"), folder))
+          .isInstanceOf(BadInput.class)
+          .hasMessageStartingWith("curl.txt:2: An earlier command sends x.test:80 to another");
+    }
+  }
+
+  @Test
   void refusesWithTheLineAndTheCause() {
     Map.of(
             "curl x.test \\\n -H 'A: b", "2: A quote is never closed",

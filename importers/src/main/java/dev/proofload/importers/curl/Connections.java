@@ -5,9 +5,11 @@ import dev.proofload.http.HttpOptions;
 import dev.proofload.http.message.Origin;
 import dev.proofload.importers.traffic.Recording;
 import dev.proofload.importers.traffic.Variables;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** How a file's commands connect. curl settles that for each command, and a plan for them all. */
 final class Connections {
@@ -18,10 +20,21 @@ final class Connections {
     HTTP2_ASSUMED
   }
 
+  private static final Pattern SOURCE = Pattern.compile("\\+?((?:\\[[^\\]]*]|[^:]*):\\d*):.*");
+
   private final Set<String> resolve = new LinkedHashSet<>();
   private final Set<String> connectTo = new LinkedHashSet<>();
+
+  /** The entries of the commands before the one that is being read. */
+  private final Set<String> earlier = new HashSet<>();
+
   private boolean http2;
   private boolean plainHttp1;
+
+  void beginCommand() {
+    earlier.addAll(resolve);
+    earlier.addAll(connectTo);
+  }
 
   void resolve(String entry) {
     HttpOptions.defaults().resolve(fixed(entry));
@@ -57,10 +70,24 @@ final class Connections {
     }
   }
 
-  private static void add(Set<String> entries, String entry) {
-    if (entries.add(entry) && entries.size() > 100) {
+  private void add(Set<String> entries, String entry) {
+    String source = source(entry);
+    if (!earlier.contains(entry)
+        && entries.stream()
+            .filter(earlier::contains)
+            .map(Connections::source)
+            .anyMatch(source::equalsIgnoreCase)) {
+      throw new BadInput(
+          "An earlier command sends %s to another server, and a plan has one for all its steps. Import the commands separately."
+              .formatted(source));
+    } else if (entries.add(entry) && entries.size() > 100) {
       throw new BadInput("An import takes at most 100 entries each of --resolve and --connect-to.");
     }
+  }
+
+  /** The HOST:PORT that an entry applies to. */
+  private static String source(String entry) {
+    return SOURCE.matcher(entry).replaceFirst("$1");
   }
 
   private static String fixed(String entry) {

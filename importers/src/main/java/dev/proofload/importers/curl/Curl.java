@@ -71,6 +71,7 @@ public final class Curl {
     if (!PROGRAM.matcher(words.get(program).bytes()).matches()) {
       throw notCurl(recording.source(), line);
     }
+    connections.beginCommand();
     Command command = new Command(recording, connections);
     for (Option option : Options.of(recording.source(), words.subList(program + 1, words.size()))) {
       blaming(recording, option.line(), () -> command.take(option));
