@@ -49,7 +49,7 @@ class JourneyTest {
   @ParameterizedTest
   @ValueSource(strings = {"har.yaml", "proxy.yaml"})
   void aRefusedLoginFailsAtTheLogin(String plan) {
-    assertFails(journey.replay(plan, "wrong"), ", not /home");
+    assertFails(journey.replay(plan, "wrong"), "URL is " + site.url() + "/login, not /home");
   }
 
   @ParameterizedTest

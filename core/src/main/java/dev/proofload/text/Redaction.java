@@ -25,8 +25,9 @@ public final class Redaction {
           + "|(?<![a-z])(?:pass|pw|pin|otp|key|auth|sid|sig)(?![a-z])";
   private static final Pattern SECRET_NAME = Pattern.compile("(?i)" + WORDS);
 
-  /** An error's address is what its reader needs most, and a bare one holds no secret. */
-  private static final Pattern ORIGIN = Pattern.compile("https?://[\\w.:\\[\\]-]+/?");
+  private static final Pattern ADDRESS =
+      Pattern.compile("(?:https?://[\\w.:\\[\\]-]++|(?=/))(/[^?#;\\s]*)?");
+  private static final Pattern PATH_OF_WORDS = Pattern.compile("(?:/[A-Z]?[a-z._-]{0,16}){1,8}");
 
   private static final Pattern CAMEL_HUMP = Pattern.compile("(?<=[a-z])(?=[A-Z])");
   private static final String NAME = "(?:" + WORDS + ")[\\w-]{0,40}";
@@ -94,7 +95,7 @@ public final class Redaction {
         (name, value) -> {
           if (isSecret(name)
               ? value.length() >= SHORTEST_SECRET
-              : all && value.length() >= SHORTEST && !ORIGIN.matcher(value).matches()) {
+              : all && value.length() >= SHORTEST && !isPlainAddress(name, value)) {
             readings(value).forEach(reading -> values.add(reading.replace('+', ' ')));
           }
         });
@@ -109,6 +110,18 @@ public final class Redaction {
       shown = hidden.nextClearBit(at);
     }
     return masked.append(text, shown, text.length()).toString();
+  }
+
+  /**
+   * An error's address is what its reader needs most. A path may hold a key, as a webhook's does,
+   * so it must be short words, or that of a Referer, whose variable parts are masked on their own.
+   */
+  private static boolean isPlainAddress(String name, String value) {
+    Matcher address = ADDRESS.matcher(value);
+    return address.matches()
+        && (address.group(1) == null
+            || name.equalsIgnoreCase("Referer")
+            || PATH_OF_WORDS.matcher(address.group(1)).matches());
   }
 
   private static void mark(Unescaped reading, Set<String> values, BitSet hidden) {

@@ -51,6 +51,22 @@ class RedactionTest {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "Referer, http://shop/notes/17, true",
+    "next, /Account/sign-in, true",
+    "page, http://shop/login, true",
+    "Referer, http://shop/reset?t=abcd, false",
+    "Referer, http://ann:abcd@shop/, false",
+    "hook, http://chat/hooks/T0K3N, false",
+    "hook, /hooks/qwhzkdnvbxmcjfurytpa, false",
+    "secret_url, http://shop/login, false"
+  })
+  void anAddressIsShownUnlessItMayHoldASecret(String name, String address, boolean shown) {
+    assertThat(Redaction.ofAll(address, known -> known.accept(name, address)))
+        .isEqualTo(shown ? address : Redaction.MASK);
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =
