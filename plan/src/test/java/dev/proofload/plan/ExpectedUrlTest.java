@@ -53,6 +53,32 @@ class ExpectedUrlTest extends PlanFixture {
     assertThat(endingAt(location, "{url: '" + expected + "'}").passed()).isEqualTo(passes);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "/app, /app/home, /home, true",
+    "/app/, /app/orders/7, /orders/*, true",
+    "/app, /app/, /, true",
+    "/app, /app/home, /app/home, true",
+    "/app, /app/app/home, /app/home, true",
+    "/app, /app/login, /home, false",
+    "/app, /home, /home, false",
+    "/app, /, /, false",
+    "/app, /app, /*, false"
+  })
+  void aPathIsAddedToTheBase(String prefix, String location, String expected, boolean passes) {
+    settings.put("base", server.url() + prefix);
+    server.on("/app/go", it -> new Echo.Answer(302, Map.of("Location", location), ""));
+
+    Result result = once("steps: [{get: /go, expect: {url: '" + expected + "'}}]");
+
+    assertThat(result.passed()).isEqualTo(passes);
+    assertThat(result.errors())
+        .allSatisfy(
+            error ->
+                assertThat(error.sample())
+                    .contains("not " + expected + " under " + server.url() + "/app"));
+  }
+
   @Test
   void aFailureSaysWhereTheStepEnded() {
     var error = endingAt("/login?next=abc", "{status: 2xx, url: '/orders/${id}'}").errors().get(0);

@@ -2,6 +2,7 @@ package dev.proofload.plan.step;
 
 import dev.proofload.BadInput;
 import dev.proofload.Failure;
+import dev.proofload.http.Http;
 import dev.proofload.http.Response;
 import dev.proofload.http.message.Percent;
 import dev.proofload.http.message.Url;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The address at which a step must end.
@@ -31,16 +33,22 @@ record ExpectedUrl(String origin, List<String> segments) {
   /** A servlet container adds this to redirects until it has seen its cookie. */
   private static final Pattern SESSION_ID = Pattern.compile("(?i);jsessionid=[^/;]*");
 
-  static Check<Response> check(Node node, Scope scope) {
+  static Check<Response> check(Node node, Scope scope, String baseUrl) {
+    ExpectedUrl base = parse(baseUrl.isEmpty() ? "/" : Http.checkUrl(baseUrl));
     Function<Values, ExpectedUrl> expected = compile(node, scope);
     String written = UrlTemplate.name(node);
     return new Check<>(
         "URL",
         (values, reply) -> {
           ExpectedUrl actual = parse(reply.url());
-          return expected.apply(values).matches(actual)
-              ? Optional.empty()
-              : Optional.of("is %s, not %s".formatted(actual, written));
+          ExpectedUrl wanted = expected.apply(values);
+          if (wanted.matches(actual, base)) {
+            return Optional.empty();
+          }
+          boolean prefixed =
+              wanted.origin.isEmpty() && !base.segments.isEmpty() && !wanted.startsWith(base);
+          return Optional.of(
+              "is %s, not %s%s".formatted(actual, written, prefixed ? " under " + base : ""));
         });
   }
 
@@ -93,7 +101,25 @@ record ExpectedUrl(String origin, List<String> segments) {
     Url url = Url.parse(absolute ? text : "http://host" + text);
     return new ExpectedUrl(
         absolute ? url.origin().toString() : "",
-        List.of(SESSION_ID.matcher(url.path()).replaceAll("").substring(1).split("/")));
+        Stream.of(SESSION_ID.matcher(url.path()).replaceAll("").split("/")).skip(1).toList());
+  }
+
+  /**
+   * A path is added to the base's, as a request's is. It starts at the root on another server, and
+   * if it already has the base's path, as a server's own link does.
+   */
+  private boolean matches(ExpectedUrl actual, ExpectedUrl base) {
+    if (!origin.isEmpty()) {
+      return matches(actual);
+    }
+    List<String> joined = Stream.concat(base.segments.stream(), segments.stream()).toList();
+    boolean fromRoot = startsWith(base) || !actual.origin.equalsIgnoreCase(base.origin);
+    return new ExpectedUrl("", joined).matches(actual) || (fromRoot && matches(actual));
+  }
+
+  private boolean startsWith(ExpectedUrl base) {
+    int length = base.segments.size();
+    return segments.size() >= length && segments.subList(0, length).equals(base.segments);
   }
 
   private boolean matches(ExpectedUrl actual) {

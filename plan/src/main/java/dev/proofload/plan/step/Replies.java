@@ -122,7 +122,8 @@ final class Replies {
                       ? Optional.empty()
                       : Optional.of("is " + reply.status())));
     }
-    node.find("url").ifPresent(url -> checks.add(ExpectedUrl.check(url, steps.scope())));
+    node.find("url")
+        .ifPresent(url -> checks.add(ExpectedUrl.check(url, steps.scope(), steps.http().base())));
     for (Node.Entry header : node.entries("headers")) {
       checks.add(
           Checks.allEqual(
