@@ -30,6 +30,19 @@ class EndingTest {
   }
 
   @Test
+  void aDeleteThatItsClientFollowedWithAGetIsNotRepeatedAtTheNewAddress() throws IOException {
+    Archive har =
+        new Archive()
+            .send("DELETE /items/a")
+            .reply(302, "", "", "Location: /items")
+            .send("GET /items");
+
+    Imported.har(har, folder)
+        .replay(
+            server.on("DELETE /items/a", 302, "", "Location: /items").on("DELETE /items", 500, ""));
+  }
+
+  @Test
   void aPageMustNotRedirectToTheLogin() throws IOException {
     Imported plan = Imported.har(new Archive().send("GET /account"), folder);
 

@@ -80,12 +80,15 @@ public final class Message {
     return length;
   }
 
+  /** Whether a browser follows a redirect with a GET that has no body, whatever it sent. */
+  public static boolean becomesGet(String method, int status) {
+    return status == 303 ? !method.equals("HEAD") : status < 303 && method.equals("POST");
+  }
+
   /** The request that a redirect asks for. */
   public Message redirected(int status, Url to) {
     Fields kept = to.origin().equals(url.origin()) ? fields : fields.only(Message::harmless);
-    boolean becomesGet =
-        status == 303 ? !method.equals("HEAD") : status < 303 && method.equals("POST");
-    return becomesGet
+    return becomesGet(method, status)
         ? new Message("GET", to, kept.only(name -> !describesBody(name)), Body.NONE)
         : new Message(method, to, kept, body);
   }

@@ -1,6 +1,7 @@
 package dev.proofload.importers.draft;
 
 import dev.proofload.http.message.CookieJar;
+import dev.proofload.http.message.Message;
 import dev.proofload.http.message.Origin;
 import dev.proofload.importers.traffic.Exchange;
 import java.time.Duration;
@@ -39,7 +40,7 @@ final class Calls {
       }
       int hops = by != null && follows ? by.hops() + 1 : 0;
       String method =
-          exchange.reply().status() >= 307 || call.method().equals("HEAD") ? call.method() : "GET";
+          Message.becomesGet(call.method(), exchange.reply().status()) ? "GET" : call.method();
       call.redirect().ifPresent(to -> awaited.put(method + " " + to, new Awaited(call, hops)));
     }
     calls.stream().filter(call -> call.next == null).forEach(Call::stopHere);
