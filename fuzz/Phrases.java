@@ -1,11 +1,11 @@
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.proofload.Rule;
 import dev.proofload.Think;
 import dev.proofload.http.Lookup;
-import dev.proofload.http.message.Template;
+import dev.proofload.http.message.HttpTemplate;
 import dev.proofload.http.message.Url;
-import dev.proofload.http.wire.EventInbox;
+import dev.proofload.http.wire.SseInbox;
+import dev.proofload.rules.Rule;
 import dev.proofload.store.Json;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Redaction;
@@ -33,16 +33,17 @@ class Phrases {
           same(time, Durations.parse(Durations.format(time)));
         }
         case 'u' -> Url.parse(BASE.resolve(text).toString());
-        case 't' -> Template.of("GET", text, BASE).fill(new Object[] {"a b"});
+        case 't' -> HttpTemplate.of("GET", text, BASE).fill(new Object[] {"a b"});
         case 'j' -> Lookup.json(text).first(TREE);
         case 's' -> Lookup.css(text);
         case 'x' -> Redaction.ofSecrets(text, secret -> secret.accept("token", "t0ken"));
-        case 'q' -> call("probes.SqlText", "withoutLiterals", text);
-        case 'a' -> call("probes.Address", "of", text);
+        case 'q' -> call("probes.SqlSanitizer", "withoutLiterals", text);
+        case 'a' -> call("probes.ProbeAddress", "of", text);
         case 'c' -> call("soak.Condition", "parse", text);
         case 'm' -> call("soak.MemoryLimit", "parse", text);
         case 'p' -> {
-          var page = Class.forName("dev.proofload.probes.Exposition").getDeclaredConstructors()[0];
+          var page =
+              Class.forName("dev.proofload.probes.ScrapedMetrics").getDeclaredConstructors()[0];
           page.setAccessible(true);
           page.newInstance(text);
         }
@@ -68,12 +69,12 @@ class Phrases {
       }
     }
     var inbox =
-        new EventInbox<>(
+        new SseInbox<>(
             1 << 20,
             (name, id, data) -> {
               throw new First(List.of(name, id, data).toString());
             });
-    Method read = EventInbox.class.getDeclaredMethod("read", ByteBuf.class);
+    Method read = SseInbox.class.getDeclaredMethod("read", ByteBuf.class);
     read.setAccessible(true);
     try {
       for (ByteBuf bytes = Unpooled.wrappedBuffer(stream.getBytes(UTF_8)); bytes.isReadable(); ) {

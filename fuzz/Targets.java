@@ -2,21 +2,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.BadInput;
 import dev.proofload.Feed;
-import dev.proofload.Kind;
-import dev.proofload.analysis.scale.PointTable;
-import dev.proofload.importers.curl.Curl;
-import dev.proofload.importers.draft.Draft;
-import dev.proofload.importers.draft.Keep;
-import dev.proofload.importers.har.Har;
-import dev.proofload.importers.results.Jtl;
-import dev.proofload.importers.results.Log;
-import dev.proofload.importers.results.Timings;
-import dev.proofload.importers.results.XsTest;
+import dev.proofload.analysis.scale.ThroughputCsv;
+import dev.proofload.importers.curl.CurlImporter;
+import dev.proofload.importers.draft.PlanGenerator;
+import dev.proofload.importers.draft.RequestFilter;
+import dev.proofload.importers.har.HarImporter;
+import dev.proofload.importers.results.ImportedLog;
+import dev.proofload.importers.results.JtlImporter;
+import dev.proofload.importers.results.TimingsImporter;
+import dev.proofload.importers.results.XsTestImporter;
 import dev.proofload.importers.traffic.Recording;
-import dev.proofload.judge.Ledger;
-import dev.proofload.plan.OemStress;
+import dev.proofload.plan.OemStressReader;
 import dev.proofload.plan.PlanFile;
-import dev.proofload.report.Reports;
+import dev.proofload.report.run.RunReports;
+import dev.proofload.rules.ResultAggregator;
+import dev.proofload.spi.RunKind;
 import dev.proofload.store.RunFolder;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -67,17 +67,17 @@ public class Targets {
     Path file = Files.write(FOLDER.resolve("input." + TARGET), input);
     switch (TARGET) {
       case "plan" -> plan(file).read(Targets::confine);
-      case "ini" -> OemStress.read(plan(file), plan -> plan);
-      case "har" -> draft(Har.read(file));
-      case "curl" -> draft(Curl.read(file));
+      case "ini" -> OemStressReader.read(plan(file), plan -> plan);
+      case "har" -> draft(HarImporter.read(file));
+      case "curl" -> draft(CurlImporter.read(file));
       case "jsonl" -> Feed.of(file, Feed.Order.CYCLE).row(0);
       case "csv" -> {
         refusable(() -> Feed.of(file, Feed.Order.CYCLE).row(0));
-        PointTable.read(file);
+        ThroughputCsv.read(file);
       }
-      case "jtl" -> replay(Jtl.read(file, ""));
-      case "xstest" -> replay(XsTest.read(file));
-      case "timings" -> replay(Timings.read(file, TimeUnit.MILLISECONDS, ""));
+      case "jtl" -> replay(JtlImporter.read(file, ""));
+      case "xstest" -> replay(XsTestImporter.read(file));
+      case "timings" -> replay(TimingsImporter.read(file, TimeUnit.MILLISECONDS, ""));
       case "run" -> report(new String(input, UTF_8).split("\n", 2));
       default -> throw new IllegalStateException("There is no target " + TARGET);
     }
@@ -96,7 +96,7 @@ public class Targets {
   private static void draft(Recording recording) throws IOException {
     Path plan = FOLDER.resolve("plan.yaml");
     try (recording) {
-      new Draft(recording, Keep.DEFAULT).write(plan);
+      new PlanGenerator(recording, RequestFilter.DEFAULT).write(plan);
     } finally {
       try (var written = Files.newDirectoryStream(FOLDER, "plan*")) {
         written.forEach(file -> file.toFile().delete());
@@ -104,12 +104,12 @@ public class Targets {
     }
   }
 
-  private static void replay(Log log) {
+  private static void replay(ImportedLog log) {
     try (log) {
-      log.info(Kind.RUN, Map.of(), List.of());
-      Ledger ledger = new Ledger();
-      log.replay(List.of(), ledger);
-      ledger.result();
+      log.info(RunKind.RUN, Map.of(), List.of());
+      ResultAggregator aggregator = new ResultAggregator();
+      log.replay(List.of(), aggregator);
+      aggregator.result();
     }
   }
 
@@ -117,6 +117,6 @@ public class Targets {
   private static void report(String[] files) throws IOException {
     Files.writeString(FOLDER.resolve("run.json"), files[0]);
     Files.writeString(FOLDER.resolve("intervals.jsonl"), files[files.length - 1]);
-    Reports.rebuild(RunFolder.open(FOLDER));
+    RunReports.rebuild(RunFolder.open(FOLDER));
   }
 }

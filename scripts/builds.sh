@@ -45,7 +45,7 @@ make_build() {
 
 # Keeps the classes of a short run in a form that maps straight in. Takes an installation and a scratch folder.
 cache_classes() {
-  "$1/runtime/bin/java" -cp "$1/lib/proofload.jar" dev.proofload.cli.Rehearsal "$2" >"$2/rehearsal.log" 2>&1 || true
+  "$1/runtime/bin/java" -cp "$1/lib/proofload.jar" dev.proofload.cli.StartupTraining "$2" >"$2/rehearsal.log" 2>&1 || true
 }
 
 # Removes the builds that no live process uses.

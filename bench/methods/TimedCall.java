@@ -1,8 +1,8 @@
 package methods;
 
-import dev.proofload.timing.Options;
+import dev.proofload.timing.AgentOptions;
 import dev.proofload.timing.Timing;
-import dev.proofload.timing.wire.Client;
+import dev.proofload.timing.wire.AgentClient;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntUnaryOperator;
@@ -38,14 +38,14 @@ public class TimedCall {
   /** Reads the agent as a run does, and fails unless calls are counted just when they should be. */
   @State(Scope.Benchmark)
   public static class Probe {
-    private Client client;
+    private AgentClient client;
 
     @Setup
     public void connect() throws IOException {
       String port = System.getProperty("bench.port");
       if (port != null) {
-        client = Client.connect(Options.parse("port=" + port).address(), "");
-        client.open();
+        client = AgentClient.connect(AgentOptions.parse("port=" + port).address(), "");
+        client.subscribe();
       }
     }
 

@@ -1,17 +1,17 @@
 package dev.proofload.cluster;
 
-import dev.proofload.Interval;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Result;
+import dev.proofload.distributed.CoordinatorMessage;
+import dev.proofload.distributed.NodeMessage;
+import dev.proofload.distributed.NodeTransport;
 import dev.proofload.engine.Run;
-import dev.proofload.figures.Outcomes;
-import dev.proofload.figures.Outline;
-import dev.proofload.figures.Window;
-import dev.proofload.fleet.Fleet;
-import dev.proofload.fleet.Order;
-import dev.proofload.fleet.Report;
-import dev.proofload.report.History;
+import dev.proofload.metrics.Interval;
+import dev.proofload.metrics.Outcomes;
+import dev.proofload.metrics.PhaseOutline;
+import dev.proofload.metrics.Window;
+import dev.proofload.report.history.RunCharts;
 import dev.proofload.store.RunWriter;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
  * A real coordinator, from Ignite and TLS to the run folder, and a second process that sends it the
  * intervals of many nodes, in real time.
  */
-public final class Merging implements Fleet {
+public final class Merging implements NodeTransport {
   private static final int NODES = 500;
   private static final int STEPS = 50;
   private static final int WARM_SECONDS = 15;
@@ -38,12 +38,12 @@ public final class Merging implements Fleet {
   private static final int KINDS_OF_NODE = 5;
 
   private final Plan plan;
-  private final Grid grid;
+  private final IgniteGrid grid;
   private Listener listener;
   private long messages;
   private long bytes;
 
-  private Merging(Plan plan, Grid grid) {
+  private Merging(Plan plan, IgniteGrid grid) {
     this.plan = plan;
     this.grid = grid;
   }
@@ -51,26 +51,29 @@ public final class Merging implements Fleet {
   /** {@code size|send|merge FOLDER PORT RATE}, where the rate is each node's steps a second. */
   public static void main(String[] args) throws Exception {
     Path folder = Path.of(args[1]);
-    Keys keys = Keys.in(folder.resolve("keys"));
-    Address address = new Address("127.0.0.1", Integer.parseInt(args[2]));
+    ClusterKeys keys = ClusterKeys.in(folder.resolve("keys"));
+    NodeAddress address = new NodeAddress("127.0.0.1", Integer.parseInt(args[2]));
     int rate = Integer.parseInt(args[3]);
     if (args[0].equals("size")) {
       System.out.printf(
           "%,d/s: %.0f KB/s with one step, %.0f KB/s with %d%n",
           rate,
-          Wire.write(second(rate, 1)).length / 1e3,
-          Wire.write(second(rate, STEPS)).length / 1e3,
+          ClusterProtocol.write(second(rate, 1)).length / 1e3,
+          ClusterProtocol.write(second(rate, STEPS)).length / 1e3,
           STEPS);
     } else if (args[0].equals("send")) {
       List<Window> windows =
           IntStream.range(0, KINDS_OF_NODE).mapToObj(i -> second(rate, STEPS)).toList();
-      Grid grid = Grid.node(keys, address, List.of(), "", folder.resolve("sender"));
+      IgniteGrid grid = IgniteGrid.node(keys, address, List.of(), "", folder.resolve("sender"));
       grid.onMessage((from, go) -> send(grid, from, windows, rate));
       System.out.println("ready");
       System.in.read();
     } else {
       InetAddress here = InetAddress.getLoopbackAddress();
-      merge(Grid.coordinator(keys, here, List.of(address), folder.resolve("own")), folder, rate);
+      merge(
+          IgniteGrid.coordinator(keys, here, List.of(address), folder.resolve("own")),
+          folder,
+          rate);
     }
     Runtime.getRuntime().halt(0);
   }
@@ -79,13 +82,13 @@ public final class Merging implements Fleet {
   private static Window second(int rate, int steps) {
     Random random = new Random();
     Window window = new Window();
-    window.cover(1);
+    window.coverSeconds(1);
     for (int i = 0; i < rate; i++) {
       int step = i % steps;
       long service = (long) (2e6 * (1 + step) * Math.exp(0.5 * random.nextGaussian()));
       long lag = (long) (5e4 * Math.exp(0.5 * random.nextGaussian()));
-      window.step("step " + step, false).add(Outcomes.End.OK, service + lag, service, service);
-      window.started().add(Outcomes.End.OK, service + lag, service, service);
+      window.step("step " + step, false).add(Outcomes.Status.OK, service + lag, service, service);
+      window.started().add(Outcomes.Status.OK, service + lag, service, service);
       window.timer("http.first_byte").add(service);
       window.held("scenario").add(service);
       window.lag().add(lag);
@@ -93,7 +96,7 @@ public final class Merging implements Fleet {
     return window;
   }
 
-  private static void send(Grid grid, UUID to, List<Window> windows, int rate) {
+  private static void send(IgniteGrid grid, UUID to, List<Window> windows, int rate) {
     long start = System.nanoTime();
     for (int second = 0; second < SECONDS; second++) {
       List<byte[]> kinds = new ArrayList<>();
@@ -101,7 +104,9 @@ public final class Merging implements Fleet {
         Map<String, Double> gauges = Map.of(Interval.CPU, 0.5, Interval.HEAP_MB, 200.0);
         var interval = new Interval(second, 1, 1, 100, rate, Map.of("", window), gauges, List.of());
         kinds.add(
-            Wire.write(new Wire.Reported(new Report.Figures(interval, second == SECONDS - 1))));
+            ClusterProtocol.write(
+                new ClusterProtocol.Reported(
+                    new NodeMessage.Figures(interval, second == SECONDS - 1))));
       }
       for (long due = start + (second + 1) * 1_000_000_000L; System.nanoTime() < due; ) {
         LockSupport.parkNanos(due - System.nanoTime());
@@ -110,16 +115,16 @@ public final class Merging implements Fleet {
     }
   }
 
-  private static void merge(Grid grid, Path folder, int rate) {
+  private static void merge(IgniteGrid grid, Path folder, int rate) {
     Load load = Load.rate(NODES, Duration.ofSeconds(SECONDS));
     Plan plan = Plan.of("scenario", () -> user -> {}, load);
     Merging fleet = new Merging(plan, grid);
     List<long[]> marks = new ArrayList<>();
     Result result =
         RunWriter.create(folder.resolve("run-" + rate), plan)
-            .keep(
+            .record(
                 new Run(plan).on(fleet),
-                new History()
+                new RunCharts()
                     .andThen(
                         entry -> {
                           if (entry instanceof Interval) {
@@ -150,13 +155,13 @@ public final class Merging implements Fleet {
   }
 
   @Override
-  public void send(int node, Order order) {
-    if (order instanceof Order.Open) {
-      listener.hear(node, new Report.Ready(Outline.of(plan)));
-    } else if (order instanceof Order.Go && node == 0) {
-      grid.send(grid.peers().getFirst().id(), Wire.PULSE);
-    } else if (order instanceof Order.Dismiss) {
-      listener.hear(node, new Report.Ended(List.of(), null));
+  public void send(int node, CoordinatorMessage order) {
+    if (order instanceof CoordinatorMessage.Open) {
+      listener.onMessage(node, new NodeMessage.Ready(PhaseOutline.of(plan)));
+    } else if (order instanceof CoordinatorMessage.Go && node == 0) {
+      grid.send(grid.peers().getFirst().id(), ClusterProtocol.HEARTBEAT);
+    } else if (order instanceof CoordinatorMessage.Dismiss) {
+      listener.onMessage(node, new NodeMessage.Ended(List.of(), null));
     }
   }
 
@@ -166,8 +171,10 @@ public final class Merging implements Fleet {
     grid.onMessage(
         (from, message) -> {
           bytes += message.length;
-          var news = (Wire.Reported) Wire.read(message, Wire.News.class);
-          listener.hear((int) (messages++ % NODES), news.report());
+          var news =
+              (ClusterProtocol.Reported)
+                  ClusterProtocol.read(message, ClusterProtocol.Notification.class);
+          listener.onMessage((int) (messages++ % NODES), news.report());
         });
   }
 }

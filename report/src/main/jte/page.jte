@@ -22,7 +22,7 @@
     <p>${page.reason()}</p>
   </div>
   <dl class="figures">
-    @for(Page.Figure figure : page.figures())
+    @for(Page.Headline figure : page.figures())
       <div><dt>${figure.label()}</dt><dd>${figure.value()}</dd></div>
     @endfor
   </dl>

@@ -18,7 +18,7 @@ public final class Bench implements Callable<Integer> {
   @Parameters(paramLabel = "ROW", description = "bench/README.md lists them.")
   private List<String> names = new ArrayList<>();
 
-  @Mixin private Settings settings = new Settings();
+  @Mixin private BenchSettings settings = new BenchSettings();
 
   @Option(names = "--wide", description = "Measures the commands that send no load instead.")
   private boolean wide;
@@ -34,7 +34,7 @@ public final class Bench implements Callable<Integer> {
     Thread main = Thread.currentThread();
     CountDownLatch unwound = new CountDownLatch(1);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(main, unwound)));
-    int status = Line.Outcome.FAILED.status;
+    int status = ResultLine.Outcome.FAILED.status;
     try {
       status = new CommandLine(new Bench()).execute(args);
     } finally {
@@ -54,9 +54,9 @@ public final class Bench implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Map<String, Row> load = new Rows(settings).byName();
-    Map<String, Row> others = new WideRows(settings).byName();
-    Map<String, Row> rows = new LinkedHashMap<>(load);
+    Map<String, Benchmark> load = new LoadBenchmarks(settings).byName();
+    Map<String, Benchmark> others = new CommandBenchmarks(settings).byName();
+    Map<String, Benchmark> rows = new LinkedHashMap<>(load);
     rows.putAll(others);
     if (wide) {
       names.addAll(others.keySet());
@@ -64,14 +64,14 @@ public final class Bench implements Callable<Integer> {
     if (!rows.keySet().containsAll(names) || !settings.valid()) {
       System.err.printf(
           "The rows are %s, the tools are %s, and each number is at least 1.%n",
-          rows.keySet(), Settings.TOOLS);
+          rows.keySet(), BenchSettings.TOOLS);
       return 2;
     }
     if (prepare) {
-      Peers.prepare(settings);
+      PeerTools.prepare(settings);
       return 0;
     }
-    List<Line> lines = new ArrayList<>();
+    List<ResultLine> lines = new ArrayList<>();
     try {
       for (String name : names.isEmpty() ? load.keySet() : names) {
         System.err.println(name);
@@ -80,11 +80,11 @@ public final class Bench implements Callable<Integer> {
     } catch (InterruptedException e) {
       System.err.println("Interrupted: the table has the rows that were finished.");
     }
-    System.out.print(Line.table(lines));
+    System.out.print(ResultLine.table(lines));
     return lines.stream().mapToInt(line -> line.outcome().status).max().orElse(0);
   }
 
-  private static List<Line> measure(String name, Row row) throws InterruptedException {
+  private static List<ResultLine> measure(String name, Benchmark row) throws InterruptedException {
     try {
       return row.measure();
     } catch (InterruptedException e) {
@@ -92,7 +92,7 @@ public final class Bench implements Callable<Integer> {
     } catch (Exception | LinkageError e) {
       System.err.println("FAILED: " + name + ": " + e);
       String cause = e.toString().lines().findFirst().orElseThrow();
-      return List.of(new Line(name, "", cause, Line.Outcome.FAILED));
+      return List.of(new ResultLine(name, "", cause, ResultLine.Outcome.FAILED));
     }
   }
 }

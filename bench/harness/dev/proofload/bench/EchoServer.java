@@ -21,7 +21,7 @@ final class EchoServer extends ChannelInitializer<Channel> {
   private final AtomicLong messages = new AtomicLong();
   private final AtomicLong connections = new AtomicLong();
 
-  static Server start() {
+  static BenchServer start() {
     EchoServer echo = new EchoServer();
     EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
     Channel listener =
@@ -32,7 +32,7 @@ final class EchoServer extends ChannelInitializer<Channel> {
             .bind("127.0.0.1", 0)
             .syncUninterruptibly()
             .channel();
-    return new Server(
+    return new BenchServer(
         "http://127.0.0.1:" + ((InetSocketAddress) listener.localAddress()).getPort(),
         echo.messages::get,
         echo.connections::get,

@@ -11,11 +11,12 @@ public final class IdleTimer {
 
   /** The p99 in milliseconds, on the generator's processor. */
   static double measure(int seconds) throws IOException, InterruptedException {
-    String java = Child.jdk("java");
+    String java = PinnedProcess.jdkProgram("java");
     String path = System.getProperty("java.class.path");
     var command = List.of(java, "-cp", path, IdleTimer.class.getName(), String.valueOf(seconds));
-    try (Child child = new Child("the idle timer", Child.ONE_CORE, command)) {
-      return Double.parseDouble(child.finish(seconds).lines().toList().getLast());
+    try (PinnedProcess process =
+        new PinnedProcess("the idle timer", PinnedProcess.ONE_CORE, command)) {
+      return Double.parseDouble(process.awaitOutput(seconds).lines().toList().getLast());
     }
   }
 

@@ -2,7 +2,7 @@ package dev.proofload;
 
 import dev.proofload.feed.Columns;
 import dev.proofload.feed.FeedFile;
-import dev.proofload.store.Inputs;
+import dev.proofload.store.PlanInputs;
 import dev.proofload.text.Text;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,7 +39,7 @@ public final class Feed {
 
   private final String source;
   private final List<String> columns;
-  private final Map<String, String> gaps;
+  private final Map<String, String> missingColumns;
   private final long size;
   private final LongFunction<Map<String, String>> rows;
   private final Order order;
@@ -47,7 +47,7 @@ public final class Feed {
   private Feed(
       String source,
       List<String> columns,
-      Map<String, String> gaps,
+      Map<String, String> missingColumns,
       long size,
       LongFunction<Map<String, String>> rows,
       Order order) {
@@ -56,7 +56,7 @@ public final class Feed {
     }
     this.source = source;
     this.columns = columns;
-    this.gaps = gaps;
+    this.missingColumns = missingColumns;
     this.size = size;
     this.rows = rows;
     this.order = order;
@@ -74,9 +74,14 @@ public final class Feed {
    * {@code .json}, and otherwise CSV with a header. A large file's rows stay on disk.
    */
   public static Feed of(Path file, Order order) {
-    FeedFile read = FeedFile.read(Inputs.file(file));
+    FeedFile read = FeedFile.read(PlanInputs.file(file));
     return new Feed(
-        Text.plain(file.toString()), read.columns(), read.gaps(), read.size(), read::row, order);
+        Text.plain(file.toString()),
+        read.columns(),
+        read.missingColumns(),
+        read.size(),
+        read::row,
+        order);
   }
 
   public Order order() {
@@ -99,7 +104,7 @@ public final class Feed {
    */
   public String column(String name) {
     String column = Columns.require(source, name, columns);
-    String gap = gaps.get(column);
+    String gap = missingColumns.get(column);
     if (gap != null) {
       throw new BadInput(gap);
     }

@@ -248,7 +248,7 @@ public sealed interface Load {
     if (peak == 0 || peak > most) {
       throw new BadInput(
           "A load of %s %s cannot run. Give more than 0 and at most %s."
-              .formatted(Numbers.figure(peak), unit, Numbers.count(most)));
+              .formatted(Numbers.format(peak), unit, Numbers.count(most)));
     }
     return List.copyOf(stages);
   }

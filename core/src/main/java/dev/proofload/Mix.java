@@ -1,8 +1,8 @@
 package dev.proofload;
 
-import dev.proofload.engine.BranchCoverage;
-import dev.proofload.spi.InTurn;
-import dev.proofload.spi.Instruments;
+import dev.proofload.engine.executor.BranchCoverage;
+import dev.proofload.spi.ProtocolContext;
+import dev.proofload.spi.SequentialScenario;
 import dev.proofload.text.Text;
 import java.util.List;
 import java.util.Optional;
@@ -21,16 +21,16 @@ public final class Mix implements Scenario {
   private record Branch(String name, double weight, Scenario scenario) {}
 
   private final List<Branch> branches;
-  private final List<Branch> live;
-  private final InTurn all;
+  private final List<Branch> activeBranches;
+  private final SequentialScenario all;
   private final double total;
   private volatile boolean started;
 
   private Mix(List<Branch> branches) {
     this.branches = branches;
-    this.live = branches.stream().filter(branch -> branch.weight() > 0).toList();
-    this.all = new InTurn(live.stream().map(Branch::scenario).toList());
-    this.total = live.stream().mapToDouble(Branch::weight).sum();
+    this.activeBranches = branches.stream().filter(branch -> branch.weight() > 0).toList();
+    this.all = new SequentialScenario(activeBranches.stream().map(Branch::scenario).toList());
+    this.total = activeBranches.stream().mapToDouble(Branch::weight).sum();
   }
 
   /** Weights are relative. A branch with a weight of 0 is neither started nor run. */
@@ -55,7 +55,7 @@ public final class Mix implements Scenario {
 
   @Override
   public void start(User user) throws Exception {
-    if (live.isEmpty()) {
+    if (activeBranches.isEmpty()) {
       throw new BadInput("Every branch of the mix has a weight of 0. Give one of them more.");
     }
     started = true;
@@ -64,10 +64,10 @@ public final class Mix implements Scenario {
 
   @Override
   public void run(User user) throws Exception {
-    if (user instanceof Instruments instruments && instruments.tracing()) {
+    if (user instanceof ProtocolContext context && context.tracing()) {
       tryBranches(user);
     } else {
-      run(at(user.random().nextDouble() * total), user);
+      run(branchAt(user.random().nextDouble() * total), user);
     }
   }
 
@@ -76,10 +76,12 @@ public final class Mix implements Scenario {
     Optional<BranchCoverage> coverage = BranchCoverage.of(user);
     if (coverage.isPresent()) {
       // A mix that was never started may be made anew in each iteration.
-      Object key = started ? this : live.stream().map(Branch::name).toList();
-      coverage.get().runNext(key, live.size(), index -> run(live.get(index), user));
+      Object key = started ? this : activeBranches.stream().map(Branch::name).toList();
+      coverage
+          .get()
+          .runNext(key, activeBranches.size(), index -> run(activeBranches.get(index), user));
     } else {
-      for (Branch branch : live) { // A set-up, start, stop or tear-down is not repeated.
+      for (Branch branch : activeBranches) { // A set-up, start, stop or tear-down is not repeated.
         run(branch, user);
       }
     }
@@ -96,17 +98,17 @@ public final class Mix implements Scenario {
 
   /** The scenario of a branch drawn by weight, for a caller that runs it in its own way. */
   public Scenario draw(RandomGenerator random) {
-    return at(random.nextDouble() * total).scenario();
+    return branchAt(random.nextDouble() * total).scenario();
   }
 
-  private Branch at(double point) {
+  private Branch branchAt(double point) {
     double reached = 0;
-    for (Branch branch : live) {
+    for (Branch branch : activeBranches) {
       reached += branch.weight();
       if (point < reached) {
         return branch;
       }
     }
-    return live.getLast();
+    return activeBranches.getLast();
   }
 }

@@ -1,7 +1,10 @@
 package dev.proofload;
 
 import dev.proofload.engine.Run;
-import dev.proofload.judge.RuleSyntax;
+import dev.proofload.rules.Rule;
+import dev.proofload.rules.RuleParser;
+import dev.proofload.spi.PhaseDirector;
+import dev.proofload.spi.RunKind;
 import dev.proofload.store.RunWriter;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Redaction;
@@ -52,8 +55,8 @@ public final class Plan implements Cloneable {
   private Duration grace = Duration.ofSeconds(30);
   private Duration rest = Duration.ZERO;
   private Threads threads = Threads.LOOP;
-  private Director director = Director.repeat(1);
-  private Kind kind = Kind.RUN;
+  private PhaseDirector director = PhaseDirector.repeat(1);
+  private RunKind kind = RunKind.RUN;
   private @Nullable Setup setup;
   private @Nullable Scenario teardown;
   private String title = "";
@@ -85,7 +88,7 @@ public final class Plan implements Cloneable {
 
   /** Adds rules such as {@code p99 < 200ms} or {@code login: errors < 0.1% during hold}. */
   public Plan require(String... rules) {
-    List<Rule> added = Stream.of(rules).map(RuleSyntax::parseForWholeRun).toList();
+    List<Rule> added = Stream.of(rules).map(RuleParser::parseForWholeRun).toList();
     return with(plan -> plan.rules = Stream.concat(this.rules.stream(), added.stream()).toList());
   }
 
@@ -132,7 +135,7 @@ public final class Plan implements Cloneable {
 
   /** Runs the plan once, with one user and no think time, and shows what it does. */
   public Result tryOnce(Consumer<String> lines) {
-    return Run.single(this, lines).execute(entry -> {}).concluded();
+    return Run.forTry(this, lines).execute(entry -> {}).concluded();
   }
 
   /** Runs the plan. Interrupting the calling thread stops it in good order. */
@@ -144,7 +147,7 @@ public final class Plan implements Cloneable {
   public Result run(Path folder) {
     Run run = new Run(this);
     RunWriter writer = RunWriter.create(folder, this);
-    Result result = writer.keep(run, entry -> {}).concluded();
+    Result result = writer.record(run, entry -> {}).concluded();
     writer.folder().writeSummary(result);
     return result;
   }
@@ -192,20 +195,20 @@ public final class Plan implements Cloneable {
     return with(plan -> plan.threads = threads);
   }
 
-  public Director director() {
+  public PhaseDirector director() {
     return director;
   }
 
-  public Plan director(Director director) {
+  public Plan director(PhaseDirector director) {
     return with(plan -> plan.director = director);
   }
 
-  public Kind kind() {
+  public RunKind kind() {
     return kind;
   }
 
   /** Says which question the run asks, and so which answer its reports give. */
-  public Plan kind(Kind kind) {
+  public Plan kind(RunKind kind) {
     return with(plan -> plan.kind = kind);
   }
 

@@ -1,13 +1,13 @@
 package dev.proofload;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.proofload.figures.MethodName;
-import dev.proofload.figures.MethodTimes;
-import dev.proofload.figures.Methods;
-import dev.proofload.figures.NodeFigures;
-import dev.proofload.figures.Outcomes;
-import dev.proofload.figures.Samples;
-import dev.proofload.figures.Statements.Statement;
+import dev.proofload.metrics.MethodMetrics;
+import dev.proofload.metrics.MethodName;
+import dev.proofload.metrics.MethodTimes;
+import dev.proofload.metrics.NodeMetrics;
+import dev.proofload.metrics.Outcomes;
+import dev.proofload.metrics.Samples;
+import dev.proofload.metrics.Statements.Statement;
 import dev.proofload.text.Text;
 import java.util.Comparator;
 import java.util.List;
@@ -166,7 +166,7 @@ public record Result(
       double selfMs) {
 
     /** The methods that were called, the one with the most self time first. */
-    public static List<Method> of(Methods methods) {
+    public static List<Method> of(MethodMetrics methods) {
       return methods.all().entrySet().stream()
           .map(e -> of(e.getKey(), e.getValue()))
           .filter(method -> method.count() > 0)
@@ -218,7 +218,7 @@ public record Result(
       double busy,
       double heapMb,
       boolean limited,
-      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<NodeFigures> nodes) {
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<NodeMetrics> nodes) {
     public Generator {
       nodes = Objects.requireNonNullElse(nodes, List.of());
     }

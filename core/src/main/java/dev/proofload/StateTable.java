@@ -1,7 +1,7 @@
 package dev.proofload;
 
-import dev.proofload.table.Journey;
-import dev.proofload.table.Layout;
+import dev.proofload.table.EntityTracker;
+import dev.proofload.table.StateTableLayout;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class StateTable<E> {
   }
 
   private final List<Function<E, ?>> parts;
-  private final Layout layout;
+  private final StateTableLayout layout;
   private final List<@Nullable Handler<E>> handlers;
   private final int limit;
 
@@ -67,24 +67,24 @@ public final class StateTable<E> {
    * @throws Failure with the entity's recent history, if no row matches or it passes the limit
    */
   public E drive(User user, E entity) throws Exception {
-    Journey journey = Journey.begin(user, layout, entity.getClass(), stateOf(entity));
+    EntityTracker tracker = EntityTracker.begin(user, layout, entity.getClass(), stateOf(entity));
     try {
       for (E current = entity; ; ) {
-        int row = journey.choose(limit);
+        int row = tracker.chooseRow(limit);
         Handler<E> handler = handlers.get(row);
         E before = current;
-        E after = handler == null ? null : journey.act(() -> handler.apply(user, before));
+        E after = handler == null ? null : tracker.runHandler(() -> handler.apply(user, before));
         if (layout.ends(row)) {
-          journey.end();
+          tracker.end();
           return after == null ? before : after;
         } else if (after == null) {
-          throw journey.lost();
+          throw tracker.noEntityFailure();
         }
-        journey.arrive(stateOf(after));
+        tracker.moveTo(stateOf(after));
         current = after;
       }
     } catch (Exception | AssertionError failure) {
-      journey.fail();
+      tracker.fail();
       throw failure;
     }
   }
@@ -100,14 +100,14 @@ public final class StateTable<E> {
   /** Collects rows, and refuses one that can never match. */
   public static final class Builder<E> {
     private final List<Function<E, ?>> parts;
-    private final Layout.Builder rows;
+    private final StateTableLayout.Builder rows;
     private final List<@Nullable Handler<E>> handlers = new ArrayList<>();
     private String name = "";
     private int limit = DEFAULT_LIMIT;
 
     private Builder(List<Function<E, ?>> parts) {
       this.parts = parts;
-      rows = new Layout.Builder(parts.size());
+      rows = new StateTableLayout.Builder(parts.size());
     }
 
     /**

@@ -27,10 +27,10 @@ public final class Accuracy implements Callable<Integer> {
       List.of(new VerdictStudy(), new CompareStudy(), new SoakStudy(), new CapacityStudy());
 
   /** A case that broke must not vanish from the counts. */
-  private static final Outcome NO_ANSWER = Outcome.never("The command gives no answer");
+  private static final StudyOutcome NO_ANSWER = StudyOutcome.never("The command gives no answer");
 
   /** A JVM's start takes a core, so cases that run side by side begin apart. */
-  private static final Duration STAGGER = Duration.ofSeconds(2);
+  private static final Duration START_GAP = Duration.ofSeconds(2);
 
   private enum Machine {
     QUIET,
@@ -58,7 +58,8 @@ public final class Accuracy implements Callable<Integer> {
 
   public static void main(String[] args) {
     Runtime.getRuntime()
-        .addShutdownHook(new Thread(() -> ProcessHandle.current().children().forEach(Child::kill)));
+        .addShutdownHook(
+            new Thread(() -> ProcessHandle.current().children().forEach(StudyProcess::kill)));
     System.exit(
         new CommandLine(new Accuracy()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
   }
@@ -72,29 +73,29 @@ public final class Accuracy implements Callable<Integer> {
     }
     Path folder = Files.createTempDirectory(Path.of("target/accuracy"), "runs-");
     System.err.println("The runs are kept in " + folder);
-    List<Row> rows = new ArrayList<>();
+    List<OutcomeRate> rows = new ArrayList<>();
     if (machine != Machine.BUSY) {
       rows.addAll(measure("quiet", folder));
     }
     if (machine != Machine.QUIET) {
-      try (Child neighbour = Child.java(BusyNeighbour.class, String.valueOf(seed))) {
+      try (StudyProcess neighbour = StudyProcess.java(BusyNeighbour.class, String.valueOf(seed))) {
         rows.addAll(measure("busy", folder));
         if (!neighbour.process().isAlive()) {
           throw new IOException("The process that keeps the machine busy ended early.");
         }
       }
     }
-    System.out.print(Row.table(rows));
-    return rows.stream().anyMatch(Row::missesTarget) ? 1 : 0;
+    System.out.print(OutcomeRate.table(rows));
+    return rows.stream().anyMatch(OutcomeRate::missesTarget) ? 1 : 0;
   }
 
-  private List<Row> measure(String state, Path folder)
+  private List<OutcomeRate> measure(String state, Path folder)
       throws InterruptedException, ExecutionException {
-    List<Row> rows = new ArrayList<>();
+    List<OutcomeRate> rows = new ArrayList<>();
     for (Study study : STUDIES) {
       if (names.isEmpty() || names.contains(study.name())) {
         List<Observation> seen = observe(study, folder.resolve(state).resolve(study.name()));
-        Row.of(study.name(), state, seen).stream()
+        OutcomeRate.of(study.name(), state, seen).stream()
             .filter(row -> !row.outcome().equals(NO_ANSWER) || row.count() > 0)
             .forEach(rows::add);
       }
@@ -108,11 +109,11 @@ public final class Accuracy implements Callable<Integer> {
     List<Future<List<Observation>>> started = new ArrayList<>();
     try (ExecutorService pool = Executors.newFixedThreadPool(study.concurrency())) {
       for (int round = 1; round <= times; round++) {
-        for (Case planted : study.cases()) {
-          String name = planted.name().toLowerCase(Locale.ROOT) + "-" + round;
-          Trial trial = new Trial(command, folder.resolve(name), random.split());
-          started.add(pool.submit(() -> run(planted, trial)));
-          Thread.sleep(STAGGER);
+        for (Case studyCase : study.cases()) {
+          String name = studyCase.name().toLowerCase(Locale.ROOT) + "-" + round;
+          CaseRun caseRun = new CaseRun(command, folder.resolve(name), random.split());
+          started.add(pool.submit(() -> run(studyCase, caseRun)));
+          Thread.sleep(START_GAP);
         }
       }
     }
@@ -123,19 +124,20 @@ public final class Accuracy implements Callable<Integer> {
     return observations;
   }
 
-  private static List<Observation> run(Case planted, Trial trial) throws InterruptedException {
+  private static List<Observation> run(Case studyCase, CaseRun caseRun)
+      throws InterruptedException {
     try {
-      Files.createDirectories(trial.folder());
-      List<Observation> seen = new ArrayList<>(planted.body().run(trial));
+      Files.createDirectories(caseRun.folder());
+      List<Observation> seen = new ArrayList<>(studyCase.body().run(caseRun));
       List<String> wrong =
           seen.stream().filter(Observation::happened).map(o -> o.outcome().description()).toList();
       System.err.println(
-          trial.folder() + ": " + (wrong.isEmpty() ? "right" : String.join("; ", wrong)));
-      seen.add(NO_ANSWER.when(false));
+          caseRun.folder() + ": " + (wrong.isEmpty() ? "right" : String.join("; ", wrong)));
+      seen.add(NO_ANSWER.observed(false));
       return seen;
     } catch (IOException | RuntimeException e) {
-      System.err.println(trial.folder() + ": " + e);
-      return List.of(NO_ANSWER.when(true));
+      System.err.println(caseRun.folder() + ": " + e);
+      return List.of(NO_ANSWER.observed(true));
     }
   }
 }

@@ -10,16 +10,16 @@ import java.util.concurrent.locks.LockSupport;
  * would slow both sides of a comparison alike, so it changes every few seconds.
  */
 final class BusyNeighbour {
-  private static final int MOST_THREADS_PER_CORE = 4;
+  private static final int MAX_THREADS_PER_CORE = 4;
 
-  private static volatile int spinning;
+  private static volatile int busyThreads;
 
   private BusyNeighbour() {}
 
   public static void main(String[] args) throws IOException {
     int cores = Runtime.getRuntime().availableProcessors();
-    int most = MOST_THREADS_PER_CORE * cores;
-    for (int i = 0; i < most; i++) {
+    int maxThreads = MAX_THREADS_PER_CORE * cores;
+    for (int i = 0; i < maxThreads; i++) {
       int rank = i;
       Thread.ofPlatform().daemon().start(() -> spin(rank));
     }
@@ -29,8 +29,8 @@ final class BusyNeighbour {
         .start(
             () -> {
               while (true) {
-                spinning = random.nextInt(cores / 2, most + 1);
-                Server.sleep(Duration.ofSeconds(random.nextInt(2, 13)));
+                busyThreads = random.nextInt(cores / 2, maxThreads + 1);
+                StudyServer.sleep(Duration.ofSeconds(random.nextInt(2, 13)));
               }
             });
     System.in.readAllBytes();
@@ -38,7 +38,7 @@ final class BusyNeighbour {
 
   private static void spin(int rank) {
     while (true) {
-      if (rank >= spinning) {
+      if (rank >= busyThreads) {
         LockSupport.parkNanos(100_000_000);
       }
     }

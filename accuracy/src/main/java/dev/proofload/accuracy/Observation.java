@@ -1,4 +1,4 @@
 package dev.proofload.accuracy;
 
 /** One chance for an outcome to happen, and whether it did. */
-record Observation(Outcome outcome, boolean happened) {}
+record Observation(StudyOutcome outcome, boolean happened) {}

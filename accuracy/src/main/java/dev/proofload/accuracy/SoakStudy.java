@@ -2,9 +2,9 @@ package dev.proofload.accuracy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proofload.accuracy.CaseRun.CommandResult;
+import dev.proofload.accuracy.CaseRun.ExitVerdict;
 import dev.proofload.accuracy.SoakTarget.Retention;
-import dev.proofload.accuracy.Trial.Answer;
-import dev.proofload.accuracy.Trial.Verdict;
 import java.io.IOException;
 import java.util.List;
 
@@ -13,10 +13,12 @@ final class SoakStudy implements Study {
   static final int RATE = 20;
   static final int SECONDS = 60;
 
-  private static final Outcome MISSED = Outcome.under(0.05, "A leak is not found");
-  private static final Outcome FALSE_PASS = Outcome.never("A leaking target passes");
-  private static final Outcome INVENTED = Outcome.under(0.02, "A healthy target fails");
-  private static final Outcome UNDECIDED = Outcome.reported("A healthy target is inconclusive");
+  private static final StudyOutcome MISSED_LEAK = StudyOutcome.under(0.05, "A leak is not found");
+  private static final StudyOutcome FALSE_PASS = StudyOutcome.never("A leaking target passes");
+  private static final StudyOutcome FALSE_ALARM =
+      StudyOutcome.under(0.02, "A healthy target fails");
+  private static final StudyOutcome UNDECIDED =
+      StudyOutcome.withoutTarget("A healthy target is inconclusive");
 
   @Override
   public String name() {
@@ -42,8 +44,8 @@ final class SoakStudy implements Study {
   private static Case leaking(Retention leak, String resource) {
     return new Case(
         leak.name(),
-        trial -> {
-          Answer answer = soak(trial, leak);
+        caseRun -> {
+          CommandResult answer = soak(caseRun, leak);
           boolean found =
               answer
                   .json()
@@ -51,26 +53,29 @@ final class SoakStudy implements Study {
                   .valueStream()
                   .filter(finding -> finding.required("kind").asString().equals("leak"))
                   .anyMatch(finding -> finding.required("sentence").asString().contains(resource));
-          return List.of(MISSED.when(!found), FALSE_PASS.when(answer.verdict() == Verdict.PASS));
+          return List.of(
+              MISSED_LEAK.observed(!found),
+              FALSE_PASS.observed(answer.verdict() == ExitVerdict.PASS));
         });
   }
 
   private static Case healthy(Retention retention) {
     return new Case(
         retention.name(),
-        trial -> {
-          Verdict verdict = soak(trial, retention).verdict();
+        caseRun -> {
+          ExitVerdict verdict = soak(caseRun, retention).verdict();
           return List.of(
-              INVENTED.when(verdict == Verdict.FAIL), UNDECIDED.when(verdict == Verdict.UNDECIDED));
+              FALSE_ALARM.observed(verdict == ExitVerdict.FAIL),
+              UNDECIDED.observed(verdict == ExitVerdict.UNDECIDED));
         });
   }
 
-  private static Answer soak(Trial trial, Retention retention)
+  private static CommandResult soak(CaseRun caseRun, Retention retention)
       throws IOException, InterruptedException {
-    String bytes = String.valueOf(trial.random().nextInt(10_000, 50_000));
-    try (Child target = Child.java(SoakTarget.class, retention.name(), bytes)) {
+    String bytes = String.valueOf(caseRun.random().nextInt(10_000, 50_000));
+    try (StudyProcess target = StudyProcess.java(SoakTarget.class, retention.name(), bytes)) {
       String url = target.process().inputReader(UTF_8).readLine();
-      return trial.proofload(
+      return caseRun.runCommand(
           "soak",
           "soak %s/ --rate %s --duration %ss --probe jmx:%s"
               .formatted(url, RATE, SECONDS, target.process().pid()));

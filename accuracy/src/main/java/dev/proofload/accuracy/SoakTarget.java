@@ -21,7 +21,7 @@ final class SoakTarget {
     FLUSHED_BUFFER
   }
 
-  private final Queue<Object> kept = new ConcurrentLinkedQueue<>();
+  private final Queue<Object> retained = new ConcurrentLinkedQueue<>();
   private final AtomicLong requests = new AtomicLong();
   private final Retention retention;
   private final int bytes;
@@ -34,39 +34,39 @@ final class SoakTarget {
   /** Takes a retention, and the bytes that a request allocates. */
   public static void main(String[] args) throws IOException {
     SoakTarget target = new SoakTarget(Retention.valueOf(args[0]), Integer.parseInt(args[1]));
-    try (Server server = new Server(path -> target.answer())) {
+    try (StudyServer server = new StudyServer(path -> target.handle())) {
       System.out.println(server.url());
       System.in.readAllBytes();
     }
   }
 
-  private int answer() throws IOException {
+  private int handle() throws IOException {
     long request = requests.incrementAndGet();
     boolean eachSecond = request % SoakStudy.RATE == 0;
     byte[] data = new byte[bytes];
     switch (retention) {
-      case HEAP_LEAK -> kept.add(data);
+      case HEAP_LEAK -> retained.add(data);
       case THREAD_LEAK -> {
         if (eachSecond) {
-          Thread.ofPlatform().daemon().start(() -> Server.sleep(Duration.ofHours(1)));
+          Thread.ofPlatform().daemon().start(() -> StudyServer.sleep(Duration.ofHours(1)));
         }
       }
       case DESCRIPTOR_LEAK -> {
         if (eachSecond) {
-          kept.add(Pipe.open());
+          retained.add(Pipe.open());
         }
       }
       case NOTHING -> {}
       case BOUNDED_CACHE -> {
-        kept.add(data);
+        retained.add(data);
         if (request > SoakStudy.RATE * SoakStudy.SECONDS / 4) {
-          kept.remove();
+          retained.remove();
         }
       }
       case FLUSHED_BUFFER -> {
-        kept.add(data);
+        retained.add(data);
         if (request % (SoakStudy.RATE * 4) == 0) {
-          kept.clear();
+          retained.clear();
         }
       }
     }

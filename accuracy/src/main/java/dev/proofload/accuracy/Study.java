@@ -18,6 +18,6 @@ interface Study {
 
   /** Plants the truth, runs the command, and says which mistakes it made and which it avoided. */
   interface Body {
-    List<Observation> run(Trial trial) throws IOException, InterruptedException;
+    List<Observation> run(CaseRun caseRun) throws IOException, InterruptedException;
   }
 }

@@ -2,8 +2,8 @@ package dev.proofload.accuracy;
 
 import static java.time.Duration.ofMillis;
 
-import dev.proofload.accuracy.Server.Behaviour;
-import dev.proofload.accuracy.Trial.Verdict;
+import dev.proofload.accuracy.CaseRun.ExitVerdict;
+import dev.proofload.accuracy.StudyServer.Behaviour;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -14,10 +14,12 @@ import java.util.random.RandomGenerator;
 
 /** Whether {@code run} fails each faulty server, and passes a healthy one under the same plan. */
 final class VerdictStudy implements Study {
-  private static final Outcome FALSE_PASS = Outcome.never("A faulty server passes");
-  private static final Outcome FAULT_INVALID = Outcome.reported("A faulty server's run is invalid");
-  private static final Outcome FALSE_FAIL = Outcome.under(0.01, "A healthy server fails");
-  private static final Outcome INVALID = Outcome.reported("A healthy server's run is invalid");
+  private static final StudyOutcome FALSE_PASS = StudyOutcome.never("A faulty server passes");
+  private static final StudyOutcome FAULT_INVALID =
+      StudyOutcome.withoutTarget("A faulty server's run is invalid");
+  private static final StudyOutcome FALSE_FAIL = StudyOutcome.under(0.01, "A healthy server fails");
+  private static final StudyOutcome INVALID =
+      StudyOutcome.withoutTarget("A healthy server's run is invalid");
 
   /** The rare step has under 1% of the requests, so the totals hide what happens to it. */
   private static String plan(String url, Load load, String rule) {
@@ -81,51 +83,54 @@ final class VerdictStudy implements Study {
     for (Fault fault : Fault.values()) {
       for (Load load : Load.values()) {
         String name = fault + "-" + load;
-        cases.add(new Case(name, trial -> faulty(trial, fault, load)));
-        cases.add(new Case("no-" + name, trial -> healthy(trial, fault, load)));
+        cases.add(new Case(name, caseRun -> faulty(caseRun, fault, load)));
+        cases.add(new Case("no-" + name, caseRun -> healthy(caseRun, fault, load)));
       }
     }
     return cases;
   }
 
-  private static List<Observation> faulty(Trial trial, Fault fault, Load load)
+  private static List<Observation> faulty(CaseRun caseRun, Fault fault, Load load)
       throws IOException, InterruptedException {
-    Verdict verdict = run(trial, plant(fault, trial.random()), load, fault.rule);
+    ExitVerdict verdict = run(caseRun, injectFault(fault, caseRun.random()), load, fault.rule);
     return List.of(
-        FALSE_PASS.when(verdict == Verdict.PASS), FAULT_INVALID.when(verdict == Verdict.UNDECIDED));
+        FALSE_PASS.observed(verdict == ExitVerdict.PASS),
+        FAULT_INVALID.observed(verdict == ExitVerdict.UNDECIDED));
   }
 
-  private static List<Observation> healthy(Trial trial, Fault absent, Load load)
+  private static List<Observation> healthy(CaseRun caseRun, Fault absent, Load load)
       throws IOException, InterruptedException {
-    Duration reply = ofMillis(trial.random().nextInt(1, 10));
-    Verdict verdict = run(trial, path -> Server.okAfter(reply), load, absent.rule);
+    Duration reply = ofMillis(caseRun.random().nextInt(1, 10));
+    ExitVerdict verdict = run(caseRun, path -> StudyServer.okAfter(reply), load, absent.rule);
     return List.of(
-        FALSE_FAIL.when(verdict == Verdict.FAIL), INVALID.when(verdict == Verdict.UNDECIDED));
+        FALSE_FAIL.observed(verdict == ExitVerdict.FAIL),
+        INVALID.observed(verdict == ExitVerdict.UNDECIDED));
   }
 
-  private static Verdict run(Trial trial, Behaviour behaviour, Load load, String rule)
+  private static ExitVerdict run(CaseRun caseRun, Behaviour behaviour, Load load, String rule)
       throws IOException, InterruptedException {
-    try (Server server = new Server(behaviour)) {
-      Files.writeString(trial.folder().resolve("plan.yaml"), plan(server.url(), load, rule));
-      return trial.proofload("run", "run plan.yaml").verdict();
+    try (StudyServer server = new StudyServer(behaviour)) {
+      Files.writeString(caseRun.folder().resolve("plan.yaml"), plan(server.url(), load, rule));
+      return caseRun.runCommand("run", "run plan.yaml").verdict();
     }
   }
 
-  private static Behaviour plant(Fault fault, RandomGenerator random) {
+  private static Behaviour injectFault(Fault fault, RandomGenerator random) {
     AtomicLong requests = new AtomicLong();
     return switch (fault) {
       case DELAY -> {
         int every = random.nextInt(2, 11);
-        yield path -> Server.okAfter(ofMillis(requests.incrementAndGet() % every == 0 ? 600 : 5));
+        yield path ->
+            StudyServer.okAfter(ofMillis(requests.incrementAndGet() % every == 0 ? 600 : 5));
       }
       case ERRORS -> {
         int every = random.nextInt(10, 51);
         yield path -> requests.incrementAndGet() % every == 0 ? 500 : 200;
       }
       case FREEZE -> freeze(ofMillis(random.nextInt(800, 3000)), ofMillis(2500));
-      case OVERLOAD -> Server.limitedTo(random.nextInt(60, 81));
+      case OVERLOAD -> StudyServer.limitedTo(random.nextInt(60, 81));
       case SILENCE ->
-          path -> Server.okAfter(path.equals("/rare") ? Duration.ofHours(1) : ofMillis(5));
+          path -> StudyServer.okAfter(path.equals("/rare") ? Duration.ofHours(1) : ofMillis(5));
     };
   }
 
@@ -136,7 +141,7 @@ final class VerdictStudy implements Study {
       long now = System.nanoTime();
       first.compareAndSet(0, now);
       Duration frozen = Duration.ofNanos(now - first.get()).minus(after);
-      return Server.okAfter(frozen.isNegative() ? Duration.ZERO : length.minus(frozen));
+      return StudyServer.okAfter(frozen.isNegative() ? Duration.ZERO : length.minus(frozen));
     };
   }
 }

@@ -1,7 +1,7 @@
 package dev.proofload.agent;
 
-import dev.proofload.timing.Complaints;
-import dev.proofload.timing.Options;
+import dev.proofload.timing.AgentLog;
+import dev.proofload.timing.AgentOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
@@ -20,28 +20,28 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Agent {
   /** Where whoever attached the agent reads what went wrong; empty if nothing did. */
-  private static final String OUTCOME = "proofload.agent.trouble";
+  private static final String ERROR_PROPERTY = "proofload.agent.trouble";
 
-  private static final String HOOK = "java.lang.ProofloadHook";
+  private static final String HOOK_CLASS = "java.lang.ProofloadHook";
 
   private Agent() {}
 
   public static void premain(@Nullable String options, Instrumentation jvm) {
-    String trouble = start(options, jvm);
-    if (!trouble.isEmpty()) {
-      Complaints.say(trouble);
+    String error = start(options, jvm);
+    if (!error.isEmpty()) {
+      AgentLog.warn(error);
     }
   }
 
   public static void agentmain(@Nullable String options, Instrumentation jvm) {
-    System.setProperty(OUTCOME, start(options, jvm));
+    System.setProperty(ERROR_PROPERTY, start(options, jvm));
   }
 
   /** Never throws, since that would end the application before it began. */
   private static synchronized String start(@Nullable String given, Instrumentation jvm) {
     String options = Objects.requireNonNullElse(given, "");
     try {
-      Options.parse(options);
+      AgentOptions.parse(options);
     } catch (IllegalArgumentException e) {
       return e.getMessage() + " The agent was not started.";
     }
@@ -56,7 +56,7 @@ public final class Agent {
   private static UnaryOperator<String> installation(Instrumentation jvm)
       throws ReflectiveOperationException, IOException {
     try {
-      Object installed = Class.forName(HOOK, true, null).getField("installed").get(null);
+      Object installed = Class.forName(HOOK_CLASS, true, null).getField("installed").get(null);
       return (UnaryOperator<String>) Objects.requireNonNull(installed, "an earlier start failed");
     } catch (ClassNotFoundException first) {
       URL jar = Agent.class.getProtectionDomain().getCodeSource().getLocation();
@@ -64,8 +64,8 @@ public final class Agent {
           new URLClassLoader("proofload", new URL[] {jar}, ClassLoader.getPlatformClassLoader());
       Map<String, Set<Module>> opens = Map.of("java.lang", Set.of(own.getUnnamedModule()));
       jvm.redefineModule(Object.class.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
-      try (InputStream hook = own.getResourceAsStream(HOOK.replace('.', '/') + ".class")) {
-        Object definer = own.loadClass(Definer.class.getName()).getConstructor().newInstance();
+      try (InputStream hook = own.getResourceAsStream(HOOK_CLASS.replace('.', '/') + ".class")) {
+        Object definer = own.loadClass(HookDefiner.class.getName()).getConstructor().newInstance();
         var unused = ((Function<byte[], Class<?>>) definer).apply(hook.readAllBytes());
       }
       return (UnaryOperator<String>)

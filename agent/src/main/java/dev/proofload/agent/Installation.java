@@ -1,12 +1,12 @@
 package dev.proofload.agent;
 
 import dev.proofload.agent.hook.ProofloadHook;
-import dev.proofload.timing.Complaints;
-import dev.proofload.timing.Options;
-import dev.proofload.timing.recorder.Call;
-import dev.proofload.timing.recorder.Catalog;
-import dev.proofload.timing.recorder.Recorder;
-import dev.proofload.timing.wire.Listener;
+import dev.proofload.timing.AgentLog;
+import dev.proofload.timing.AgentOptions;
+import dev.proofload.timing.recorder.CallFrame;
+import dev.proofload.timing.recorder.CallRecorder;
+import dev.proofload.timing.recorder.MethodRegistry;
+import dev.proofload.timing.wire.AgentServer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.List;
@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The one agent of a JVM, however often it is attached. */
 public final class Installation extends ProofloadHook {
-  private final Recorder recorder = new Recorder(new Catalog(SWITCHES));
-  private final Weaver weaver = new Weaver(recorder.catalog());
+  private final CallRecorder recorder = new CallRecorder(new MethodRegistry(SWITCHES));
+  private final TimingTransformer transformer = new TimingTransformer(recorder.registry());
   private final Instrumentation jvm;
-  private @Nullable Listener listener;
+  private @Nullable AgentServer agentServer;
 
   private Installation(Instrumentation jvm) {
     this.jvm = jvm;
@@ -27,7 +27,7 @@ public final class Installation extends ProofloadHook {
   public static Installation of(Instrumentation jvm) {
     Installation installation = new Installation(jvm);
     installed = installation;
-    jvm.addTransformer(installation.weaver, true);
+    jvm.addTransformer(installation.transformer, true);
     return installation;
   }
 
@@ -38,41 +38,41 @@ public final class Installation extends ProofloadHook {
 
   @Override
   public void exit(Object call, boolean threw) {
-    recorder.exit((Call) call, threw);
+    recorder.exit((CallFrame) call, threw);
   }
 
   /** Adds what some options choose to what is timed, and says what went wrong, if anything did. */
   @Override
   public synchronized String apply(String text) {
-    Options options = Options.parse(text);
-    options.off().forEach(pattern -> recorder.catalog().decide(pattern, false));
-    Selection selection = new Selection(options);
-    weaver.add(selection);
-    reweave(
+    AgentOptions options = AgentOptions.parse(text);
+    options.off().forEach(pattern -> recorder.registry().setEnabled(pattern, false));
+    MethodSelector selector = new MethodSelector(options);
+    transformer.add(selector);
+    retransform(
         Stream.<Class<?>>of(jvm.getAllLoadedClasses())
-            .filter(type -> jvm.isModifiableClass(type) && selection.mayTake(type))
+            .filter(type -> jvm.isModifiableClass(type) && selector.mayMatch(type))
             .toList());
-    if (listener != null && listener.serves(options)) {
+    if (agentServer != null && agentServer.listensAs(options)) {
       return "";
-    } else if (listener != null) {
-      listener.close();
+    } else if (agentServer != null) {
+      agentServer.close();
     }
-    listener = new Listener(recorder, options);
-    return listener.start().orElse("");
+    agentServer = new AgentServer(recorder, options);
+    return agentServer.start().orElse("");
   }
 
   /** Each batch stops the application once, and one class that fails spoils its whole batch. */
-  private void reweave(List<Class<?>> types) {
+  private void retransform(List<Class<?>> types) {
     try {
       if (!types.isEmpty()) {
         jvm.retransformClasses(types.toArray(Class<?>[]::new));
       }
     } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
       if (types.size() == 1) {
-        Complaints.say(types.get(0).getName() + " is not timed: " + e + ".");
+        AgentLog.warn(types.get(0).getName() + " is not timed: " + e + ".");
       } else {
-        reweave(types.subList(0, types.size() / 2));
-        reweave(types.subList(types.size() / 2, types.size()));
+        retransform(types.subList(0, types.size() / 2));
+        retransform(types.subList(types.size() / 2, types.size()));
       }
     }
   }

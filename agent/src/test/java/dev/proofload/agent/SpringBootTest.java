@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proofload.testkit.Programs;
-import dev.proofload.timing.recorder.Tally;
+import dev.proofload.timing.recorder.CallStats;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,16 +33,16 @@ class SpringBootTest {
   @ValueSource(ints = {17, 25})
   void anUnmodifiedApplicationIsTimed(int java) throws Exception {
     int web = Programs.freePort();
-    try (Target app = new Target()) {
+    try (TargetJvm app = new TargetJvm()) {
       app.start(
-          Target.jdk(java),
+          TargetJvm.jdk(java),
           "include=com.acme",
           "-jar",
           shop.toString(),
           "--server.address=127.0.0.1",
           "--server.port=" + web,
           "--spring.threads.virtual.enabled=true");
-      assertThat(app.early).noneMatch(line -> line.contains("proofload agent:"));
+      assertThat(app.startupOutput).noneMatch(line -> line.contains("proofload agent:"));
       app.client();
 
       for (int i = 0; i < 10; i++) {
@@ -52,10 +52,10 @@ class SpringBootTest {
         }
       }
 
-      Map<String, Tally> calls = app.calls();
+      Map<String, CallStats> calls = app.calls();
       assertThat(calls).containsOnlyKeys("Shop$Items.show", "Shop$Prices.of");
-      Tally show = calls.get("Shop$Items.show");
-      Tally price = calls.get("Shop$Prices.of");
+      CallStats show = calls.get("Shop$Items.show");
+      CallStats price = calls.get("Shop$Prices.of");
       assertThat(show.count()).isEqualTo(10);
       assertThat(price.count()).as("calls that missed the cache").isEqualTo(3);
       assertThat(price.min()).isGreaterThanOrEqualTo(20_000_000);
@@ -72,7 +72,7 @@ class SpringBootTest {
     main.putValue("Start-Class", "com.acme.shop.Shop");
     shop = folder.resolve("shop.jar");
     try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(shop), manifest);
-        Stream<Path> classes = Files.list(Target.testClasses().resolve("com/acme/shop"))) {
+        Stream<Path> classes = Files.list(TargetJvm.testClasses().resolve("com/acme/shop"))) {
       for (String parent : new String[] {"", "com/", "com/acme/", "com/acme/shop/"}) {
         store(jar, "BOOT-INF/classes/" + parent, new byte[0]);
       }

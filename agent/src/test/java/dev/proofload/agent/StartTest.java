@@ -11,17 +11,17 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class StartTest {
-  @AutoClose private final Target app = new Target();
+  @AutoClose private final TargetJvm app = new TargetJvm();
 
   @Test
   void aTakenPortNeitherFailsTheStartNorKeepsTheJvmAlive() throws Exception {
     try (ServerSocket taken = new ServerSocket(app.port, 1, InetAddress.getLoopbackAddress())) {
-      app.drive("include=com.acme.app");
-      assertThat(app.early)
+      app.startDriver("include=com.acme.app");
+      assertThat(app.startupOutput)
           .singleElement()
           .asString()
           .contains("Cannot listen on 127.0.0.1:" + taken.getLocalPort());
-      assertThat(app.ask("fib")).isEqualTo("55");
+      assertThat(app.send("fib")).isEqualTo("55");
       app.process.getOutputStream().close();
       assertThat(app.process.waitFor()).isZero();
     }
@@ -29,24 +29,27 @@ class StartTest {
 
   @Test
   void badOptionsCostOneLineAndNotTheStart() throws Exception {
-    app.drive("include=com.acme.app,host=0.0.0.0");
-    assertThat(app.early).singleElement().asString().contains("needs a token", "was not started");
-    assertThat(app.ask("fib")).isEqualTo("55");
+    app.startDriver("include=com.acme.app,host=0.0.0.0");
+    assertThat(app.startupOutput)
+        .singleElement()
+        .asString()
+        .contains("needs a token", "was not started");
+    assertThat(app.send("fib")).isEqualTo("55");
   }
 
   @Test
   void attachingTimesLoadedClassesAndAttachingAgainAddsMore() throws Exception {
-    String classes = Target.testClasses().toString();
+    String classes = TargetJvm.testClasses().toString();
     app.start(
-        Target.JDK, null, "-XX:+EnableDynamicAgentLoading", "-cp", classes, "com.acme.Driver");
-    app.ask("marked");
+        TargetJvm.JDK, null, "-XX:+EnableDynamicAgentLoading", "-cp", classes, "com.acme.Driver");
+    app.send("marked");
     attach("include=com.acme.app.Work.fib");
     app.client();
     attach("include=com.acme.app");
 
-    app.ask("add");
-    app.ask("marked");
-    app.ask("fib");
+    app.send("add");
+    app.send("marked");
+    app.send("fib");
     var calls = app.calls();
     assertThat(calls).containsKeys("Work.add(long)", "Marked$Disk.save");
     assertThat(calls.get("Work.fib").count()).isEqualTo(177);
@@ -57,7 +60,7 @@ class StartTest {
 
   @Test
   void theJarBringsNoClassThatAnApplicationCouldAlsoHave() throws Exception {
-    try (JarFile jar = new JarFile(Target.AGENT)) {
+    try (JarFile jar = new JarFile(TargetJvm.AGENT)) {
       assertThat(jar.stream().map(JarEntry::getName).filter(name -> name.endsWith(".class")))
           .filteredOn(name -> !name.startsWith("dev/proofload/agent/"))
           .containsExactly("java/lang/ProofloadHook.class");
@@ -67,7 +70,7 @@ class StartTest {
   private void attach(String options) throws Exception {
     VirtualMachine jvm = VirtualMachine.attach(String.valueOf(app.process.pid()));
     try {
-      jvm.loadAgent(Target.AGENT, "port=" + app.port + "," + options);
+      jvm.loadAgent(TargetJvm.AGENT, "port=" + app.port + "," + options);
       assertThat(jvm.getSystemProperties().getProperty("proofload.agent.trouble")).isEmpty();
     } finally {
       jvm.detach();

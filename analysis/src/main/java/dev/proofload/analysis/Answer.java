@@ -35,7 +35,7 @@ public interface Answer {
     return analysis.answer(new Run(plan).execute(analysis));
   }
 
-  /** The kind's own record, before any {@link Amended amendment}. */
+  /** The kind's own record, before any {@link AmendedAnswer amendment}. */
   default Answer original() {
     return this;
   }

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proofload.BadInput;
-import dev.proofload.Kind;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Verdict;
+import dev.proofload.spi.RunKind;
 import dev.proofload.store.RunFolder;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,9 +25,9 @@ class AnswerTest {
 
   @Test
   void theKindComesBackFromTheFolder(@TempDir Path folder) {
-    PLAN.kind(Kind.of("riddle", new Question(7))).run(folder);
+    PLAN.kind(RunKind.of("riddle", new Question(7))).run(folder);
 
-    Kind kind = RunFolder.open(folder).info().kind();
+    RunKind kind = RunFolder.open(folder).info().kind();
 
     assertThat(kind.parametersAs(Question.class)).isEqualTo(new Question(7));
     assertThatThrownBy(() -> Analysis.of(kind))

@@ -1,7 +1,10 @@
 package dev.proofload.cli;
 
 import dev.proofload.cli.launch.Relaunch;
-import dev.proofload.cli.terminal.Console;
+import dev.proofload.cli.process.ExitCode;
+import dev.proofload.cli.process.ExitGuard;
+import dev.proofload.cli.process.Interrupts;
+import dev.proofload.cli.terminal.Terminal;
 import java.util.List;
 import org.jline.utils.Signals;
 
@@ -10,7 +13,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    Interrupts interrupts = new Interrupts(() -> Runtime.getRuntime().halt(Exit.INTERRUPTED));
+    Interrupts interrupts = new Interrupts(() -> Runtime.getRuntime().halt(ExitCode.INTERRUPTED));
     ExitGuard guard = new ExitGuard(interrupts);
     // Java's own status for a crash is 1, which would read as a broken rule.
     Thread.currentThread()
@@ -19,14 +22,14 @@ public final class Main {
               try {
                 crash.printStackTrace();
               } finally {
-                guard.exit(Exit.INVALID);
+                guard.exit(ExitCode.INVALID);
               }
             });
     Runtime.getRuntime().addShutdownHook(guard);
-    Relaunch.remember(args);
+    Relaunch.saveArguments(args);
     for (String signal : List.of("INT", "TERM", "HUP")) {
       Signals.register(signal, interrupts::signal);
     }
-    guard.exit(new Proofload(Console.takeOverSystem(), interrupts).execute(args));
+    guard.exit(new RootCommand(Terminal.replaceSystemStreams(), interrupts).execute(args));
   }
 }

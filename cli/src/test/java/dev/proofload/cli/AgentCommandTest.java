@@ -42,13 +42,14 @@ class AgentCommandTest {
     String url = "http://127.0.0.1:" + process.inputReader(UTF_8).readLine() + "/";
     int port = Programs.freePort();
     String agent = "localhost:" + port;
-    assertThat(Path.of(Outcome.of("agent path").out().strip())).isRegularFile();
-    assertThat(Outcome.of("agent attach", process.pid(), "include=com.acme,port=" + port).out())
+    assertThat(Path.of(CommandOutcome.of("agent path").out().strip())).isRegularFile();
+    assertThat(
+            CommandOutcome.of("agent attach", process.pid(), "include=com.acme,port=" + port).out())
         .contains("--probe agent://127.0.0.1:" + port);
 
     Path out = folder.resolve("run");
-    Outcome run =
-        Outcome.of(
+    CommandOutcome run =
+        CommandOutcome.of(
             "run --users 2 --iterations 25 --warmup 0 --json --out",
             out,
             url,
@@ -60,14 +61,15 @@ class AgentCommandTest {
     assertThat(run.err()).containsPattern("Count +Mean +Min +Max +Delta").contains("Till.check");
     assertThat(Files.readString(out.resolve("report.html"))).contains("com.acme.Till", "Delta");
     assertThat(Files.readString(out.resolve("intervals.jsonl"))).doesNotContain("card-4111");
-    assertThat(Outcome.of("report --json", out).result().methods())
+    assertThat(CommandOutcome.of("report --json", out).result().methods())
         .isEqualTo(run.result().methods());
 
-    assertThat(Outcome.of("agent off", agent, "*.Till.check").out()).contains("on for 2");
-    assertThat(Outcome.of("agent off", agent).out()).containsPattern("com.acme.Till +3 +off");
-    assertThat(Outcome.of("agent on", agent, "com.acme").status()).isZero();
-    assertThat(Outcome.of("agent status", agent).out()).containsPattern("Till +3 +on\n");
-    Outcome typo = Outcome.of("agent off", agent, "Till");
+    assertThat(CommandOutcome.of("agent off", agent, "*.Till.check").out()).contains("on for 2");
+    assertThat(CommandOutcome.of("agent off", agent).out())
+        .containsPattern("com.acme.Till +3 +off");
+    assertThat(CommandOutcome.of("agent on", agent, "com.acme").status()).isZero();
+    assertThat(CommandOutcome.of("agent status", agent).out()).containsPattern("Till +3 +on\n");
+    CommandOutcome typo = CommandOutcome.of("agent off", agent, "Till");
     assertThat(typo.status()).isEqualTo(2);
     assertThat(typo.err()).contains("Did you mean 'com.acme.Till'?");
   }
@@ -75,10 +77,10 @@ class AgentCommandTest {
   @Test
   void aProcessThatIsNoJvmIsLeftAlone() throws Exception {
     process = new ProcessBuilder(Programs.require("sleep").toString(), "100").start();
-    Outcome refused = Outcome.of("agent attach", process.pid());
+    CommandOutcome refused = CommandOutcome.of("agent attach", process.pid());
     assertThat(refused.status()).isEqualTo(2);
     assertThat(refused.err()).contains("is not a JVM");
     assertThat(process.isAlive()).isTrue();
-    assertThat(Outcome.of("agent attach", process.pid(), "prot=1").err()).contains("'prot'");
+    assertThat(CommandOutcome.of("agent attach", process.pid(), "prot=1").err()).contains("'prot'");
   }
 }

@@ -89,7 +89,8 @@ class ArchitectureTest {
         .resideInAnyPackage(
             "..engine..",
             "..figures..",
-            "..judge..",
+            "..metrics..",
+            "..rules..",
             "..analysis..",
             "..http..",
             "..jdbc..",

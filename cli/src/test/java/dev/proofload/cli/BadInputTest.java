@@ -57,8 +57,8 @@ class BadInputTest {
           rnu                                | Did you mean 'run'?
           """)
   void getsOneLineAndSendsNothing(String command, String message) {
-    Outcome outcome =
-        Outcome.of(command.replace("URL", SHOP.url()), "--out", folder.resolve("run"));
+    CommandOutcome outcome =
+        CommandOutcome.of(command.replace("URL", SHOP.url()), "--out", folder.resolve("run"));
     assertThat(outcome.err()).startsWith("proofload: ").contains(message).hasLineCount(1);
     assertThat(outcome.status()).isEqualTo(2);
     assertThat(outcome.out()).isEmpty();
@@ -75,7 +75,7 @@ class BadInputTest {
         "run plan.yaml --set SECRET"
       })
   void aMistypedCommandIsQuotedWithoutItsSecret(String words) {
-    Outcome outcome = Outcome.of(words);
+    CommandOutcome outcome = CommandOutcome.of(words);
 
     assertThat(outcome.status()).isEqualTo(2);
     assertThat(outcome.err()).doesNotContain("SECRET");
@@ -86,23 +86,23 @@ class BadInputTest {
     Path plan = folder.resolve("plan.yaml");
     Files.writeString(plan, "auth: {basic: {user: ann, password: SECRET: x}}\n");
 
-    assertThat(Outcome.of("run", plan).err()).contains("user: ann").doesNotContain("SECRET");
+    assertThat(CommandOutcome.of("run", plan).err()).contains("user: ann").doesNotContain("SECRET");
   }
 
   @Test
   void aFolderInUseIsLeftAlone() throws IOException {
     Path kept = Files.writeString(folder.resolve("run.json"), "mine");
-    Outcome outcome = Outcome.of("run", SHOP.url(), "--out", folder);
+    CommandOutcome outcome = CommandOutcome.of("run", SHOP.url(), "--out", folder);
     assertThat(outcome.status()).isEqualTo(2);
     assertThat(outcome.err()).contains("never overwrites");
     assertThat(kept).hasContent("mine");
-    assertThat(Outcome.of("report", folder).err()).contains("is damaged").hasLineCount(1);
+    assertThat(CommandOutcome.of("report", folder).err()).contains("is damaged").hasLineCount(1);
   }
 
   @Test
   void aMissingSettingLeavesNoFolder() {
-    Outcome outcome =
-        Outcome.of("run ../examples/java/Ex01Checkout.java --out", folder.resolve("run"));
+    CommandOutcome outcome =
+        CommandOutcome.of("run ../examples/java/Ex01Checkout.java --out", folder.resolve("run"));
     assertThat(outcome.status()).isEqualTo(2);
     assertThat(outcome.err()).contains("--set base=").hasLineCount(1);
     assertThat(folder).isEmptyDirectory();

@@ -1,6 +1,6 @@
 package dev.proofload.cli;
 
-import static dev.proofload.cli.RecordingProxy.reply;
+import static dev.proofload.cli.StubProxy.reply;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -79,7 +79,7 @@ class BrowserParityTest {
         request.send();
       })""";
 
-  private static RecordingProxy server;
+  private static StubProxy server;
   private static Chromium chromium;
   private static Page page;
 
@@ -100,7 +100,7 @@ class BrowserParityTest {
 
   @BeforeAll
   static void start() throws IOException {
-    server = new RecordingProxy();
+    server = new StubProxy();
     chromium =
         Chromium.start("--proxy-server=" + url("127.0.0.1"), "--proxy-bypass-list=<-loopback>");
     page = chromium.page();

@@ -2,11 +2,11 @@ package dev.proofload.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.proofload.Director;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Scenario;
 import dev.proofload.User;
+import dev.proofload.spi.PhaseDirector;
 import dev.proofload.store.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,7 +38,7 @@ public class CompareTest {
         .set("every", "" + every)
         .label("release", release)
         .require("missed / calls < 90%")
-        .director(Director.repeat(repeat))
+        .director(PhaseDirector.repeat(repeat))
         .run(folder);
   }
 
@@ -49,13 +49,13 @@ public class CompareTest {
     keep(runs.resolve("c"), "1.2", 2, 2, 1);
   }
 
-  private static Outcome compare(String flags, Object... rest) {
-    return Outcome.of(("compare" + LENIENT + flags).strip(), rest);
+  private static CommandOutcome compare(String flags, Object... rest) {
+    return CommandOutcome.of(("compare" + LENIENT + flags).strip(), rest);
   }
 
   @Test
   void theVerdictIsTheExitStatusAndTheJson() {
-    Outcome slower = compare("--json", runs.resolve("a"), runs.resolve("b"));
+    CommandOutcome slower = compare("--json", runs.resolve("a"), runs.resolve("b"));
     JsonNode json = Json.MAPPER.readTree(slower.out());
 
     assertThat(slower.status()).as(slower.err()).isEqualTo(1);
@@ -65,7 +65,7 @@ public class CompareTest {
     assertThat(json.at("/steps/0/verdict").asString()).isEqualTo("same");
     assertThat(json.get("methods").isArray()).isTrue();
     assertThat(compare("", runs.resolve("a"), runs.resolve("a")).status()).isZero();
-    Outcome unlike = compare("", runs.resolve("b"), runs.resolve("c"));
+    CommandOutcome unlike = compare("", runs.resolve("b"), runs.resolve("c"));
     assertThat(unlike.status()).isEqualTo(3);
     assertThat(unlike.out()).contains("INCONCLUSIVE  The loads differ");
     assertThat(compare("", runs, runs.resolve("c")).out()).contains("several releases (1.0, 1.1)");
@@ -73,7 +73,7 @@ public class CompareTest {
 
   @Test
   void namesStayTextInEachForm(@TempDir Path out) {
-    Outcome outcome = compare("--out", out, runs.resolve("a"), runs.resolve("b"));
+    CommandOutcome outcome = compare("--out", out, runs.resolve("a"), runs.resolve("b"));
 
     assertThat(outcome.out()).contains("SLOWER", "=1+1").doesNotContain("\u001b");
     assertThat(out.resolve("comparison.html")).content().contains("=1+1 &lt;/script&gt;");
@@ -90,10 +90,10 @@ public class CompareTest {
   void aRunIsGatedAgainstTheMarkedReference(@TempDir Path shelf) {
     keep(shelf.resolve("good"), "1.0", 1, 100, 1);
     keep(shelf.resolve("bad"), "1.1", 1, 2, 1);
-    assertThat(Outcome.of("reference", shelf.resolve("good")).status()).isZero();
+    assertThat(CommandOutcome.of("reference", shelf.resolve("good")).status()).isZero();
 
-    Outcome gated =
-        Outcome.of(
+    CommandOutcome gated =
+        CommandOutcome.of(
             "run" + LENIENT + "--users 1 --iterations 200 --set every=2 --json --class",
             Calls.class.getName(),
             "--against",
@@ -113,7 +113,7 @@ public class CompareTest {
     Path junit = shelf.resolve("new/junit.xml");
     String[] failure = {"failures=\"2\"", "name=\"comparison\"", "<failure", "slower: "};
     assertThat(junit).content().containsSubsequence(failure);
-    Outcome.of("report", shelf.resolve("new"));
+    CommandOutcome.of("report", shelf.resolve("new"));
     assertThat(junit).content().containsSubsequence(failure);
   }
 
@@ -126,9 +126,9 @@ public class CompareTest {
 
     assertThat(compare("", runs.resolve("a"), killed).out())
         .contains("INCONCLUSIVE  killed is incomplete");
-    assertThat(Outcome.of("reference", killed).status()).isEqualTo(2);
-    Outcome gated =
-        Outcome.of(
+    assertThat(CommandOutcome.of("reference", killed).status()).isEqualTo(2);
+    CommandOutcome gated =
+        CommandOutcome.of(
             "run --class",
             Calls.class.getName(),
             "--against",
@@ -141,7 +141,7 @@ public class CompareTest {
 
   @Test
   void aTrendHoldsEachReleaseAgainstTheOneBefore(@TempDir Path out) {
-    Outcome outcome = Outcome.of("trend" + LENIENT + "--json --out", out, runs);
+    CommandOutcome outcome = CommandOutcome.of("trend" + LENIENT + "--json --out", out, runs);
 
     JsonNode releases = Json.MAPPER.readTree(outcome.out()).get("releases");
     assertThat(releases.valueStream().map(r -> r.get("name").asString() + " " + r.get("verdict")))
@@ -161,7 +161,7 @@ public class CompareTest {
                 compare("--tolerance 10", run, run),
                 compare("--out", run, run, run),
                 compare("--ratio mised/calls", run, run),
-                Outcome.of("run --tolerance 5% --class", Calls.class.getName())))
+                CommandOutcome.of("run --tolerance 5% --class", Calls.class.getName())))
         .allSatisfy(
             outcome -> {
               assertThat(outcome.status()).isEqualTo(2);

@@ -39,9 +39,9 @@ class ConsoleBrowserTest {
   void aRunIsStartedSteeredStoppedOpenedAndCompared() throws Exception {
     Files.writeString(root.resolve("plan.yaml"), PLAN);
     for (String name : List.of("earlier", "later")) {
-      Outcome.of("run --users 2 --iterations 20 --out", root.resolve(name), shop.url());
+      CommandOutcome.of("run --users 2 --iterations 20 --out", root.resolve(name), shop.url());
     }
-    try (Background ui = new Background("ui", root);
+    try (BackgroundCommand ui = new BackgroundCommand("ui", root);
         Chromium chromium = Chromium.start()) {
       ConsoleClient client = ConsoleClient.of(ui);
       page = chromium.page();

@@ -14,7 +14,7 @@ import tools.jackson.databind.JsonNode;
 record ConsoleClient(URI link) {
   record Reply(int status, String head, String body) {}
 
-  static ConsoleClient of(Background command) throws Exception {
+  static ConsoleClient of(BackgroundCommand command) throws Exception {
     return new ConsoleClient(URI.create(command.address("The console is at")));
   }
 

@@ -22,7 +22,7 @@ class ConsoleTest {
   private static final String PLAN = "base: ${base}\nsteps: [{get: /items/1}]\n";
 
   @AutoClose private final Shop shop = Shop.start();
-  @AutoClose private Background ui;
+  @AutoClose private BackgroundCommand ui;
   @TempDir Path outside;
   private Path root;
   private ConsoleClient client;
@@ -31,7 +31,7 @@ class ConsoleTest {
   void start() throws Exception {
     root = Files.createDirectory(outside.resolve("root"));
     Files.writeString(root.resolve("plan.yaml"), PLAN);
-    ui = new Background("ui", root);
+    ui = new BackgroundCommand("ui", root);
     client = ConsoleClient.of(ui);
   }
 
@@ -77,7 +77,7 @@ class ConsoleTest {
   void nothingOutsideTheFolderIsListedRunOrOpened() throws Exception {
     Path plan = Files.writeString(outside.resolve("other.yaml"), PLAN);
     Path run = outside.resolve("run");
-    Outcome.of("run --users 1 --iterations 1 --out", run, shop.url());
+    CommandOutcome.of("run --users 1 --iterations 1 --out", run, shop.url());
     long before = shop.requests();
     Files.createSymbolicLink(root.resolve("linked.yaml"), plan);
     Files.createSymbolicLink(root.resolve("up"), outside);
@@ -115,7 +115,7 @@ class ConsoleTest {
             List.of("require", "fast"),
             List.of("users", "2"))) {
       client.post("/start", "target", "plan.yaml", flag.get(0), flag.get(1));
-      Outcome typed = Outcome.of("run --" + flag.get(0) + "=" + flag.get(1), plan);
+      CommandOutcome typed = CommandOutcome.of("run --" + flag.get(0) + "=" + flag.get(1), plan);
       assertThat(typed.status()).isEqualTo(2);
       assertThat("proofload: " + client.settled().get("mistake").asString())
           .isEqualTo(typed.err().strip());
@@ -123,7 +123,8 @@ class ConsoleTest {
     assertThat(root.resolve("proofload-runs")).doesNotExist();
     String taken = "" + client.link().getPort();
     for (String flag : List.of("--ui-port", "--prometheus")) {
-      Outcome refused = Outcome.of("run", shop.url(), flag, taken, "--out", root.resolve("none"));
+      CommandOutcome refused =
+          CommandOutcome.of("run", shop.url(), flag, taken, "--out", root.resolve("none"));
       assertThat(refused.status()).isEqualTo(2);
       assertThat(refused.err()).contains("Cannot listen", flag);
     }
@@ -175,7 +176,7 @@ class ConsoleTest {
   void theFlagWatchesSteersAndStopsOneRunAndStartsNone() throws Exception {
     Path out = root.resolve("watched");
     try (var run =
-        new Background("run --ui --json --rate 5 --duration 1h --out", out, shop.url())) {
+        new BackgroundCommand("run --ui --json --rate 5 --duration 1h --out", out, shop.url())) {
       ConsoleClient page = ConsoleClient.of(run);
       page.stateOnce(state -> !state.at("/run/dials").isEmpty());
       assertThat(page.token()).isNotEqualTo(client.token());
@@ -194,7 +195,7 @@ class ConsoleTest {
   @Test
   void aSweepCannotBeSteered() throws Exception {
     String sweep = "sweep --ui --users 1,2,3,4 --think 1s --duration 1h --out";
-    try (var run = new Background(sweep, root.resolve("sweep"), shop.url())) {
+    try (var run = new BackgroundCommand(sweep, root.resolve("sweep"), shop.url())) {
       ConsoleClient page = ConsoleClient.of(run);
       JsonNode state = page.stateOnce(now -> !now.at("/run/now/load").asString("").isEmpty());
       assertThat(state.at("/run/dials")).isEmpty();

@@ -181,7 +181,7 @@ class CurlDifferentialTest {
       assertThat(sentByImport(one, own)).as("import curl").isEqualTo(real);
     }
     if (one.isFor("run")) {
-      Outcome outcome = Outcome.of("try", words(one.ours).toArray());
+      CommandOutcome outcome = CommandOutcome.of("try", words(one.ours).toArray());
       assertThat(outcome.status()).as(outcome.toString()).isZero();
       // The flags send no Accept, which means the same.
       real.forEach(seen -> seen.headers().remove("accept", "*/*"));
@@ -237,7 +237,7 @@ class CurlDifferentialTest {
   private static List<Seen> sentByImport(Case one, Path own) throws IOException {
     Path command = Files.writeString(own.resolve("curl.txt"), "curl " + filled(one.ours));
     Path plan = own.resolve("plan.yaml");
-    Outcome outcome = Outcome.of("import curl", command, "--out", plan);
+    CommandOutcome outcome = CommandOutcome.of("import curl", command, "--out", plan);
     assertThat(outcome.status()).as(outcome.toString()).isZero();
     String text = Files.readString(plan);
     if (one.kind.equals("noted")) {

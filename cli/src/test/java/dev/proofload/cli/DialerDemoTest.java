@@ -11,8 +11,8 @@ import tools.jackson.databind.JsonNode;
 class DialerDemoTest {
   @Test
   void theSlowMethodIsFoundThroughTheProxy(@TempDir Path folder) {
-    Outcome outcome =
-        Outcome.of(
+    CommandOutcome outcome =
+        CommandOutcome.of(
             "demo dialer --users 10 --iterations 3 --warmup 0 --repeat 1 --json --out", folder);
 
     JsonNode json = Json.MAPPER.readTree(outcome.out());

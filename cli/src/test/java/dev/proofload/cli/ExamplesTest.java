@@ -28,14 +28,14 @@ class ExamplesTest {
     }
   }
 
-  private Outcome tryOut(Path file) {
-    return Outcome.of("try --json --set base=" + shop.url(), file);
+  private CommandOutcome tryOut(Path file) {
+    return CommandOutcome.of("try --json --set base=" + shop.url(), file);
   }
 
   @ParameterizedTest
   @MethodSource("examples")
   void eachExampleWorks(Path example) {
-    Outcome outcome = tryOut(example);
+    CommandOutcome outcome = tryOut(example);
     assertThat(outcome.status()).as(outcome.err()).isZero();
     assertThat(outcome.result().iterations().ok()).isOne();
   }
@@ -53,7 +53,7 @@ class ExamplesTest {
   @Test
   void checkoutCountsWhatTheShopCounts() {
     Result result =
-        Outcome.of(
+        CommandOutcome.of(
                 "run ../examples/java/Ex01Checkout.java --users 30 --iterations 1 --json --set",
                 "base=" + shop.url(),
                 "--out",
@@ -68,7 +68,8 @@ class ExamplesTest {
 
   @Test
   void theDemoVisitsTheWholeShop() {
-    Outcome outcome = Outcome.of("demo --users 100 --iterations 3 --warmup 0 --json --out", folder);
+    CommandOutcome outcome =
+        CommandOutcome.of("demo --users 100 --iterations 3 --warmup 0 --json --out", folder);
     assertThat(outcome.result().iterations().ok()).isEqualTo(300);
     assertThat(outcome.result().steps())
         .extracting(Result.Step::name)
@@ -78,19 +79,19 @@ class ExamplesTest {
 
   @Test
   void theMavenStarterWorksAndIsNeverOverwritten() throws IOException {
-    assertThat(Outcome.of("init --maven", folder).status()).isZero();
+    assertThat(CommandOutcome.of("init --maven", folder).status()).isZero();
     Path scenario = folder.resolve("src/main/java/load/Checkout.java");
     assertThat(tryOut(scenario).status()).isZero();
     assertThat(folder.resolve("pom.xml")).content().doesNotContain("@version@");
 
     Files.delete(scenario);
-    assertThat(Outcome.of("init --maven", folder).err()).contains("never overwrites");
+    assertThat(CommandOutcome.of("init --maven", folder).err()).contains("never overwrites");
     assertThat(scenario).doesNotExist();
   }
 
   @Test
   void theManualNamesEachFlag() throws IOException {
-    String help = Outcome.of("run --help").out();
+    String help = CommandOutcome.of("run --help").out();
     assertThat(help).contains("Examples:", "0.1%'");
     var flags = Pattern.compile("--[a-z][\\w-]+").matcher(help).results().map(flag -> flag.group());
     assertThat(Files.readString(Path.of("../docs/command-line.md"))).contains(flags.toList());

@@ -9,7 +9,8 @@ import org.junit.jupiter.api.io.TempDir;
 class FabDemoTest {
   @Test
   void theSummaryShowsTheTableBesideTheServersOwnCounts(@TempDir Path folder) {
-    Outcome outcome = Outcome.of("demo fab --users 2 --iterations 3 --processing 0 --out", folder);
+    CommandOutcome outcome =
+        CommandOutcome.of("demo fab --users 2 --iterations 3 --processing 0 --out", folder);
     assertThat(outcome.status()).as(outcome.err()).isZero();
     assertThat(outcome.out())
         .contains("State table: Wafer", "6 started: 6 ended.", "4 terminate (*Step10, Processed)")

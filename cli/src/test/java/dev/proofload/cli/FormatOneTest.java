@@ -3,7 +3,7 @@ package dev.proofload.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.proofload.figures.Entry;
+import dev.proofload.metrics.HistoryEntry;
 import dev.proofload.store.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,7 +49,7 @@ class FormatOneTest {
       throws IOException {
     Path run = copy(kind, "run");
 
-    Outcome report = Outcome.of("report --json", run);
+    CommandOutcome report = CommandOutcome.of("report --json", run);
 
     assertThat(report.status()).as(report.err()).isEqualTo(status);
     JsonNode summary = Json.MAPPER.readTree(report.out());
@@ -81,12 +81,12 @@ class FormatOneTest {
     Path info = run.resolve("run.json");
     Files.writeString(info, Files.readString(info).replace("\"format\" : 1", "\"format\" : 99"));
 
-    for (Outcome outcome :
+    for (CommandOutcome outcome :
         List.of(
-            Outcome.of("report", run),
-            Outcome.of("compare", run, run),
-            Outcome.of("reference", run),
-            Outcome.of("trend", folder))) {
+            CommandOutcome.of("report", run),
+            CommandOutcome.of("compare", run, run),
+            CommandOutcome.of("reference", run),
+            CommandOutcome.of("trend", folder))) {
       assertThat(outcome.status()).isEqualTo(2);
       assertThat(outcome.err()).contains("has format 99", "newer Proofload");
     }
@@ -101,7 +101,7 @@ class FormatOneTest {
   }
 
   private static JsonNode compare(Path reference, Path candidate) {
-    return Json.MAPPER.readTree(Outcome.of("compare --json", reference, candidate).out());
+    return Json.MAPPER.readTree(CommandOutcome.of("compare --json", reference, candidate).out());
   }
 
   /** A later summary may have more keys, and must have the same value under each old one. */
@@ -128,7 +128,9 @@ class FormatOneTest {
   /** The usual reader passes over a key that it does not know, as one that was renamed. */
   private static void assertNothingIsSkipped(Path run) throws IOException {
     ObjectReader strict =
-        Json.MAPPER.readerFor(Entry.class).with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+        Json.MAPPER
+            .readerFor(HistoryEntry.class)
+            .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
     String history = Files.readString(run.resolve("intervals.jsonl"));
     history.substring(0, history.lastIndexOf('\n')).lines().forEach(strict::readValue);
   }

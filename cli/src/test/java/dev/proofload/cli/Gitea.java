@@ -45,7 +45,7 @@ final class Gitea implements AutoCloseable {
             + PASSWORD);
     process = start("web");
     try {
-      Background.until(() -> !process.isAlive() || answers());
+      BackgroundCommand.until(() -> !process.isAlive() || answers());
       send(request("/user/repos").POST(HttpRequest.BodyPublishers.ofString("{\"name\":\"demo\"}")));
     } catch (Exception e) {
       String log = log();

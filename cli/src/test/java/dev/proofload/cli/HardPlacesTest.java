@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proofload.Scenario;
 import dev.proofload.User;
-import dev.proofload.cli.terminal.Console;
-import dev.proofload.cli.terminal.Screen;
+import dev.proofload.cli.process.Interrupts;
+import dev.proofload.cli.runner.CliRunner;
+import dev.proofload.cli.terminal.Terminal;
+import dev.proofload.cli.terminal.TerminalCapabilities;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -48,8 +50,8 @@ class HardPlacesTest {
   void aDiskThatFillsCostsNeitherTheAnswerNorAFailure(String rule, int status) throws IOException {
     Path run = folder.resolve("my runs/a b");
 
-    Outcome outcome =
-        Outcome.of(
+    CommandOutcome outcome =
+        CommandOutcome.of(
             ONCE + FillsTheDisk.class.getName() + " --json --require " + rule + " --out",
             run,
             "--set",
@@ -61,7 +63,7 @@ class HardPlacesTest {
     try (Stream<Path> files = Files.list(run)) {
       assertThat(files).noneMatch(file -> file.toString().endsWith(".draft"));
     }
-    assertThat(Outcome.of("report", run).out()).contains("Report: " + run);
+    assertThat(CommandOutcome.of("report", run).out()).contains("Report: " + run);
   }
 
   @ParameterizedTest
@@ -75,11 +77,12 @@ class HardPlacesTest {
           }
         };
     var err = new ByteArrayOutputStream();
-    Console console = new Console(broken, Screen.PLAIN, err, Screen.PLAIN);
+    Terminal console =
+        new Terminal(broken, TerminalCapabilities.PLAIN, err, TerminalCapabilities.PLAIN);
 
     int actual =
-        new Proofload(console, new Interrupts(() -> {}))
-            .execute(Outcome.args(ONCE + Idle.class.getName() + " --json --out", folder));
+        new RootCommand(console, new Interrupts(() -> {}))
+            .execute(CommandOutcome.args(ONCE + Idle.class.getName() + " --json --out", folder));
 
     assertThat(actual).isEqualTo(status);
     assertThat(err.toString(UTF_8).contains(cause)).isEqualTo(told);
@@ -89,16 +92,17 @@ class HardPlacesTest {
   @Test
   void runsThatStartTogetherEachGetAFolder() throws IOException {
     var sink = OutputStream.nullOutputStream();
-    Console console = new Console(sink, Screen.PLAIN, sink, Screen.PLAIN);
+    Terminal console =
+        new Terminal(sink, TerminalCapabilities.PLAIN, sink, TerminalCapabilities.PLAIN);
     List<CompletableFuture<Integer>> runs =
-        Stream.generate(() -> new Runner(console, new Interrupts(() -> {}), folder, List.of()))
+        Stream.generate(() -> new CliRunner(console, new Interrupts(() -> {}), folder, List.of()))
             .limit(4)
             .map(
                 runner ->
                     CompletableFuture.supplyAsync(
                         () ->
-                            new Proofload(runner)
-                                .execute(Outcome.args(ONCE + Idle.class.getName())),
+                            new RootCommand(runner)
+                                .execute(CommandOutcome.args(ONCE + Idle.class.getName())),
                         Thread.ofPlatform()::start))
             .toList();
 

@@ -3,8 +3,9 @@ package dev.proofload.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import dev.proofload.cli.terminal.Console;
-import dev.proofload.cli.terminal.Screen;
+import dev.proofload.cli.process.Interrupts;
+import dev.proofload.cli.terminal.Terminal;
+import dev.proofload.cli.terminal.TerminalCapabilities;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,8 +25,9 @@ class HelpTest {
 
   private static CommandLine parser() {
     OutputStream nowhere = OutputStream.nullOutputStream();
-    Console console = new Console(nowhere, Screen.PLAIN, nowhere, Screen.PLAIN);
-    return new Proofload(console, new Interrupts(() -> {})).parser();
+    Terminal console =
+        new Terminal(nowhere, TerminalCapabilities.PLAIN, nowhere, TerminalCapabilities.PLAIN);
+    return new RootCommand(console, new Interrupts(() -> {})).parser();
   }
 
   @Test
@@ -53,7 +55,7 @@ class HelpTest {
   @Test
   @EnabledOnOs(OS.LINUX)
   void bashCompletesCommandsFlagsAndFiles(@TempDir Path folder) throws Exception {
-    Files.writeString(folder.resolve("script"), Outcome.of("completion").out());
+    Files.writeString(folder.resolve("script"), CommandOutcome.of("completion").out());
     String tab =
         """
         source ./script

@@ -24,14 +24,15 @@ class JUnitTargetTest {
         .isZero();
     ClassLoader own = Thread.currentThread().getContextClassLoader();
     try {
-      Outcome run =
-          Outcome.of(
+      CommandOutcome run =
+          CommandOutcome.of(
               "run --junit com.acme --users 4 --iterations 25 --json --classpath",
               folder,
               "--out",
               folder.resolve("run"));
       assertThat(run.result().step("ShopTest.addsUp").count()).isEqualTo(100);
-      assertThat(Outcome.of("try --junit com.acme.ShopTest#addsUp --classpath", folder).out())
+      assertThat(
+              CommandOutcome.of("try --junit com.acme.ShopTest#addsUp --classpath", folder).out())
           .contains("ok: ShopTest.addsUp");
     } finally {
       Thread.currentThread().setContextClassLoader(own);

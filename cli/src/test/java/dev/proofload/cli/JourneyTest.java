@@ -16,13 +16,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A replay of what Chromium did must do the same to records of its own, by the server's log. */
 class JourneyTest {
-  @AutoClose private static Notebook site;
+  @AutoClose private static NotesSite site;
   private static RecordedJourney journey;
 
   @BeforeAll
   @Timeout(300)
   static void record(@TempDir Path folder) throws Exception {
-    site = new Notebook();
+    site = new NotesSite();
     journey = RecordedJourney.of(site.url(), folder, JourneyTest::visit);
     assertThat(site.takeChanges()).containsExactly(changesTo("1"));
   }
@@ -36,7 +36,7 @@ class JourneyTest {
   @ParameterizedTest
   @ValueSource(strings = {"har.yaml", "proxy.yaml"})
   void eachUserChangesOnlyItsOwnNote(String plan) {
-    journey.replay(plan, Notebook.PASSWORD).assertPassed();
+    journey.replay(plan, NotesSite.PASSWORD).assertPassed();
 
     assertThat(site.takeChanges())
         .hasSize(2)
@@ -57,7 +57,7 @@ class JourneyTest {
   void aLostSessionFailsAtTheNextStep(String plan) {
     site.forgetSessions(true);
 
-    assertFails(journey.replay(plan, Notebook.PASSWORD), "/login, not /notes");
+    assertFails(journey.replay(plan, NotesSite.PASSWORD), "/login, not /notes");
   }
 
   private static void assertFails(Result result, String cause) {
@@ -72,7 +72,7 @@ class JourneyTest {
   private static void visit(Page page) {
     page.navigate("/login");
     page.fill("[name=user]", "ann");
-    page.fill("[name=password]", Notebook.PASSWORD);
+    page.fill("[name=password]", NotesSite.PASSWORD);
     page.click("button");
     page.waitForURL("**/home");
     page.fill("#text", "Rope");

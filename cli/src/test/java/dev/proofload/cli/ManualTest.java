@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import dev.proofload.cli.terminal.Console;
-import dev.proofload.cli.terminal.Screen;
+import dev.proofload.cli.process.Interrupts;
+import dev.proofload.cli.terminal.Terminal;
+import dev.proofload.cli.terminal.TerminalCapabilities;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -69,13 +70,14 @@ class ManualTest {
     }
     assertThat(commands).hasSizeGreaterThan(40);
     OutputStream nowhere = OutputStream.nullOutputStream();
-    Console console = new Console(nowhere, Screen.PLAIN, nowhere, Screen.PLAIN);
+    Terminal console =
+        new Terminal(nowhere, TerminalCapabilities.PLAIN, nowhere, TerminalCapabilities.PLAIN);
     for (String command : commands) {
       String[] words =
           find("('[^']*'|\"[^\"]*\"|\\S+)", command).stream()
               .map(word -> word.replaceAll("^['\"]|['\"]$", ""))
               .toArray(String[]::new);
-      var parser = new Proofload(console, new Interrupts(() -> {})).parser();
+      var parser = new RootCommand(console, new Interrupts(() -> {})).parser();
       assertThatCode(() -> parser.parseArgs(words)).as(command).doesNotThrowAnyException();
     }
   }

@@ -9,8 +9,9 @@ import dev.proofload.Failure;
 import dev.proofload.Scenario;
 import dev.proofload.User;
 import dev.proofload.Verdict;
-import dev.proofload.cli.terminal.Console;
-import dev.proofload.cli.terminal.Screen;
+import dev.proofload.cli.process.Interrupts;
+import dev.proofload.cli.terminal.Terminal;
+import dev.proofload.cli.terminal.TerminalCapabilities;
 import dev.proofload.store.Json;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -57,25 +58,25 @@ class OneVerdictTest {
     markdown = folder.resolve("job.md");
   }
 
-  private Outcome execute(String words, Class<?> scenario) {
-    return Outcome.of(
+  private CommandOutcome execute(String words, Class<?> scenario) {
+    return CommandOutcome.of(
         words + " --json --class " + scenario.getName() + " --out", run, "--markdown", markdown);
   }
 
-  private void assertLiveAndRebuilt(Verdict verdict, Outcome live) throws Exception {
-    Outputs.assertAll(verdict, live, run, markdown);
+  private void assertLiveAndRebuilt(Verdict verdict, CommandOutcome live) throws Exception {
+    OutputVerdicts.assertAll(verdict, live, run, markdown);
     assertThat(run.resolve("summary.json")).content().isEqualTo(live.out());
     assertThat(assertRebuilt(verdict).out()).isEqualTo(live.out());
   }
 
-  private Outcome assertRebuilt(Verdict verdict) throws Exception {
+  private CommandOutcome assertRebuilt(Verdict verdict) throws Exception {
     for (String name : List.of("summary.json", "report.html", "junit.xml")) {
       Files.deleteIfExists(run.resolve(name));
     }
     Files.deleteIfExists(markdown);
-    Outcome rebuilt = Outcome.of("report --json", run, "--markdown", markdown);
-    Outputs.assertAll(verdict, rebuilt, run, markdown);
-    try (var ui = new Background("ui", folder)) {
+    CommandOutcome rebuilt = CommandOutcome.of("report --json", run, "--markdown", markdown);
+    OutputVerdicts.assertAll(verdict, rebuilt, run, markdown);
+    try (var ui = new BackgroundCommand("ui", folder)) {
       assertThat(ConsoleClient.of(ui).json("/folder").get("runs").valueStream())
           .filteredOn(line -> line.get("name").asString().equals("run"))
           .map(line -> line.get("verdict").asString())
@@ -108,7 +109,7 @@ class OneVerdictTest {
 
     cutOffTheEnd();
 
-    Outcome killed = assertRebuilt(verdict == PASS ? INVALID : FAIL);
+    CommandOutcome killed = assertRebuilt(verdict == PASS ? INVALID : FAIL);
     assertThat(killed.result().reason()).contains("killed");
     assertThat(killed.result().phases().getLast().passed()).isFalse();
   }
@@ -116,7 +117,7 @@ class OneVerdictTest {
   /** So short a soak may or may not have the evidence for a pass. */
   @Test
   void aSoakAgreesWithItselfAndCannotPassOnceKilled() throws Exception {
-    Outcome soak = execute("soak --users 1 --duration 1s", Healthy.class);
+    CommandOutcome soak = execute("soak --users 1 --duration 1s", Healthy.class);
     assertLiveAndRebuilt(soak.result().verdict(), soak);
 
     cutOffTheEnd();
@@ -132,19 +133,20 @@ class OneVerdictTest {
             folder.resolve("log.jtl"),
             "timeStamp,elapsed,label,success\n1700000000000,20,a,true\n1700000001000,30,a,true\n");
 
-    Outcome imported = Outcome.of("import jtl --json --require " + rule, log, "--out", run);
+    CommandOutcome imported =
+        CommandOutcome.of("import jtl --json --require " + rule, log, "--out", run);
 
-    assertThat(Outputs.verdicts(imported, run, markdown).values())
+    assertThat(OutputVerdicts.verdicts(imported, run, markdown).values())
         .hasSize(6)
         .containsOnly(verdict.toString());
     assertRebuilt(verdict);
   }
 
   /** The reference has one user, who misses one call in 100. */
-  private Outcome gated(int users, int every, String rule) {
+  private CommandOutcome gated(int users, int every, String rule) {
     String words = "run --iterations 200 --require missed/calls<" + rule;
     Path reference = folder.resolve("reference");
-    Outcome.of(
+    CommandOutcome.of(
         words + " --users 1 --set every=100 --class " + CompareTest.Calls.class.getName(),
         "--out",
         reference);
@@ -163,7 +165,7 @@ class OneVerdictTest {
   })
   void aComparisonCountsInTheVerdict(
       int users, int every, String rule, Verdict verdict, String reason) throws Exception {
-    Outcome outcome = gated(users, every, rule);
+    CommandOutcome outcome = gated(users, every, rule);
 
     assertThat(outcome.result().reason()).contains(reason);
     assertLiveAndRebuilt(verdict, outcome);
@@ -192,12 +194,12 @@ class OneVerdictTest {
   @Test
   void anInterruptedRunThatWasPassingIsInvalidEverywhere() throws Exception {
     String words = "run --ui --json --users 1 --duration 1h --class " + Healthy.class.getName();
-    var command = new Background(words, "--out", run, "--markdown", markdown);
+    var command = new BackgroundCommand(words, "--out", run, "--markdown", markdown);
     ConsoleClient page = ConsoleClient.of(command);
     page.stateOnce(state -> state.at("/run/so_far/iterations").asString("").matches("[1-9].*"));
     command.close();
 
-    Map<String, String> said = Outputs.verdicts(command.outcome(), run, markdown);
+    Map<String, String> said = OutputVerdicts.verdicts(command.outcome(), run, markdown);
     assertThat(said.remove("status")).isEqualTo("130");
     assertThat(said.values()).hasSize(6).containsOnly("invalid");
     assertRebuilt(INVALID);
@@ -206,7 +208,7 @@ class OneVerdictTest {
   @Test
   void aRunThatIsStoppedFromTheConsoleIsInvalidThereToo() throws Exception {
     String words = "run --ui --users 1 --duration 1h --class " + Healthy.class.getName();
-    try (var command = new Background(words, "--out", run)) {
+    try (var command = new BackgroundCommand(words, "--out", run)) {
       ConsoleClient page = ConsoleClient.of(command);
       page.stateOnce(state -> state.at("/run/so_far/iterations").asString("").matches("[1-9].*"));
       page.post("/stop");
@@ -233,13 +235,13 @@ class OneVerdictTest {
   })
   void aFileThatCannotBeWrittenLeavesNoPassInTheOthers(String file, String rule, Verdict verdict)
       throws IOException {
-    Outcome outcome =
+    CommandOutcome outcome =
         execute(
             "run --users 1 --iterations 1 --require %s --set draft=%s"
                 .formatted(rule, run.resolve("." + file + ".draft")),
             BlocksAFile.class);
 
-    Map<String, String> said = Outputs.verdicts(outcome, run, markdown);
+    Map<String, String> said = OutputVerdicts.verdicts(outcome, run, markdown);
     assertThat(said).containsKey("job.md").doesNotContainKey(file);
     assertThat(said.values()).containsOnly(verdict.toString());
   }
@@ -249,9 +251,9 @@ class OneVerdictTest {
   void markdownOnAFullDiskLeavesNoPassInTheFolder() throws IOException {
     markdown = Path.of("/dev/full");
 
-    Outcome outcome = execute("run --users 1 --iterations 1", Healthy.class);
+    CommandOutcome outcome = execute("run --users 1 --iterations 1", Healthy.class);
 
-    assertThat(Outputs.verdicts(outcome, run, markdown).values())
+    assertThat(OutputVerdicts.verdicts(outcome, run, markdown).values())
         .hasSize(6)
         .containsOnly("invalid");
   }
@@ -265,15 +267,21 @@ class OneVerdictTest {
             throw new IOException("No space left on device");
           }
         };
-    var console = new Console(full, Screen.PLAIN, OutputStream.nullOutputStream(), Screen.PLAIN);
+    var console =
+        new Terminal(
+            full,
+            TerminalCapabilities.PLAIN,
+            OutputStream.nullOutputStream(),
+            TerminalCapabilities.PLAIN);
     String words = "run --users 1 --iterations 1 --class " + Healthy.class.getName();
 
     int status =
-        new Proofload(console, new Interrupts(() -> {})).execute(Outcome.args(words, "--out", run));
+        new RootCommand(console, new Interrupts(() -> {}))
+            .execute(CommandOutcome.args(words, "--out", run));
 
     assertThat(status).isEqualTo(3);
     for (String file : List.of("summary.json", "report.html", "junit.xml")) {
-      assertThat(Outputs.in(run.resolve(file))).as(file).isEqualTo("invalid");
+      assertThat(OutputVerdicts.in(run.resolve(file))).as(file).isEqualTo("invalid");
     }
   }
 }

@@ -16,8 +16,9 @@ class PlanFileTest {
 
   @Test
   void theStarterPlanRuns() {
-    Outcome.of("init", folder);
-    Outcome tried = Outcome.of("try --set base=" + shop.url(), folder.resolve("plan.yaml"));
+    CommandOutcome.of("init", folder);
+    CommandOutcome tried =
+        CommandOutcome.of("try --set base=" + shop.url(), folder.resolve("plan.yaml"));
     assertThat(tried.status()).as(tried.toString()).isZero();
     assertThat(tried.out()).contains("saved: cart = \"1\"", "ok: pay");
   }
@@ -35,19 +36,21 @@ class PlanFileTest {
             """);
     String run = "run --json --iterations 3 --set base=" + shop.url();
 
-    Outcome refused = Outcome.of(run, plan, "--feed", "item=" + two, "--out", folder.resolve("a"));
+    CommandOutcome refused =
+        CommandOutcome.of(run, plan, "--feed", "item=" + two, "--out", folder.resolve("a"));
     assertThat(refused.status()).isEqualTo(2);
     assertThat(refused.err()).contains("plan.YML:2:15: ", "too few for 50 users", "^");
     assertThat(shop.requests()).isZero();
 
-    Outcome ran =
-        Outcome.of(run + " --users 2", plan, "--feed", "item=" + two, "--out", folder.resolve("b"));
+    CommandOutcome ran =
+        CommandOutcome.of(
+            run + " --users 2", plan, "--feed", "item=" + two, "--out", folder.resolve("b"));
     assertThat(ran.result().step("GET /items/{item.id}").count()).isEqualTo(6);
     assertThat(folder.resolve("b/run.json")).content().contains("${item.id}");
   }
 
   @Test
   void theSchemaIsPrinted() {
-    assertThat(Path.of("../docs/plan.schema.json")).hasContent(Outcome.of("schema").out());
+    assertThat(Path.of("../docs/plan.schema.json")).hasContent(CommandOutcome.of("schema").out());
   }
 }

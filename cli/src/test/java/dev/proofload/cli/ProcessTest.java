@@ -112,7 +112,8 @@ class ProcessTest {
     command.addAll(List.of("-Duser.language=tr", "-Duser.country=TR"));
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
     command.addAll(
-        List.of(Outcome.args("run --json --out run " + flags, "--class", scenario.getName())));
+        List.of(
+            CommandOutcome.args("run --json --out run " + flags, "--class", scenario.getName())));
     process =
         new ProcessBuilder(command)
             .directory(folder.toFile())
@@ -138,8 +139,8 @@ class ProcessTest {
         .isZero();
   }
 
-  private Outcome outcome() throws Exception {
-    return new Outcome(process.waitFor(), read("out"), read("err"));
+  private CommandOutcome outcome() throws Exception {
+    return new CommandOutcome(process.waitFor(), read("out"), read("err"));
   }
 
   @AfterEach
@@ -153,7 +154,7 @@ class ProcessTest {
     start(Chatty.class, "--users 2 --duration 5m");
     awaitText("working");
     signal(signal);
-    Outcome outcome = outcome();
+    CommandOutcome outcome = outcome();
     assertThat(outcome.status()).isEqualTo(130);
     assertThat(outcome.err()).contains("loading", "stopped 0", "stopped 1");
     assertThat(outcome.result().complete()).isFalse();
@@ -167,21 +168,22 @@ class ProcessTest {
   @ValueSource(strings = {"run", "teardown"})
   void aCallOfSystemExitMakesTheRunInvalidAndEndsItInOrder(String place) throws Exception {
     start(Exits.class, "--grace 100ms --markdown job.md --set in=" + place);
-    Outcome outcome = outcome();
+    CommandOutcome outcome = outcome();
 
-    Outputs.assertAll(Verdict.INVALID, outcome, folder.resolve("run"), folder.resolve("job.md"));
+    OutputVerdicts.assertAll(
+        Verdict.INVALID, outcome, folder.resolve("run"), folder.resolve("job.md"));
     List<String> source =
         Files.readAllLines(Path.of("src/test/java/dev/proofload/cli/ProcessTest.java"));
     int line = source.stream().map(String::strip).toList().indexOf("System.exit(0);") + 1;
     assertThat(outcome.result().reason()).contains("System.exit", "ProcessTest.java:" + line + ".");
     assertThat(outcome.err()).contains("torn down");
-    assertThat(Outcome.of("report", folder.resolve("run")).status()).isEqualTo(3);
+    assertThat(CommandOutcome.of("report", folder.resolve("run")).status()).isEqualTo(3);
   }
 
   @Test
   void aCallOfSystemExitBeforeTheRunCannotChooseTheStatus() throws Exception {
     start(ExitsAtOnce.class, "--users 1");
-    Outcome outcome = outcome();
+    CommandOutcome outcome = outcome();
 
     assertThat(outcome.status()).isEqualTo(3);
     assertThat(outcome.err()).contains("System.exit was called at ProcessTest.java:");
@@ -190,7 +192,7 @@ class ProcessTest {
   @Test
   void aSecretOfTheEnvironmentStaysOutOfErrors() throws Exception {
     start(Quotes.class, "--users 1 --iterations 1 --threads virtual");
-    Outcome outcome = outcome();
+    CommandOutcome outcome = outcome();
 
     assertThat(outcome.result().errors().getFirst().sample()).startsWith("refused ***");
     assertThat(outcome + read("run/intervals.jsonl")).doesNotContain("hunter22");
@@ -204,7 +206,7 @@ class ProcessTest {
     assertThat(process.waitFor()).isEqualTo(3);
     assertThat(Files.size(folder.resolve("run/intervals.jsonl"))).isEqualTo(1200);
     long whole = read("run/intervals.jsonl").chars().filter(c -> c == '\n').count() - 1;
-    Result result = Outcome.of("report --json", folder.resolve("run")).result();
+    Result result = CommandOutcome.of("report --json", folder.resolve("run")).result();
     assertThat(result.complete()).isFalse();
     assertThat(result.seconds()).isEqualTo((double) whole);
   }
@@ -223,7 +225,7 @@ class ProcessTest {
   @Test
   void theProcessEndsThoughAUserSpins() throws Exception {
     start(Spins.class, "--users 1 --duration 300ms --grace 100ms --threads platform");
-    Outcome outcome = outcome();
+    CommandOutcome outcome = outcome();
     assertThat(outcome.status()).isIn(1, 3);
     assertThat(outcome.result().iterations().cut()).isOne();
     assertThat(outcome.err()).contains("ProcessTest.java");
@@ -238,7 +240,7 @@ class ProcessTest {
     Files.writeString(
         folder.resolve("run/intervals.jsonl"), "{\"type\":\"interval\",\"sta", APPEND);
 
-    Result result = Outcome.of("report --json", folder.resolve("run")).result();
+    Result result = CommandOutcome.of("report --json", folder.resolve("run")).result();
     assertThat(result.complete()).isFalse();
     assertThat(result.seconds()).isEqualTo((double) intervals).isPositive();
     assertThat(read("run/report.html")).contains("killed");

@@ -41,8 +41,8 @@ class PrometheusTest {
     Path program = Programs.require("prometheus", Path.of("../target/programs/usr/bin"));
     Path plan = Files.writeString(folder.resolve("plan.yaml"), PLAN);
     String command = "run --json --ui --prometheus 0 --rate 20 --warmup 500ms --duration 1h";
-    try (Background run =
-        new Background(
+    try (BackgroundCommand run =
+        new BackgroundCommand(
             command + " --label release-name=\"1\" --set base=" + shop.url(),
             plan,
             "--out",
@@ -51,11 +51,11 @@ class PrometheusTest {
       assertThat(metrics.getHost()).isEqualTo("127.0.0.1");
       Process prometheus = start(program, metrics.getAuthority());
       try {
-        Background.until(
+        BackgroundCommand.until(
             () -> isUp(prometheus) && !query("rate(proofload_errors_total[1m]) > 0").isEmpty());
         ConsoleClient.of(run).post("/stop");
         Result result = run.outcome().result();
-        Background.until(() -> !query("last_over_time(proofload_verdict[5m])").isEmpty());
+        BackgroundCommand.until(() -> !query("last_over_time(proofload_verdict[5m])").isEmpty());
         agree(result);
         drawDashboard(query("max_over_time(timestamp(proofload_users > 0)[5m:100ms])"));
       } finally {

@@ -3,8 +3,9 @@ package dev.proofload.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.proofload.cli.terminal.Console;
-import dev.proofload.cli.terminal.Screen;
+import dev.proofload.cli.process.Interrupts;
+import dev.proofload.cli.terminal.Terminal;
+import dev.proofload.cli.terminal.TerminalCapabilities;
 import dev.proofload.demo.Shop;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Files;
@@ -21,14 +22,15 @@ class RecordTest {
     Path commands = Files.writeString(folder.resolve("curl.txt"), "curl https://shop.test/items/1");
     Path plan = folder.resolve("new/plan.yaml");
     try (Shop shop = Shop.start()) {
-      assertThat(Outcome.of("import curl", commands, "--out", plan).out())
+      assertThat(CommandOutcome.of("import curl", commands, "--out", plan).out())
           .contains("Wrote " + plan);
-      assertThat(Outcome.of("try", plan, "--set", "base=" + shop.url()).status()).isZero();
+      assertThat(CommandOutcome.of("try", plan, "--set", "base=" + shop.url()).status()).isZero();
       assertThat(shop.requests()).isOne();
     }
 
-    Outcome again = Outcome.of("import curl", commands, "--out", plan);
-    Outcome foreign = Outcome.of("import har", commands, "--out", folder.resolve("other.yaml"));
+    CommandOutcome again = CommandOutcome.of("import curl", commands, "--out", plan);
+    CommandOutcome foreign =
+        CommandOutcome.of("import har", commands, "--out", folder.resolve("other.yaml"));
 
     assertThat(again.status()).isEqualTo(foreign.status()).isEqualTo(2);
     assertThat(again.err()).contains("never overwritten");
@@ -40,20 +42,22 @@ class RecordTest {
     Path plan = folder.resolve("plan.yaml");
     var out = new ByteArrayOutputStream();
     Interrupts interrupts = new Interrupts(() -> {});
-    Proofload proofload =
-        new Proofload(new Console(out, Screen.PLAIN, out, Screen.PLAIN), interrupts);
+    RootCommand root =
+        new RootCommand(
+            new Terminal(out, TerminalCapabilities.PLAIN, out, TerminalCapabilities.PLAIN),
+            interrupts);
     try (Shop shop = Shop.start()) {
       var status =
           CompletableFuture.supplyAsync(
               () ->
-                  proofload.execute(
-                      Outcome.args("record --port 0 --reverse", shop.url(), "--out", plan)),
+                  root.execute(
+                      CommandOutcome.args("record --port 0 --reverse", shop.url(), "--out", plan)),
               Thread::startVirtualThread);
       while (!out.toString(UTF_8).contains("Ctrl-C") && !status.isDone()) {
         Thread.sleep(10);
       }
       String proxy = out.toString(UTF_8).replaceFirst("(?s).*?Use (\\S+).*", "$1");
-      assertThat(Outcome.of("try", proxy + "/items/2").status()).isZero();
+      assertThat(CommandOutcome.of("try", proxy + "/items/2").status()).isZero();
       Files.writeString(plan, "mine");
       interrupts.signal();
       assertThat(status.get()).isZero();

@@ -19,8 +19,8 @@ import java.util.function.Consumer;
 record RecordedJourney(Path folder) {
   static RecordedJourney of(String site, Path folder, Consumer<Page> visit) throws Exception {
     Path har = folder.resolve("visit.har");
-    Background recorder =
-        new Background(
+    BackgroundCommand recorder =
+        new BackgroundCommand(
             "record --port 0 --only",
             URI.create(site).getAuthority(),
             "--ca",
@@ -36,7 +36,8 @@ record RecordedJourney(Path folder) {
       visit.accept(page);
       page.context().close();
     }
-    Outcome imported = Outcome.of("import har", har, "--out", folder.resolve("har.yaml"));
+    CommandOutcome imported =
+        CommandOutcome.of("import har", har, "--out", folder.resolve("har.yaml"));
     assertThat(recorder.outcome().status()).as("%s", recorder.outcome()).isZero();
     assertThat(imported.status()).as("%s", imported).isZero();
     return new RecordedJourney(folder);

@@ -65,14 +65,14 @@ class RunTest {
     public void run(User user) {}
   }
 
-  private Outcome run(Class<?> type, String flags, Object... rest) {
-    return Outcome.of(
+  private CommandOutcome run(Class<?> type, String flags, Object... rest) {
+    return CommandOutcome.of(
         "run --class %s --out %s %s".formatted(type.getName(), folder.resolve("run"), flags), rest);
   }
 
   @Test
   void theSummaryLeadsWithTheVerdictAndNamesTheFailingUser() {
-    Outcome outcome = run(UserTwoFails.class, "--users 4 --iterations 5 --show-users");
+    CommandOutcome outcome = run(UserTwoFails.class, "--users 4 --iterations 5 --show-users");
     assertThat(outcome.status()).isEqualTo(1);
     assertThat(outcome.out().strip())
         .startsWith("FAIL  'errors < 1%' broke")
@@ -92,8 +92,8 @@ class RunTest {
     Path steps = folder.resolve("steps.csv");
     Path seconds = folder.resolve("seconds.csv");
     Path log = folder.resolve("latency.hlog");
-    Outcome outcome =
-        Outcome.of(
+    CommandOutcome outcome =
+        CommandOutcome.of(
             "report",
             folder.resolve("run"),
             "--markdown",
@@ -113,10 +113,11 @@ class RunTest {
 
   @Test
   void aSummaryThatCannotBeWrittenIsRefusedBeforeAnyLoad() {
-    Outcome outcome = run(UserTwoFails.class, "--iterations 1 --markdown", folder);
+    CommandOutcome outcome = run(UserTwoFails.class, "--iterations 1 --markdown", folder);
     assertThat(outcome.status()).isEqualTo(2);
     assertThat(outcome.err()).contains("is a folder");
-    Outcome several = Outcome.of("demo dialer --out", folder, "--markdown", folder.resolve("a.md"));
+    CommandOutcome several =
+        CommandOutcome.of("demo dialer --out", folder, "--markdown", folder.resolve("a.md"));
     assertThat(several.status()).isEqualTo(2);
     assertThat(several.err()).contains("--markdown is for one run");
     assertThat(folder).isEmptyDirectory();
@@ -124,7 +125,7 @@ class RunTest {
 
   @Test
   void hostileTextCannotCommandTheTerminal() {
-    Outcome outcome =
+    CommandOutcome outcome =
         run(
             UserTwoFails.class,
             "--users 3 --iterations 1 --show-users --set",
@@ -136,7 +137,7 @@ class RunTest {
   @Test
   void flagsOverrideASuppliedPlan() throws IOException {
     Path rows = Files.writeString(folder.resolve("rows.csv"), "size\nsmall\nlarge\n");
-    Outcome outcome =
+    CommandOutcome outcome =
         run(
             CountsItsInputs.class,
             "--users 2 --iterations 3 --repeat 2 --set colour=blue --threads platform --seed 42"
@@ -158,14 +159,14 @@ class RunTest {
 
   @Test
   void aRunThatCannotStartIsInvalid() {
-    Outcome outcome = run(CannotStart.class, "--users 1");
+    CommandOutcome outcome = run(CannotStart.class, "--users 1");
     assertThat(outcome.status()).isEqualTo(3);
     assertThat(outcome.out()).contains("INVALID", "no licence");
   }
 
   @Test
   void aBrokenAbortRuleEndsTheRun() {
-    Outcome outcome =
+    CommandOutcome outcome =
         run(
             UserTwoFails.class,
             "--users 3 --think 20ms --duration 1h --json --abort-unless",
@@ -176,14 +177,14 @@ class RunTest {
 
   @Test
   void reportRebuildsTheSameFilesAndExitsWithTheVerdict() throws IOException {
-    Outcome first = run(UserTwoFails.class, "--users 3 --iterations 2000 --json");
+    CommandOutcome first = run(UserTwoFails.class, "--users 3 --iterations 2000 --json");
     Path run = folder.resolve("run");
     assertThat(run.resolve("summary.json")).hasContent(first.out());
     List<String> derived = List.of("summary.json", "junit.xml", "report.html");
     for (String name : derived) {
       Files.move(run.resolve(name), folder.resolve(name));
     }
-    assertThat(Outcome.of("report", run).status()).isEqualTo(1);
+    assertThat(CommandOutcome.of("report", run).status()).isEqualTo(1);
     derived.forEach(
         name -> assertThat(run.resolve(name)).hasSameBinaryContentAs(folder.resolve(name)));
   }

@@ -22,24 +22,24 @@ class ScaleTest {
   @AutoClose private final Shop shop = Shop.start();
   @TempDir Path folder;
 
-  private static JsonNode json(Outcome outcome) {
+  private static JsonNode json(CommandOutcome outcome) {
     assertThat(outcome.status()).as(outcome.err()).isZero();
     return Json.MAPPER.readTree(outcome.out());
   }
 
-  private void assertRebuildsAlike(Outcome live) throws IOException {
+  private void assertRebuildsAlike(CommandOutcome live) throws IOException {
     for (String name : List.of("summary.json", "report.html", "junit.xml")) {
       String written = Files.readString(folder.resolve(name));
       Files.delete(folder.resolve(name));
-      assertThat(Outcome.of("report --json", folder).out()).isEqualTo(live.out());
+      assertThat(CommandOutcome.of("report --json", folder).out()).isEqualTo(live.out());
       assertThat(folder.resolve(name)).content().isEqualTo(written);
     }
   }
 
   @Test
   void aSweepTalliesWhatTheServerCounts() throws IOException {
-    Outcome outcome =
-        Outcome.of("sweep --users 1,2,4,8 --iterations 5 --json --out", folder, shop.url());
+    CommandOutcome outcome =
+        CommandOutcome.of("sweep --users 1,2,4,8 --iterations 5 --json --out", folder, shop.url());
 
     JsonNode summary = json(outcome);
     assertThat(summary.propertyNames())
@@ -53,8 +53,8 @@ class ScaleTest {
 
   @Test
   void aSearchStopsAtItsHighestRate() throws IOException {
-    Outcome outcome =
-        Outcome.of(
+    CommandOutcome outcome =
+        CommandOutcome.of(
             "capacity --rate 20 --max-rate 40 --duration 250ms --warmup 0 --users 100 --json --out",
             folder,
             shop.url());
@@ -66,17 +66,19 @@ class ScaleTest {
 
   @Test
   void fitsTheManualsTableAndOverwritesNoPage() {
-    Outcome outcome = Outcome.of("fit ../examples/scalability.csv --json --out", folder);
+    CommandOutcome outcome =
+        CommandOutcome.of("fit ../examples/scalability.csv --json --out", folder);
 
     assertThat(json(outcome).get("peak_users").asDouble()).isCloseTo(22, within(0.5));
     assertThat(folder.resolve("report.html")).content().contains("Throughput peaks at");
-    assertThat(Outcome.of("fit ../examples/scalability.csv --out", folder).status()).isEqualTo(2);
+    assertThat(CommandOutcome.of("fit ../examples/scalability.csv --out", folder).status())
+        .isEqualTo(2);
   }
 
   @Test
   void theDemoSweepsUpToItsUsers() {
-    Outcome outcome =
-        Outcome.of("demo scale --users 3 --iterations 2 --warmup 0 --json --out", folder);
+    CommandOutcome outcome =
+        CommandOutcome.of("demo scale --users 3 --iterations 2 --warmup 0 --json --out", folder);
 
     assertThat(json(outcome).at("/iterations/ok").asInt()).isEqualTo(2 * (1 + 2 + 3));
     assertThat(outcome.err()).contains("Too few levels", "it peaks at 21.8 users");
@@ -93,7 +95,7 @@ class ScaleTest {
         "capacity --rate 100 --max-rate 10 | --max-rate"
       })
   void badLevelsAreRefusedBeforeAnyLoad(String words, String message) {
-    Outcome outcome = Outcome.of(words, shop.url(), "--out", folder);
+    CommandOutcome outcome = CommandOutcome.of(words, shop.url(), "--out", folder);
 
     assertThat(outcome.status()).isEqualTo(2);
     assertThat(outcome.err()).contains(message);
@@ -103,7 +105,8 @@ class ScaleTest {
   @ParameterizedTest
   @CsvSource({"sweep, scalability", "fit, scalability", "capacity, capacity"})
   void theManualNamesEachFlag(String command, String page) throws IOException {
-    var flags = Pattern.compile("--[a-z][\\w-]+").matcher(Outcome.of(command + " --help").out());
+    var flags =
+        Pattern.compile("--[a-z][\\w-]+").matcher(CommandOutcome.of(command + " --help").out());
     assertThat(
             Files.readString(Path.of("../docs/command-line.md"))
                 + Files.readString(Path.of("../docs/" + page + ".md")))

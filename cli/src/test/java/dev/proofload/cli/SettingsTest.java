@@ -25,7 +25,7 @@ class SettingsTest {
     return Files.writeString(folder.resolve(name), text.replace("USUAL", usual.url()));
   }
 
-  private void assertRefused(Outcome outcome, String... message) {
+  private void assertRefused(CommandOutcome outcome, String... message) {
     assertThat(outcome.status()).as(outcome.toString()).isEqualTo(2);
     assertThat(outcome.err()).contains(message);
     assertThat(usual.requests() + other.requests()).isZero();
@@ -37,10 +37,10 @@ class SettingsTest {
         write("plan.yaml", "{base: USUAL, steps: [{post: /carts, json: {password: '${p}'}}]}");
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
     PrintStream before = System.err;
-    Outcome outcome;
+    CommandOutcome outcome;
     System.setErr(new PrintStream(printed, true, UTF_8));
     try {
-      outcome = Outcome.of("try", plan, "--set", "p=Zq\"xK77");
+      outcome = CommandOutcome.of("try", plan, "--set", "p=Zq\"xK77");
     } finally {
       System.setErr(before);
     }
@@ -61,7 +61,8 @@ class SettingsTest {
           {base: USUAL, settings: {u: USUAL}, steps: [{get: /items/1, query: {url: "${u}"}}]} | base=
           """)
   void aSettingMovesTheLoad(String plan, String setting) throws IOException {
-    Outcome outcome = Outcome.of("try", write("plan.yaml", plan), "--set", setting + other.url());
+    CommandOutcome outcome =
+        CommandOutcome.of("try", write("plan.yaml", plan), "--set", setting + other.url());
 
     assertThat(outcome.status()).as(outcome.toString()).isZero();
     assertThat(other.requests()).isOne();
@@ -83,8 +84,8 @@ class SettingsTest {
           """)
   void aSettingThatAPlanDoesNotUseIsRefused(String plan, String name, String advice)
       throws IOException {
-    Outcome outcome =
-        Outcome.of("try", write("plan.yaml", plan), "--set", name + "=" + other.url());
+    CommandOutcome outcome =
+        CommandOutcome.of("try", write("plan.yaml", plan), "--set", name + "=" + other.url());
 
     assertRefused(outcome, "reads the setting '" + name + "'", advice);
   }
@@ -106,8 +107,8 @@ class SettingsTest {
     scenario();
     Path plan = write("plan.yaml", "steps: [java: Buy.java]");
 
-    assertRefused(Outcome.of("try --set Shop=" + other.url(), plan), "Did you mean 'shop'?");
-    assertThat(Outcome.of("try --set shop=" + other.url(), plan).status()).isZero();
+    assertRefused(CommandOutcome.of("try --set Shop=" + other.url(), plan), "Did you mean 'shop'?");
+    assertThat(CommandOutcome.of("try --set shop=" + other.url(), plan).status()).isZero();
     assertThat(other.requests()).isOne();
   }
 
@@ -118,10 +119,10 @@ class SettingsTest {
     Path modules = write("soak.ini", "mod_name=Buy.java\n\nmod_name=plan.yaml\n");
     String set = "try --set shop=" + other.url() + " --set ";
 
-    assertRefused(Outcome.of("try --set base=" + other.url(), usual.url()), "no settings");
-    assertRefused(Outcome.of(set + "base=" + other.url(), scenario), "setting 'base'");
-    assertRefused(Outcome.of(set + "Base=" + other.url(), modules), "Did you mean 'base'?");
-    assertThat(Outcome.of(set + "base=" + other.url(), modules).status()).isZero();
+    assertRefused(CommandOutcome.of("try --set base=" + other.url(), usual.url()), "no settings");
+    assertRefused(CommandOutcome.of(set + "base=" + other.url(), scenario), "setting 'base'");
+    assertRefused(CommandOutcome.of(set + "Base=" + other.url(), modules), "Did you mean 'base'?");
+    assertThat(CommandOutcome.of(set + "base=" + other.url(), modules).status()).isZero();
     assertThat(usual.requests()).isZero();
   }
 
@@ -130,19 +131,22 @@ class SettingsTest {
     try (Shop api = Shop.start()) {
       Path plan = folder.resolve("plan.yaml");
       Path curl = write("curl.txt", "curl USUAL/items/1\ncurl " + api.url() + "/items/2\n");
-      Outcome.of("import curl", curl, "--out", plan);
+      CommandOutcome.of("import curl", curl, "--out", plan);
       String host = "host_" + api.url().replaceFirst(".*:", "");
       String moved = "try --set base=" + other.url();
 
-      assertRefused(Outcome.of(moved, plan), "plan.yaml:", api.url(), "--set " + host + "=URL");
-      assertRefused(Outcome.of("try --set " + host + "=" + other.url(), plan), "--set base=URL");
+      assertRefused(
+          CommandOutcome.of(moved, plan), "plan.yaml:", api.url(), "--set " + host + "=URL");
+      assertRefused(
+          CommandOutcome.of("try --set " + host + "=" + other.url(), plan), "--set base=URL");
       assertThat(api.requests()).isZero();
 
-      assertThat(Outcome.of(moved + " --set " + host + "=" + api.url(), plan).status()).isZero();
+      assertThat(CommandOutcome.of(moved + " --set " + host + "=" + api.url(), plan).status())
+          .isZero();
       assertThat(api.requests()).isOne();
       assertThat(other.requests()).isOne();
       assertThat(usual.requests()).isZero();
-      assertThat(Outcome.of("try", plan).status()).isZero();
+      assertThat(CommandOutcome.of("try", plan).status()).isZero();
     }
   }
 
@@ -162,7 +166,7 @@ class SettingsTest {
                   bad: {weight: 1, steps: [{get: /items/3, expect: {status: 201}}]}
             """);
 
-    Outcome outcome = Outcome.of("try", plan);
+    CommandOutcome outcome = CommandOutcome.of("try", plan);
 
     assertThat(outcome.status()).as(outcome.toString()).isOne();
     assertThat(usual.requests()).isEqualTo(3);

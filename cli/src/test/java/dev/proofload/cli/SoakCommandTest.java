@@ -2,7 +2,7 @@ package dev.proofload.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.proofload.probes.Processes;
+import dev.proofload.probes.ProcessGauges;
 import dev.proofload.store.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,12 +50,13 @@ class SoakCommandTest {
   private List<ProcessHandle> leftBehind() throws IOException {
     return Files.readAllLines(folder.resolve("pids")).stream()
         .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream())
-        .filter(Processes::running)
+        .filter(ProcessGauges::isRunning)
         .toList();
   }
 
   private JsonNode soak(String flags, Object target) {
-    Outcome outcome = Outcome.of("soak --json " + flags, target, "--out", folder.resolve("run"));
+    CommandOutcome outcome =
+        CommandOutcome.of("soak --json " + flags, target, "--out", folder.resolve("run"));
     assertThat(outcome.out()).as(outcome.err()).isNotEmpty();
     JsonNode json = Json.MAPPER.readTree(outcome.out());
     assertThat(outcome.status()).isEqualTo(json.get("findings").isEmpty() ? 0 : 1);
@@ -89,7 +90,7 @@ class SoakCommandTest {
       live.add(Files.readString(run.resolve(file)));
       Files.delete(run.resolve(file));
     }
-    assertThat(Outcome.of("report", run).status()).isOne();
+    assertThat(CommandOutcome.of("report", run).status()).isOne();
     derived.forEach(
         file -> assertThat(run.resolve(file)).hasContent(live.get(derived.indexOf(file))));
   }
@@ -104,7 +105,9 @@ class SoakCommandTest {
     command.addAll(
         List.of("-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
     command.addAll(
-        List.of(Outcome.args(Main.class.getName() + " soak --set token=abc", plan, "--out", run)));
+        List.of(
+            CommandOutcome.args(
+                Main.class.getName() + " soak --set token=abc", plan, "--out", run)));
     Process process =
         new ProcessBuilder(command)
             .redirectErrorStream(true)
@@ -127,7 +130,7 @@ class SoakCommandTest {
         .content()
         .contains("Launch parameters")
         .endsWith("</html>\n");
-    assertThat(Outcome.of("report --json", run).result().complete()).isFalse();
+    assertThat(CommandOutcome.of("report --json", run).result().complete()).isFalse();
   }
 
   @Test
@@ -162,8 +165,9 @@ class SoakCommandTest {
     assertThat(json.at("/modules/0/passed").asLong()).isZero();
 
     Path declared = write("declared.ini", module + "until_stopped=true\n");
-    Outcome outcome =
-        Outcome.of("soak --duration 300ms --concurrent 1", declared, "--out", folder.resolve("b"));
+    CommandOutcome outcome =
+        CommandOutcome.of(
+            "soak --duration 300ms --concurrent 1", declared, "--out", folder.resolve("b"));
     assertThat(outcome.status()).as(outcome.err()).isZero();
   }
 
@@ -178,7 +182,8 @@ class SoakCommandTest {
               late: {command: [sh, -c, "sleep 0.6; touch finished"]}
             """);
     Path run = folder.resolve("run");
-    Outcome outcome = Outcome.of("soak --require p50<1ms --require max<2ms", plan, "--out", run);
+    CommandOutcome outcome =
+        CommandOutcome.of("soak --require p50<1ms --require max<2ms", plan, "--out", run);
 
     assertThat(folder.resolve("finished")).as(outcome.err()).exists();
     assertThat(outcome.status()).isOne();
@@ -218,7 +223,7 @@ class SoakCommandTest {
 
   @Test
   void theExampleModulesPass() {
-    Outcome outcome = Outcome.of("try ../examples/soak/soak.yaml");
+    CommandOutcome outcome = CommandOutcome.of("try ../examples/soak/soak.yaml");
 
     assertThat(outcome.status()).as(outcome.err()).isZero();
     assertThat(outcome.out() + outcome.err()).contains("ok: files", "ok: memory", "ok: threads");
@@ -226,8 +231,8 @@ class SoakCommandTest {
 
   @Test
   void theManualNamesEachFlagOfItsOwn() throws IOException {
-    String run = Outcome.of("run --help").out();
-    var flags = Pattern.compile("--[a-z][\\w-]+").matcher(Outcome.of("soak --help").out());
+    String run = CommandOutcome.of("run --help").out();
+    var flags = Pattern.compile("--[a-z][\\w-]+").matcher(CommandOutcome.of("soak --help").out());
 
     assertThat(Files.readString(Path.of("../docs/soak.md")))
         .contains(flags.results().map(flag -> flag.group()).filter(f -> !run.contains(f)).toList());

@@ -59,7 +59,7 @@ class StartTest {
     Files.delete(home.resolve("runtime"));
   }
 
-  private Outcome launch(String before, String flags) throws Exception {
+  private CommandOutcome launch(String before, String flags) throws Exception {
     String script =
         "%s; exec bin/proofload run %s --class \"$0\" >out 2>err".formatted(before, flags);
     int status =
@@ -67,7 +67,7 @@ class StartTest {
             .directory(home.toFile())
             .start()
             .waitFor();
-    return new Outcome(
+    return new CommandOutcome(
         status, Files.readString(home.resolve("out")), Files.readString(home.resolve("err")));
   }
 
@@ -83,7 +83,7 @@ class StartTest {
   })
   void aJavaThatCannotStartIsNotTheTargetsFailure(String before, String flags, String cause)
       throws Exception {
-    Outcome outcome = launch(before, flags + " --duration 1s");
+    CommandOutcome outcome = launch(before, flags + " --duration 1s");
 
     assertThat(outcome.status()).as(outcome.err()).isEqualTo(3);
     assertThat(outcome.err())
@@ -95,7 +95,7 @@ class StartTest {
 
   @Test
   void aLimitThatJavaCanLiveWithIsNoObstacle() throws Exception {
-    Outcome outcome =
+    CommandOutcome outcome =
         launch(
             "ulimit -f 1048576 -n 256; export PROOFLOAD_JAVA_OPTS=-XX:TieredStopAtLevel=1",
             "--users 1 --iterations 1");

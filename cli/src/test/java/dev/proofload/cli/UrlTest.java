@@ -20,8 +20,8 @@ class UrlTest {
   @Test
   void theCountIsNginxsOwn() {
     try (Nginx nginx = Nginx.start()) {
-      Outcome outcome =
-          Outcome.of("run --users 64 --iterations 50 --json --out", folder, nginx.url());
+      CommandOutcome outcome =
+          CommandOutcome.of("run --users 64 --iterations 50 --json --out", folder, nginx.url());
       assertThat(outcome.status()).isZero();
       assertThat(outcome.result().step("GET /").count())
           .isEqualTo(3200)
@@ -36,10 +36,12 @@ class UrlTest {
         "$request_method $request_uri $http_x_shop $remote_user $content_type $content_length";
     try (Nginx nginx = Nginx.start("default_type text/plain; return 200 '" + echo + "';")) {
       String url = nginx.url() + "/a/{b}?c=d";
-      assertThat(Outcome.of("try -H X-Shop:north -u ann:hunter2 -d a=1 -d", "@" + body, url).out())
+      assertThat(
+              CommandOutcome.of("try -H X-Shop:north -u ann:hunter2 -d a=1 -d", "@" + body, url)
+                  .out())
           .contains("POST /a/%7Bb%7D?c=d north ann application/x-www-form-urlencoded 8")
           .doesNotContain("hunter2");
-      assertThat(Outcome.of("try -X PUT -d {} -H content-type:application/json", url).out())
+      assertThat(CommandOutcome.of("try -X PUT -d {} -H content-type:application/json", url).out())
           .containsPattern("PUT /a/\\S+ +application/json 2");
     }
   }
@@ -53,12 +55,12 @@ class UrlTest {
       Certificates pem = nginx.certificates();
       String client =
           "try %s --cert %s --key %s".formatted(nginx.url(), pem.clientCert(), pem.clientKey());
-      assertThat(Outcome.of(client, "--http2", "--cacert", pem.ca()).out())
+      assertThat(CommandOutcome.of(client, "--http2", "--cacert", pem.ca()).out())
           .contains("HTTP/2.0 for CN=client");
-      assertThat(Outcome.of(client, "-k", "--http2-connections", "4").out())
+      assertThat(CommandOutcome.of(client, "-k", "--http2-connections", "4").out())
           .contains("HTTP/2.0 for");
-      assertThat(Outcome.of(client, "-k").out()).contains("HTTP/1.1 for CN=client");
-      Outcome untrusted = Outcome.of(client);
+      assertThat(CommandOutcome.of(client, "-k").out()).contains("HTTP/1.1 for CN=client");
+      CommandOutcome untrusted = CommandOutcome.of(client);
       assertThat(untrusted.status()).isEqualTo(1);
       assertThat(untrusted.out()).contains("--cacert");
     }
@@ -68,7 +70,7 @@ class UrlTest {
   void goesThroughAProxy() {
     try (Nginx proxy = Nginx.start("default_type text/plain; return 200 'asked for $request';")) {
       String url = "http://127.0.0.1:" + Programs.freePort() + "/a";
-      assertThat(Outcome.of("try --proxy", proxy.url(), url).out())
+      assertThat(CommandOutcome.of("try --proxy", proxy.url(), url).out())
           .contains("asked for GET " + url);
     }
   }
@@ -76,7 +78,8 @@ class UrlTest {
   @Test
   void aClosedPortIsOneKindOfError() {
     String address = "127.0.0.1:" + Programs.freePort();
-    Outcome outcome = Outcome.of("run --iterations 20 --json --out", folder, "http://" + address);
+    CommandOutcome outcome =
+        CommandOutcome.of("run --iterations 20 --json --out", folder, "http://" + address);
     assertThat(outcome.status()).isEqualTo(1);
     Result result = outcome.result();
     assertThat(result.errors()).singleElement().matches(error -> error.count() == 200);
@@ -88,8 +91,8 @@ class UrlTest {
   void noSecretFromAFlagReachesTheFolderEvenIfTheServerEchoesIt() throws IOException {
     String echo = "$uri $args $http_x_key $http_cookie $http_authorization SECRET-body";
     try (Nginx nginx = Nginx.start("default_type text/plain; return 403 '" + echo + "';")) {
-      Outcome outcome =
-          Outcome.of(
+      CommandOutcome outcome =
+          CommandOutcome.of(
               "run --users 1 --iterations 2 -H X-Key:SECRET-header -H Cookie:id=SECRET-cookie"
                   + " -d pin=SECRET-body --label db=postgres://ann:SECRET-label@db --out",
               folder,

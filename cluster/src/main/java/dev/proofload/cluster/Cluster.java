@@ -2,11 +2,11 @@ package dev.proofload.cluster;
 
 import dev.proofload.BadInput;
 import dev.proofload.Plan;
-import dev.proofload.fleet.Fleet;
-import dev.proofload.fleet.Order;
-import dev.proofload.fleet.Report;
-import dev.proofload.jvm.Tuning;
-import dev.proofload.store.FileTrouble;
+import dev.proofload.distributed.CoordinatorMessage;
+import dev.proofload.distributed.NodeMessage;
+import dev.proofload.distributed.NodeTransport;
+import dev.proofload.jvm.GcTuning;
+import dev.proofload.store.FileErrors;
 import dev.proofload.text.Numbers;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -29,29 +29,29 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes that a coordinator has taken for one run. Closing it sets them free. */
-public final class Cluster implements Fleet, AutoCloseable {
-  private static final int AT_ONCE = 64;
+public final class Cluster implements NodeTransport, AutoCloseable {
+  private static final int MAX_PARALLEL_CALLS = 64;
 
-  private final Path work;
-  private final Grid grid;
-  private final List<Remote> nodes = new ArrayList<>();
-  private final Map<UUID, Remote> byId = new ConcurrentHashMap<>();
-  private final List<Consumer<Listener>> early = new ArrayList<>();
-  private final ScheduledExecutorService pulse =
+  private final Path workFolder;
+  private final IgniteGrid grid;
+  private final List<RemoteNode> nodes = new ArrayList<>();
+  private final Map<UUID, RemoteNode> byId = new ConcurrentHashMap<>();
+  private final List<Consumer<Listener>> bufferedMessages = new ArrayList<>();
+  private final ScheduledExecutorService heartbeats =
       Executors.newSingleThreadScheduledExecutor(
           Thread.ofPlatform().name("proofload-pulse").daemon().factory());
   private @Nullable Listener listener;
 
-  private Cluster(Keys keys, InetAddress from, List<Address> addresses) {
+  private Cluster(ClusterKeys keys, InetAddress from, List<NodeAddress> addresses) {
     try {
-      work = Files.createTempDirectory("proofload");
+      workFolder = Files.createTempDirectory("proofload");
     } catch (IOException e) {
-      throw new BadInput("Cannot make a temporary folder: " + FileTrouble.of(e) + ".", e);
+      throw new BadInput("Cannot make a temporary folder: " + FileErrors.of(e) + ".", e);
     }
     try {
-      grid = Grid.coordinator(keys, from, addresses, work);
+      grid = IgniteGrid.coordinator(keys, from, addresses, workFolder);
     } catch (BadInput e) {
-      Mirror.wipe(work);
+      JobWorkspace.deleteTree(workFolder);
       throw e;
     }
   }
@@ -62,12 +62,12 @@ public final class Cluster implements Fleet, AutoCloseable {
    * @param list addresses and Kubernetes services
    * @param lines gets what scenarios print on the nodes
    */
-  public static Cluster join(List<String> list, Keys keys, Consumer<String> lines) {
-    List<Address> addresses = Address.lookUp(list, false);
-    if (addresses.isEmpty() || addresses.size() > MOST_NODES) {
+  public static Cluster join(List<String> list, ClusterKeys keys, Consumer<String> lines) {
+    List<NodeAddress> addresses = NodeAddress.lookUp(list, false);
+    if (addresses.isEmpty() || addresses.size() > MAX_NODES) {
       throw new BadInput(
           "--nodes stands for %s. Give 1 to %s that are ready."
-              .formatted(Numbers.count(addresses.size(), "node"), Numbers.count(MOST_NODES)));
+              .formatted(Numbers.count(addresses.size(), "node"), Numbers.count(MAX_NODES)));
     }
     InetAddress from = forAll(addresses, address -> reach(address, keys)).getFirst();
     Cluster cluster = new Cluster(keys, from, addresses);
@@ -80,36 +80,37 @@ public final class Cluster implements Fleet, AutoCloseable {
     }
   }
 
-  private static InetAddress reach(Address address, Keys keys) {
-    return switch (keys.knock(address)) {
-      case Keys.Answer.Ours(InetAddress from) -> from;
-      case Keys.Answer.OtherKey other -> throw keys.mismatch(address);
-      case Keys.Answer.None(String why) ->
+  private static InetAddress reach(NodeAddress address, ClusterKeys keys) {
+    return switch (keys.handshake(address)) {
+      case ClusterKeys.HandshakeResult.SameKey(InetAddress from) -> from;
+      case ClusterKeys.HandshakeResult.OtherKey other -> throw keys.mismatch(address);
+      case ClusterKeys.HandshakeResult.NoAnswer(String why) ->
           throw new BadInput(
               "No node answers at %s: %s. Start one there with 'proofload node'."
                   .formatted(address, why));
     };
   }
 
-  private void find(List<Address> addresses, Consumer<String> lines) {
-    grid.onMessage((from, message) -> with(from, node -> node.hear(message)));
-    grid.onDeparture(this::departed);
-    List<Grid.Peer> peers = grid.peers();
-    String version = Version.own();
-    for (Address address : addresses) {
-      Grid.Peer peer =
+  private void find(List<NodeAddress> addresses, Consumer<String> lines) {
+    grid.onMessage((from, message) -> withNode(from, node -> node.onMessage(message)));
+    grid.onDeparture(this::onNodeLeft);
+    List<IgniteGrid.Peer> peers = grid.peers();
+    String version = BuildVersion.current();
+    for (NodeAddress address : addresses) {
+      IgniteGrid.Peer peer =
           peers.stream()
               .filter(candidate -> candidate.isAt(address))
               .findFirst()
-              .orElseThrow(() -> apart(address, peers));
+              .orElseThrow(() -> notJoined(address, peers));
       if (!version.equals(peer.version())) {
         throw new BadInput(
             "Node %s runs Proofload %s, and this is %s. Install the same on every machine."
                 .formatted(address, peer.version(), version));
       }
       int index = nodes.size();
-      Remote node =
-          new Remote(address.toString(), peer.id(), grid, report -> tell(index, report), lines);
+      RemoteNode node =
+          new RemoteNode(
+              address.toString(), peer.id(), grid, report -> deliver(index, report), lines);
       if (byId.putIfAbsent(peer.id(), node) != null) {
         throw new BadInput("--nodes names the node at %s twice. Drop one.".formatted(address));
       }
@@ -117,22 +118,22 @@ public final class Cluster implements Fleet, AutoCloseable {
     }
   }
 
-  private static BadInput apart(Address address, List<Grid.Peer> peers) {
+  private static BadInput notJoined(NodeAddress address, List<IgniteGrid.Peer> peers) {
     return new BadInput(
         "Node %s is not among those that have joined %s. Start it with --join %<s, and name it as its --listen does."
             .formatted(address, peers.getFirst().addresses().getFirst()));
   }
 
-  private void departed(UUID id) {
+  private void onNodeLeft(UUID id) {
     if (id.equals(grid.id())) {
-      byId.values().forEach(node -> node.lose("the coordinator was cut off from the nodes"));
+      byId.values().forEach(node -> node.markLost("the coordinator was cut off from the nodes"));
     } else {
-      with(id, node -> node.lose("its process ended, or the other nodes cannot reach it"));
+      withNode(id, node -> node.markLost("its process ended, or the other nodes cannot reach it"));
     }
   }
 
-  private void with(UUID id, Consumer<Remote> action) {
-    Remote node = byId.get(id);
+  private void withNode(UUID id, Consumer<RemoteNode> action) {
+    RemoteNode node = byId.get(id);
     if (node != null) {
       action.accept(node);
     }
@@ -143,19 +144,19 @@ public final class Cluster implements Fleet, AutoCloseable {
    *
    * @param arguments the command line that gave the plan here
    */
-  public void prepare(Plan plan, List<String> arguments, Luggage luggage) {
-    Job job = luggage.pack(arguments, Tuning.of(plan));
-    long period = Silence.PULSE_EVERY.toMillis();
+  public void prepare(Plan plan, List<String> arguments, JobBundle bundle) {
+    NodeJob job = bundle.pack(arguments, GcTuning.of(plan));
+    long period = HeartbeatMonitor.INTERVAL.toMillis();
     var unused =
-        pulse.scheduleWithFixedDelay(
-            () -> nodes.forEach(Remote::pulse), period, period, TimeUnit.MILLISECONDS);
-    Map<Remote, List<String>> missing = new ConcurrentHashMap<>();
+        heartbeats.scheduleWithFixedDelay(
+            () -> nodes.forEach(RemoteNode::heartbeat), period, period, TimeUnit.MILLISECONDS);
+    Map<RemoteNode, List<String>> missing = new ConcurrentHashMap<>();
     eachNode(node -> missing.put(node, node.claim(job)));
-    eachNode(node -> luggage.send(Objects.requireNonNull(missing.get(node)), node::store));
-    eachNode(Remote::launch);
+    eachNode(node -> bundle.send(Objects.requireNonNull(missing.get(node)), node::store));
+    eachNode(RemoteNode::launch);
   }
 
-  private void eachNode(Consumer<Remote> action) {
+  private void eachNode(Consumer<RemoteNode> action) {
     forAll(
         nodes,
         node -> {
@@ -166,14 +167,14 @@ public final class Cluster implements Fleet, AutoCloseable {
 
   /** Side by side. All end before the first one's failure is thrown. */
   private static <T, R> List<R> forAll(List<T> items, Function<T, R> action) {
-    try (ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE)) {
+    try (ExecutorService threads = Executors.newFixedThreadPool(MAX_PARALLEL_CALLS)) {
       List<CompletableFuture<R>> results =
           items.stream()
               .map(item -> CompletableFuture.supplyAsync(() -> action.apply(item), threads))
               .toList();
       return results.stream().map(CompletableFuture::join).toList();
     } catch (CompletionException e) {
-      throw e.getCause() instanceof BadInput mistake ? mistake : e;
+      throw e.getCause() instanceof BadInput badInput ? badInput : e;
     }
   }
 
@@ -183,30 +184,30 @@ public final class Cluster implements Fleet, AutoCloseable {
   }
 
   @Override
-  public void send(int node, Order order) {
-    nodes.get(node).send(Wire.write(order));
+  public void send(int node, CoordinatorMessage order) {
+    nodes.get(node).send(ClusterProtocol.write(order));
   }
 
   @Override
   public synchronized void listen(Listener listener) {
     this.listener = listener;
-    early.forEach(report -> report.accept(listener));
-    early.clear();
+    bufferedMessages.forEach(report -> report.accept(listener));
+    bufferedMessages.clear();
   }
 
-  private synchronized void tell(int node, Report report) {
+  private synchronized void deliver(int node, NodeMessage report) {
     if (listener == null) {
-      early.add(to -> to.hear(node, report));
+      bufferedMessages.add(to -> to.onMessage(node, report));
     } else {
-      listener.hear(node, report);
+      listener.onMessage(node, report);
     }
   }
 
   @Override
   public void close() {
-    eachNode(Remote::release);
-    pulse.shutdownNow();
+    eachNode(RemoteNode::release);
+    heartbeats.shutdownNow();
     grid.close();
-    Mirror.wipe(work);
+    JobWorkspace.deleteTree(workFolder);
   }
 }

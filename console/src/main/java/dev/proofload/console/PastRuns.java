@@ -2,10 +2,10 @@ package dev.proofload.console;
 
 import dev.proofload.BadInput;
 import dev.proofload.Result;
-import dev.proofload.report.Reports;
 import dev.proofload.report.Table.Tone;
-import dev.proofload.report.Tables;
-import dev.proofload.store.FileTrouble;
+import dev.proofload.report.run.RunReports;
+import dev.proofload.report.tables.ResultTables;
+import dev.proofload.store.FileErrors;
 import dev.proofload.store.Json;
 import dev.proofload.store.RunFolder;
 import dev.proofload.store.RunInfo;
@@ -24,7 +24,7 @@ import tools.jackson.core.JacksonException;
 
 /** The runs under the console's folder. */
 final class PastRuns {
-  private static final long MOST_REPORT = 32 << 20;
+  private static final long MAX_REPORT_BYTES = 32 << 20;
 
   /** A run's line in the list, in words. */
   record Line(
@@ -37,18 +37,18 @@ final class PastRuns {
       String rate,
       String p99) {}
 
-  private record Known(long written, Line line) {}
+  private record CachedLine(long lastModified, Line line) {}
 
-  private final Folder folder;
-  private final Map<String, Known> known = new ConcurrentHashMap<>();
+  private final ConsoleRoot folder;
+  private final Map<String, CachedLine> cache = new ConcurrentHashMap<>();
 
-  PastRuns(Folder folder) {
+  PastRuns(ConsoleRoot folder) {
     this.folder = folder;
   }
 
   /** The newest first. A run is read again only once its folder has changed. */
   List<Line> lines(List<String> names) {
-    known.keySet().retainAll(names.stream().collect(Collectors.toSet()));
+    cache.keySet().retainAll(names.stream().collect(Collectors.toSet()));
     return names.stream()
         .map(this::line)
         .sorted(Comparator.comparing(Line::started).thenComparing(Line::name).reversed())
@@ -57,37 +57,38 @@ final class PastRuns {
 
   /** A run that was killed has no report yet, and gets one. */
   String report(String name) {
-    RunFolder run = folder.run(name);
-    Path page = Reports.page(run);
+    RunFolder run = folder.openRun(name);
+    Path page = RunReports.page(run);
     if (!Files.isRegularFile(page)) {
-      Reports.rebuild(run);
+      RunReports.rebuild(run);
     }
     try {
-      if (Files.size(page) > MOST_REPORT) {
+      if (Files.size(page) > MAX_REPORT_BYTES) {
         throw new BadInput(page + " is over 32 MB. Open the file itself.");
       }
       return Files.readString(page);
     } catch (IOException e) {
-      throw FileTrouble.unreadable(page, e);
+      throw FileErrors.unreadable(page, e);
     }
   }
 
   private Line line(String name) {
     try {
       long written = folder.resolve(name).toFile().lastModified();
-      Known last = known.get(name);
-      if (last == null || last.written() != written) {
-        last = new Known(written, read(name));
-        known.put(name, last);
+      CachedLine last = cache.get(name);
+      if (last == null || last.lastModified() != written) {
+        last = new CachedLine(written, read(name));
+        cache.put(name, last);
       }
       return last.line();
     } catch (BadInput | JacksonException e) {
-      return new Line(name, "", name, "", "unreadable", Tone.DOUBTFUL, Tables.NONE, Tables.NONE);
+      return new Line(
+          name, "", name, "", "unreadable", Tone.DOUBTFUL, ResultTables.NONE, ResultTables.NONE);
     }
   }
 
   private Line read(String name) {
-    RunFolder run = folder.run(name);
+    RunFolder run = folder.openRun(name);
     RunInfo info = run.info();
     String started = Objects.toString(info.started(), "");
     String title = Text.plain(Objects.toString(info.title(), ""));
@@ -95,7 +96,14 @@ final class PastRuns {
     Path summary = run.path().resolve("summary.json");
     if (!Files.isRegularFile(summary)) {
       return new Line(
-          name, started, title, load, "unfinished", Tone.DOUBTFUL, Tables.NONE, Tables.NONE);
+          name,
+          started,
+          title,
+          load,
+          "unfinished",
+          Tone.DOUBTFUL,
+          ResultTables.NONE,
+          ResultTables.NONE);
     }
     Result result = Json.MAPPER.readValue(summary, Result.class);
     if (result.total() == null || result.verdict() == null || result.phases() == null) {
@@ -107,9 +115,9 @@ final class PastRuns {
         started,
         title,
         load,
-        Tables.verdict(result.concluded()),
-        Tables.tone(result.concluded()),
+        ResultTables.verdict(result.concluded()),
+        ResultTables.tone(result.concluded()),
         Numbers.rate(result.total().rate()),
-        latency.max() == 0 ? Tables.NONE : Numbers.millis(latency.p99()));
+        latency.max() == 0 ? ResultTables.NONE : Numbers.millis(latency.p99()));
   }
 }

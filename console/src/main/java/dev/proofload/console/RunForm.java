@@ -7,21 +7,21 @@ import java.util.regex.Pattern;
 
 /** The page's form as arguments of {@code run}. It has no way to spell a flag that takes a file. */
 final class RunForm {
-  private static final List<String> SINGLE =
+  private static final List<String> SINGLE_FLAGS =
       List.of("users", "rate", "duration", "iterations", "think", "warmup");
-  private static final List<String> ONE_A_LINE = List.of("set", "require");
+  private static final List<String> REPEATED_FLAGS = List.of("set", "require");
   private static final Pattern URL = Pattern.compile("(?is)[a-z]+://.*");
 
   private RunForm() {}
 
-  static List<String> arguments(Fields form, Folder folder) {
-    List<String> arguments = new ArrayList<>(List.of("--within=" + folder.real()));
-    for (String flag : SINGLE) {
+  static List<String> arguments(FormFields form, ConsoleRoot folder) {
+    List<String> arguments = new ArrayList<>(List.of("--within=" + folder.realPath()));
+    for (String flag : SINGLE_FLAGS) {
       if (!form.get(flag).isBlank()) {
         arguments.add("--" + flag + "=" + form.get(flag).strip());
       }
     }
-    for (String flag : ONE_A_LINE) {
+    for (String flag : REPEATED_FLAGS) {
       form.get(flag)
           .lines()
           .filter(line -> !line.isBlank())

@@ -1,20 +1,27 @@
 package dev.proofload.engine;
 
 import dev.proofload.BadInput;
-import dev.proofload.Interval;
-import dev.proofload.Kind;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Probe;
 import dev.proofload.Result;
 import dev.proofload.Scenario;
-import dev.proofload.figures.Entry;
-import dev.proofload.figures.Event;
-import dev.proofload.fleet.Fleet;
-import dev.proofload.fleet.Share;
-import dev.proofload.judge.Ledger;
-import dev.proofload.judge.Tripwire;
-import dev.proofload.spi.Lookout;
+import dev.proofload.distributed.LoadShare;
+import dev.proofload.distributed.NodeTransport;
+import dev.proofload.engine.executor.BranchCoverage;
+import dev.proofload.engine.executor.RunningPhase;
+import dev.proofload.engine.executor.VirtualUser;
+import dev.proofload.engine.runtime.Machine;
+import dev.proofload.engine.runtime.RealMachine;
+import dev.proofload.feed.FeedCursor;
+import dev.proofload.metrics.Event;
+import dev.proofload.metrics.HistoryEntry;
+import dev.proofload.metrics.Interval;
+import dev.proofload.metrics.UserStatus;
+import dev.proofload.rules.AbortRule;
+import dev.proofload.rules.ResultAggregator;
+import dev.proofload.spi.RunKind;
+import dev.proofload.spi.StopCondition;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
@@ -31,69 +38,69 @@ import org.jspecify.annotations.Nullable;
 /** One execution of a plan: its set-up, the phases that its director picks, and its tear-down. */
 public final class Run {
   /** A set-up or tear-down: one iteration, which may take up to an hour. */
-  private static final Load ERRAND = Load.users(1, Duration.ofHours(1)).iterations(1);
+  private static final Load ONE_ITERATION = Load.users(1, Duration.ofHours(1)).iterations(1);
 
-  private static final long NAP = 50_000_000;
+  private static final long POLL_NANOS = 50_000_000;
 
   private final Plan plan;
-  private final Share share;
+  private final LoadShare share;
   private final Machine machine;
   private final @Nullable Consumer<String> tracer;
-  private Map<String, Dealer> dealers = new LinkedHashMap<>();
-  private final Ledger ledger = new Ledger();
+  private Map<String, FeedCursor> cursors = new LinkedHashMap<>();
+  private final ResultAggregator aggregator = new ResultAggregator();
 
   /** What happened outside any phase. */
   private final List<Event> events = new CopyOnWriteArrayList<>();
 
-  private volatile @Nullable Phase current;
-  private volatile Steering steering = new Steering(List.of());
-  private volatile Collection<Worker> users = List.of();
-  private volatile @Nullable Event stopped;
-  private volatile @Nullable Nodes nodes;
+  private volatile @Nullable RunningPhase current;
+  private volatile LoadController loadController = new LoadController(List.of());
+  private volatile Collection<VirtualUser> users = List.of();
+  private volatile @Nullable Event stopReason;
+  private volatile @Nullable NodeGroup nodes;
   private @Nullable BadInput refusal;
   private boolean interrupted;
-  private boolean over;
+  private boolean finished;
   private boolean recorded;
 
   /** Checks the plan, and sends nothing yet. */
   public Run(Plan plan) {
-    this(plan, Share.WHOLE, new RealMachine(), null);
+    this(plan, LoadShare.WHOLE, new RealMachine(), null);
   }
 
-  Run(Plan plan, Share share, Machine machine, @Nullable Consumer<String> tracer) {
-    Preflight.check(plan);
+  Run(Plan plan, LoadShare share, Machine machine, @Nullable Consumer<String> tracer) {
+    PlanValidator.check(plan);
     this.plan = plan;
     this.share = share;
     this.machine = machine;
     this.tracer = tracer;
-    plan.feeds().forEach((name, feed) -> dealers.put(name, new Dealer(name, feed, share)));
+    plan.feeds().forEach((name, feed) -> cursors.put(name, new FeedCursor(name, feed, share)));
   }
 
   /**
    * Each scenario in turn, with one user and no think time: once, or until each branch of its mixes
    * has run. Only errors are judged.
    */
-  public static Run single(Plan plan, Consumer<String> lines) {
-    return new Run(once(plan), Share.WHOLE, new RealMachine(), lines);
+  public static Run forTry(Plan plan, Consumer<String> lines) {
+    return new Run(tryPlan(plan), LoadShare.WHOLE, new RealMachine(), lines);
   }
 
-  static Plan once(Plan plan) {
+  static Plan tryPlan(Plan plan) {
     return plan.parts(plan.parts().stream().map(BranchCoverage::coveringAll).toList())
-        .load(load -> ERRAND)
+        .load(load -> ONE_ITERATION)
         .withoutRules()
         .director(
-            (whole, done) ->
-                whole.parts().stream()
+            (fullPlan, done) ->
+                fullPlan.parts().stream()
                     .skip(done.size())
                     .findFirst()
                     .map(List::of)
-                    .map(whole::parts));
+                    .map(fullPlan::parts));
   }
 
-  /** Has nodes send the load, each with a {@link Member} for the same plan. Call it first. */
-  public Run on(Fleet fleet) {
-    Preflight.checkShares(plan, fleet.names().size());
-    nodes = new Nodes(fleet);
+  /** Has nodes send the load, each with a {@link NodeRunner} for the same plan. Call it first. */
+  public Run on(NodeTransport transport) {
+    PlanValidator.checkShares(plan, transport.names().size());
+    nodes = new NodeGroup(transport);
     return this;
   }
 
@@ -102,22 +109,24 @@ public final class Run {
    *
    * @param history gets each entry on the calling thread
    */
-  public Result execute(Consumer<Entry> history) {
-    Consumer<Entry> all = ledger.andThen(history);
+  public Result execute(Consumer<HistoryEntry> history) {
+    Consumer<HistoryEntry> all = aggregator.andThen(history);
     List<Probe> probes =
-        plan.probes().stream().filter(probe -> nodes == null || Watches.onTarget(probe)).toList();
-    Watches watches = new Watches(probes, plan, machine);
+        plan.probes().stream()
+            .filter(probe -> nodes == null || ProbeGroup.onTarget(probe))
+            .toList();
+    ProbeGroup probeGroup = new ProbeGroup(probes, plan, machine);
     Optional<Plan> ready = Optional.empty();
     try {
-      watches.open(() -> stopped != null);
+      probeGroup.open(() -> stopReason != null);
       ready = setUp();
-      ready.ifPresent(whole -> direct(whole, watches, all));
+      ready.ifPresent(fullPlan -> runPhases(fullPlan, probeGroup, all));
     } finally {
-      watches.close();
+      probeGroup.close();
       ready.ifPresent(this::tearDown);
     }
     if (refusal == null || recorded) {
-      all.accept(new Entry.End(List.copyOf(events)));
+      all.accept(new HistoryEntry.End(List.copyOf(events)));
     }
     if (interrupted) {
       Thread.currentThread().interrupt();
@@ -125,13 +134,13 @@ public final class Run {
     if (refusal != null) {
       throw refusal;
     }
-    return ledger.result();
+    return aggregator.result();
   }
 
   /** Ends the run early and in good order. Any thread may call it, at any time. */
   public synchronized void stop(Event why) {
-    if (stopped == null) {
-      stopped = why;
+    if (stopReason == null) {
+      stopReason = why;
       events.add(why);
       Optional.ofNullable(current).ifPresent(phase -> phase.stop(why));
     }
@@ -143,92 +152,97 @@ public final class Run {
    *
    * @param scenario its place in the plan, from 0
    */
-  public void steer(int scenario, double level) {
-    steering.ask(scenario, level);
+  public void changeLoad(int scenario, double level) {
+    loadController.requestChange(scenario, level);
   }
 
   /** The result if the run were killed now. Any thread may ask. */
-  public Result soFar() {
-    return ledger.result();
+  public Result resultSoFar() {
+    return aggregator.result();
   }
 
   /** The users of the current phase, or of the last. */
   public List<UserStatus> users() {
-    Nodes others = nodes;
+    NodeGroup others = nodes;
     return others != null
         ? others.users()
         : users.stream()
-            .map(Worker::status)
+            .map(VirtualUser::status)
             .sorted(Comparator.comparingInt(UserStatus::id))
             .toList();
   }
 
-  private void direct(Plan whole, Watches watches, Consumer<Entry> history) {
+  private void runPhases(Plan fullPlan, ProbeGroup probeGroup, Consumer<HistoryEntry> history) {
     Optional.ofNullable(nodes)
-        .ifPresent(others -> others.enlist(whole, rowsTaken(), tracer != null));
-    while (stopped == null && !over) {
-      List<Result> done = ledger.phases();
-      Optional<Plan> next = plan.director().next(whole, done);
+        .ifPresent(others -> others.assignShares(fullPlan, rowsTaken(), tracer != null));
+    while (stopReason == null && !finished) {
+      List<Result> done = aggregator.phases();
+      Optional<Plan> next = plan.director().next(fullPlan, done);
       if (next.isEmpty() || (recorded && !rest(next.get().rest()))) {
         return;
       }
-      Phase phase = open(next.get(), share, true);
-      users = phase.workers;
-      List<Lookout> lookouts =
-          Stream.<Lookout>concat(
-                  next.get().abortRules().stream().map(Tripwire::new),
-                  next.get().option(Lookout.Posted.class).map(it -> it.lookouts().get()).stream())
+      RunningPhase phase = openPhase(next.get(), share, true);
+      users = phase.users;
+      List<StopCondition> stopConditions =
+          Stream.<StopCondition>concat(
+                  next.get().abortRules().stream().map(AbortRule::new),
+                  next
+                      .get()
+                      .option(StopCondition.Factory.class)
+                      .map(it -> it.supplier().get())
+                      .stream())
               .toList();
-      Consumer<Entry> watched =
+      Consumer<HistoryEntry> watched =
           entry -> {
             recorded = true;
             history.accept(entry);
             if (entry instanceof Interval interval) {
-              over |= interval.events().stream().anyMatch(Event::endsTheRun);
-              if (phase.term.now() < phase.term.loadEnd()) {
-                lookouts.forEach(lookout -> lookout.check(interval).ifPresent(phase::stop));
+              finished |= interval.events().stream().anyMatch(Event::endsTheRun);
+              if (phase.times.now() < phase.times.loadEnd()) {
+                stopConditions.forEach(
+                    stopCondition -> stopCondition.check(interval).ifPresent(phase::stop));
               }
             }
           };
       if (nodes == null) {
-        run(phase, watches, watched);
+        runPhase(phase, probeGroup, watched);
       } else {
-        new Conductor(phase, steering, watches, nodes, this::interrupt)
+        new Coordinator(phase, loadController, probeGroup, nodes, this::interrupt)
             .run(done.isEmpty() ? null : done.getLast(), watched);
         keepRefusal(phase);
       }
       List<Event> unsent = phase.takeEvents();
       events.addAll(unsent);
-      over |= unsent.stream().anyMatch(Event::endsTheRun);
-      phase.exhaustion().ifPresent(spent -> noteWhatIsUndone(spent, whole));
+      finished |= unsent.stream().anyMatch(Event::endsTheRun);
+      phase.exhaustion().ifPresent(exhausted -> noteSkippedPhases(exhausted, fullPlan));
     }
   }
 
   /** Only a plain run can end early and still answer its question. */
-  private void noteWhatIsUndone(Event spent, Plan whole) {
-    boolean plain = plan.kind().name().equals(Kind.RUN.name());
-    if (!plain || plan.director().next(whole, ledger.phases()).isPresent()) {
+  private void noteSkippedPhases(Event exhausted, Plan fullPlan) {
+    boolean plain = plan.kind().name().equals(RunKind.RUN.name());
+    if (!plain || plan.director().next(fullPlan, aggregator.phases()).isPresent()) {
       String undone = plain ? "the next phase" : "the rest of the " + plan.kind().name() + " test";
-      events.add(new Event(spent.kind(), spent.sentence(), Map.of(Event.UNDONE, undone)));
+      events.add(new Event(exhausted.kind(), exhausted.sentence(), Map.of(Event.UNDONE, undone)));
     }
   }
 
   private Map<String, Long> rowsTaken() {
     Map<String, Long> taken = new LinkedHashMap<>();
-    dealers.forEach((feed, dealer) -> taken.put(feed, dealer.dealt()));
+    cursors.forEach((feed, cursor) -> taken.put(feed, cursor.rowsTaken()));
     return taken;
   }
 
   /** Sends nothing for a while, and says whether the run is still on. */
   private boolean rest(Duration time) {
     long until = machine.now() + time.toNanos();
-    while (stopped == null && machine.now() < until) {
-      machine.parkUntil(Math.min(until, machine.now() + NAP));
+    while (stopReason == null && machine.now() < until) {
+      machine.parkUntil(Math.min(until, machine.now() + POLL_NANOS));
       if (Thread.interrupted()) {
         interrupt();
       }
     }
-    return stopped == null;
+    return stopReason == null;
   }
 
   private void interrupt() {
@@ -242,8 +256,8 @@ public final class Run {
       return Optional.of(plan);
     }
     AtomicReference<Plan> ready = new AtomicReference<>(plan);
-    Optional<String> trouble =
-        errand(
+    Optional<String> problem =
+        runOnce(
             plan,
             "set-up",
             true,
@@ -252,31 +266,33 @@ public final class Run {
                     .orElseThrow()
                     .run(user)
                     .forEach((name, value) -> ready.updateAndGet(p -> p.set(name, value))));
-    if (trouble.isPresent() && stopped == null) {
-      events.add(Event.fault(trouble.get() + " No load was sent."));
+    if (problem.isPresent() && stopReason == null) {
+      events.add(Event.fault(problem.get() + " No load was sent."));
     }
-    return trouble.isPresent() ? Optional.empty() : Optional.ofNullable(ready.get());
+    return problem.isPresent() ? Optional.empty() : Optional.ofNullable(ready.get());
   }
 
-  private void tearDown(Plan whole) {
+  private void tearDown(Plan fullPlan) {
     // A new map, since users that are stuck may still draw from the old one.
-    dealers = new LinkedHashMap<>(dealers);
-    dealers.replaceAll(
-        (feed, dealer) ->
-            dealer.forTeardown(Optional.ofNullable(nodes).flatMap(all -> all.unusedRow(feed))));
-    whole
+    cursors = new LinkedHashMap<>(cursors);
+    cursors.replaceAll(
+        (feed, cursor) ->
+            cursor.forTeardown(Optional.ofNullable(nodes).flatMap(all -> all.unusedRow(feed))));
+    fullPlan
         .teardown()
-        .flatMap(work -> errand(whole, "tear-down", false, work))
-        .ifPresent(trouble -> events.add(Event.note(trouble)));
+        .flatMap(work -> runOnce(fullPlan, "tear-down", false, work))
+        .ifPresent(problem -> events.add(Event.note(problem)));
   }
 
   /** Runs something once as a user, outside the figures, and says what went wrong if it failed. */
-  private Optional<String> errand(Plan whole, String name, boolean skipIfStopped, Scenario work) {
-    Plan.Part part = new Plan.Part(name, () -> work, ERRAND);
-    Phase phase = open(whole.parts(List.of(part)).withoutRules(), Share.WHOLE, skipIfStopped);
-    Ledger own = new Ledger();
-    run(phase, new Watches(List.of(), plan, machine), own);
-    own.accept(new Entry.End(phase.takeEvents()));
+  private Optional<String> runOnce(
+      Plan fullPlan, String name, boolean skipIfStopped, Scenario work) {
+    Plan.Part part = new Plan.Part(name, () -> work, ONE_ITERATION);
+    RunningPhase phase =
+        openPhase(fullPlan.parts(List.of(part)).withoutRules(), LoadShare.WHOLE, skipIfStopped);
+    ResultAggregator own = new ResultAggregator();
+    runPhase(phase, new ProbeGroup(List.of(), plan, machine), own);
+    own.accept(new HistoryEntry.End(phase.takeEvents()));
     Result result = own.result();
     if (result.iterations().ok() > 0) {
       return Optional.empty();
@@ -295,22 +311,22 @@ public final class Run {
             .orElse("The %s did not finish. %s".formatted(name, result.reason())));
   }
 
-  private synchronized Phase open(Plan part, Share of, boolean skipIfStopped) {
-    Phase phase = new Phase(part, of, machine, dealers, tracer);
+  private synchronized RunningPhase openPhase(Plan part, LoadShare of, boolean skipIfStopped) {
+    RunningPhase phase = new RunningPhase(part, of, machine, cursors, tracer);
     current = phase;
-    steering = new Steering(part.parts());
-    if (skipIfStopped && stopped != null) {
-      phase.stop(stopped);
+    loadController = new LoadController(part.parts());
+    if (skipIfStopped && stopReason != null) {
+      phase.stop(stopReason);
     }
     return phase;
   }
 
-  private void run(Phase phase, Watches watches, Consumer<Entry> history) {
-    new Engine(phase, steering, watches, Cues.ALONE, this::interrupt).run(history);
+  private void runPhase(RunningPhase phase, ProbeGroup probeGroup, Consumer<HistoryEntry> history) {
+    new PhaseRunner(phase, loadController, probeGroup, NodeSync.NONE, this::interrupt).run(history);
     keepRefusal(phase);
   }
 
-  private void keepRefusal(Phase phase) {
+  private void keepRefusal(RunningPhase phase) {
     if (refusal == null) {
       refusal = phase.refusal().orElse(null);
     }

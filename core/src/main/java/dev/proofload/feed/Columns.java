@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** Finds a column by a name that may be spelt in another case, or with other spacing. */
 public final class Columns {
-  static final int MOST = 10_000;
+  static final int MAX_COLUMNS = 10_000;
 
   private Columns() {}
 
@@ -16,10 +16,10 @@ public final class Columns {
     if (columns.contains(name)) {
       return Optional.of(name);
     }
-    String sought = letters(name);
+    String sought = normalize(name);
     String found = null;
     for (String column : columns) {
-      if (letters(column).equals(sought)) {
+      if (normalize(column).equals(sought)) {
         if (found != null) {
           return Optional.empty();
         }
@@ -44,7 +44,7 @@ public final class Columns {
                                 Text.suggestion(name, columns)))));
   }
 
-  private static String letters(String name) {
+  private static String normalize(String name) {
     StringBuilder letters = new StringBuilder(name.length());
     for (int i = 0; i < name.length(); i++) {
       char c = name.charAt(i);

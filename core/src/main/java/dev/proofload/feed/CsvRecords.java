@@ -7,7 +7,7 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldModifier;
 import dev.proofload.BadInput;
-import dev.proofload.store.FileTrouble;
+import dev.proofload.store.FileErrors;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A CSV file's records that are not empty, split at a given separator. */
 public final class CsvRecords implements AutoCloseable {
-  static final int MOST_CHARACTERS = 4_000_000;
-  private static final int WIDEST_TITLE = 3;
+  static final int MAX_CHARACTERS = 4_000_000;
+  private static final int MAX_TITLE_FIELDS = 3;
 
   /** Leaves room for a spreadsheet that saves all of its 1,048,576 rows. */
   private static final int MOST_EMPTY_ROWS = 1_100_000;
@@ -27,7 +27,7 @@ public final class CsvRecords implements AutoCloseable {
 
   private final Path file;
   private final CloseableIterator<CsvRecord> records;
-  private long begun = 1;
+  private long recordLine = 1;
   private boolean quoted;
   private long firstLine;
   private long emptyRows;
@@ -38,14 +38,14 @@ public final class CsvRecords implements AutoCloseable {
     this.file = file;
     CsvRecordHandler handler =
         CsvRecordHandler.builder()
-            .maxFields(Columns.MOST)
-            .maxFieldSize(MOST_CHARACTERS)
-            .maxRecordSize(MOST_CHARACTERS)
+            .maxFields(Columns.MAX_COLUMNS)
+            .maxFieldSize(MAX_CHARACTERS)
+            .maxRecordSize(MAX_CHARACTERS)
             .fieldModifier(
                 new FieldModifier() {
                   @Override
                   public String modify(long line, int index, boolean inQuotes, String value) {
-                    begun = line;
+                    recordLine = line;
                     quoted = inQuotes;
                     return padded && !inQuotes ? value.strip() : value;
                   }
@@ -55,7 +55,7 @@ public final class CsvRecords implements AutoCloseable {
       records =
           CsvReader.builder()
               .detectBomHeader(true)
-              .maxBufferSize(MOST_CHARACTERS + (1 << 16))
+              .maxBufferSize(MAX_CHARACTERS + (1 << 16))
               .fieldSeparator(separator)
               .trimWhitespacesAroundQuotes(padded)
               .skipEmptyLines(false)
@@ -64,7 +64,7 @@ public final class CsvRecords implements AutoCloseable {
               .build(handler, file)
               .iterator();
     } catch (IOException e) {
-      throw FileTrouble.unreadable(file, e);
+      throw FileErrors.unreadable(file, e);
     }
   }
 
@@ -82,7 +82,8 @@ public final class CsvRecords implements AutoCloseable {
       while (records.hasNext()) {
         CsvRecord record = records.next();
         // With no header, a row of data that spans lines can look like a title. Those are short.
-        if (filled(record) > (record.getStartingLineNumber() < firstLine ? WIDEST_TITLE : 0)) {
+        if (filledFields(record)
+            > (record.getStartingLineNumber() < firstLine ? MAX_TITLE_FIELDS : 0)) {
           // Empty rows count only as far as they outnumber the others, as with double spacing.
           emptyRows = Math.max(0, emptyRows - 10);
           emptyCharacters = Math.max(0, emptyCharacters - 1000);
@@ -92,16 +93,18 @@ public final class CsvRecords implements AutoCloseable {
       }
       // The parser lets a quote that is never closed swallow the rest of the file.
       if (quoted && !endsWithQuote()) {
-        throw FileTrouble.at(
-            file, begun, "a quote is never closed. Close it, or double it (\"\") inside quotes.");
+        throw FileErrors.at(
+            file,
+            recordLine,
+            "a quote is never closed. Close it, or double it (\"\") inside quotes.");
       }
       return null;
     } catch (CsvParseException e) {
       throw malformed(e);
     } catch (UncheckedIOException e) {
-      throw FileTrouble.unreadable(file, e.getCause() == null ? new IOException(e) : e.getCause());
+      throw FileErrors.unreadable(file, e.getCause() == null ? new IOException(e) : e.getCause());
     } catch (IOException e) {
-      throw FileTrouble.unreadable(file, e);
+      throw FileErrors.unreadable(file, e);
     }
   }
 
@@ -111,7 +114,7 @@ public final class CsvRecords implements AutoCloseable {
       emptyCharacters += 1 + record.getField(i).length();
     }
     if (isMostlyEmpty()) {
-      throw FileTrouble.at(
+      throw FileErrors.at(
           file,
           record.getStartingLineNumber(),
           "by here there are over 1,100,000 empty rows, or 20 million characters of them. Remove them.");
@@ -122,7 +125,7 @@ public final class CsvRecords implements AutoCloseable {
     return emptyRows > MOST_EMPTY_ROWS || emptyCharacters > MOST_EMPTY_CHARACTERS;
   }
 
-  static int filled(CsvRecord record) {
+  static int filledFields(CsvRecord record) {
     int filled = 0;
     for (int i = 0; i < record.getFieldCount(); i++) {
       filled += record.getField(i).isBlank() ? 0 : 1;
@@ -144,7 +147,7 @@ public final class CsvRecords implements AutoCloseable {
     for (int i = 0; i < record.getFieldCount(); i++) {
       String value = record.getField(i);
       if (value.indexOf('\ufffd') >= 0 || value.indexOf(0) >= 0 || value.startsWith("PK\3\4")) {
-        throw FileTrouble.at(
+        throw FileErrors.at(
             file,
             record.getStartingLineNumber(),
             "this is not UTF-8 text. Save the file as UTF-8 (in Excel, as \"CSV UTF-8\").");
@@ -154,7 +157,7 @@ public final class CsvRecords implements AutoCloseable {
 
   private BadInput malformed(CsvParseException e) {
     String digits = String.valueOf(e.getMessage()).replaceAll("\\D", "");
-    return FileTrouble.at(
+    return FileErrors.at(
         file,
         digits.isEmpty() ? 1 : Long.parseLong(digits),
         String.valueOf(e.getCause()).contains("closing quote")
@@ -177,7 +180,7 @@ public final class CsvRecords implements AutoCloseable {
     try {
       records.close();
     } catch (IOException e) {
-      throw FileTrouble.unreadable(file, e);
+      throw FileErrors.unreadable(file, e);
     }
   }
 }

@@ -2,7 +2,7 @@ package dev.proofload.feed;
 
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.proofload.BadInput;
-import dev.proofload.store.FileTrouble;
+import dev.proofload.store.FileErrors;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
 import java.nio.file.Files;
@@ -38,7 +38,7 @@ public final class CsvTable implements AutoCloseable {
   private boolean first = true;
   private @Nullable CsvRecord unread;
 
-  private CsvTable(Path file, CsvLayout layout, CsvRecords records, boolean figures) {
+  private CsvTable(Path file, CsvLayout layout, CsvRecords records, boolean numeric) {
     this.file = file;
     this.layout = layout;
     this.records = records;
@@ -47,11 +47,11 @@ public final class CsvTable implements AutoCloseable {
       top = records.next();
     }
     if (top == null) {
-      throw FileTrouble.at(
+      throw FileErrors.at(
           file, 1, "the file is empty. It needs a line of column names, then rows.");
     }
     records.checkText(top);
-    unread = figures && onlyNumbers(top) ? top : null;
+    unread = numeric && onlyNumbers(top) ? top : null;
     List<String> fields = top.getFields().stream().map(CsvTable::name).toList();
     List<String> names = unread == null ? fields : numbered(fields);
     header = top;
@@ -65,18 +65,18 @@ public final class CsvTable implements AutoCloseable {
   }
 
   /** A table of numbers, which may lack a header. Its columns are then {@code column 1} and on. */
-  public static CsvTable openFigures(Path file) {
+  public static CsvTable openNumeric(Path file) {
     return open(file, true);
   }
 
-  private static CsvTable open(Path file, boolean figures) {
+  private static CsvTable open(Path file, boolean numeric) {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new BadInput(Text.plain(file + " is a folder or a pipe. Give a plain file."));
     }
     CsvLayout layout = CsvLayout.of(file);
     CsvRecords records = new CsvRecords(file, layout.separator(), layout.padded());
     try {
-      return new CsvTable(file, layout, records, figures);
+      return new CsvTable(file, layout, records, numeric);
     } catch (RuntimeException e) {
       records.close();
       throw e;
@@ -125,20 +125,21 @@ public final class CsvTable implements AutoCloseable {
     boolean units = first && isUnits(values);
     first = false;
     if (units) {
-      throw mistake(row, "this looks like a row of units, and not data. Remove the line.");
+      throw rowError(row, "this looks like a row of units, and not data. Remove the line.");
     } else if (TOTAL.contains(values.getFirst())
         && values.contains("")
         && values.stream().skip(1).allMatch(v -> v.isEmpty() || NUMBER.matcher(v).matches())) {
-      throw mistake(row, "this looks like a row of totals, and not data. Remove the line.");
+      throw rowError(row, "this looks like a row of totals, and not data. Remove the line.");
     }
   }
 
   /** A bare unit such as {@code $} or {@code kg} could be data, unless a number stands under it. */
   private boolean isUnits(List<String> values) {
     List<String> cells = values.stream().map(CsvTable::name).toList();
-    if (cells.size() > 1 && cells.stream().allMatch(Units::isMarked)) {
+    if (cells.size() > 1 && cells.stream().allMatch(UnitCells::isMarked)) {
       return true;
-    } else if (!cells.stream().allMatch(cell -> Units.isMarked(cell) || Units.isBare(cell))) {
+    } else if (!cells.stream()
+        .allMatch(cell -> UnitCells.isMarked(cell) || UnitCells.isBare(cell))) {
       return false;
     }
     CsvRecord below = records.next();
@@ -150,8 +151,8 @@ public final class CsvTable implements AutoCloseable {
   }
 
   /** A mistake in a row's values, worded like the table's own. */
-  public BadInput mistake(Row row, String causeAndFix) {
-    return FileTrouble.at(file, row.line(), causeAndFix);
+  public BadInput rowError(Row row, String causeAndFix) {
+    return FileErrors.at(file, row.line(), causeAndFix);
   }
 
   static boolean onlyNumbers(CsvRecord record) {
@@ -185,14 +186,14 @@ public final class CsvTable implements AutoCloseable {
     if (columns.isEmpty()
         || NUMBER.matcher(columns.getFirst()).matches()
         || columns.stream().anyMatch(name -> EMAIL.matcher(name).matches())) {
-      throw FileTrouble.at(
+      throw FileErrors.at(
           file, line, "this looks like a row. Put a line of column names above it.");
     }
     Map<String, Integer> seen = new HashMap<>();
     for (int i = 0; i < named.length; i++) {
       Integer earlier = seen.put(columns.get(i), named[i] + 1);
       if (earlier != null) {
-        throw FileTrouble.at(
+        throw FileErrors.at(
             file,
             line,
             "columns %d and %d have the same name. Rename one.".formatted(earlier, named[i] + 1));
@@ -204,7 +205,7 @@ public final class CsvTable implements AutoCloseable {
     int wanted = named[named.length - 1] + 1;
     boolean few = record.getFieldCount() < wanted;
     if (few || CsvRecords.width(record) > wanted) {
-      throw FileTrouble.at(
+      throw FileErrors.at(
           file,
           record.getStartingLineNumber(),
           "the row has %s, but the header on line %d has %d. %s"

@@ -1,7 +1,7 @@
 package dev.proofload.feed;
 
 import dev.proofload.BadInput;
-import dev.proofload.store.FileTrouble;
+import dev.proofload.store.FileErrors;
 import dev.proofload.text.Text;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -16,29 +16,29 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a file that has been read whole: in memory while they are few, else in a spool. */
 public final class FeedFile {
-  private static final long MOST_BYTES_IN_MEMORY = 16 << 20;
+  private static final long MAX_BYTES_IN_MEMORY = 16 << 20;
 
   private final Path file;
-  private final long mostBytes;
+  private final long maxBytes;
   private final List<String> columns = new ArrayList<>();
-  private final Map<String, String> gaps = new HashMap<>();
+  private final Map<String, String> missingColumns = new HashMap<>();
   private final ArrayList<List<? extends @Nullable String>> held = new ArrayList<>();
-  private @Nullable Spool spool;
+  private @Nullable FeedSpool spool;
   private long bytes;
   private long size;
   private long firstLine;
 
-  private FeedFile(Path file, long mostBytes) {
+  private FeedFile(Path file, long maxBytes) {
     this.file = file;
-    this.mostBytes = mostBytes;
+    this.maxBytes = maxBytes;
   }
 
   public static FeedFile read(Path file) {
-    return FileTrouble.withinHeap(file, () -> read(file, MOST_BYTES_IN_MEMORY));
+    return FileErrors.withinHeap(file, () -> read(file, MAX_BYTES_IN_MEMORY));
   }
 
-  static FeedFile read(Path file, long mostBytes) {
-    FeedFile feed = new FeedFile(file, mostBytes);
+  static FeedFile read(Path file, long maxBytes) {
+    FeedFile feed = new FeedFile(file, maxBytes);
     try {
       if (file.toString().matches("(?is).*\\.(jsonl|ndjson|json)")) {
         JsonRows.read(file, feed::addObject);
@@ -56,7 +56,7 @@ public final class FeedFile {
                   .formatted(
                       file,
                       System.getProperty("java.io.tmpdir"),
-                      FileTrouble.of(Objects.requireNonNull(e.getCause())))),
+                      FileErrors.of(Objects.requireNonNull(e.getCause())))),
           e);
     }
   }
@@ -66,8 +66,8 @@ public final class FeedFile {
   }
 
   /** For each key that some JSON rows lack, a message about the first of them. */
-  public Map<String, String> gaps() {
-    return Map.copyOf(gaps);
+  public Map<String, String> missingColumns() {
+    return Map.copyOf(missingColumns);
   }
 
   public long size() {
@@ -107,7 +107,7 @@ public final class FeedFile {
     for (String column : columns) {
       String value = object.remove(column);
       if (value == null) {
-        gap(column, line);
+        noteMissing(column, line);
       }
       values.add(value);
     }
@@ -116,23 +116,22 @@ public final class FeedFile {
           columns.add(column);
           values.add(value);
           if (size > 0) {
-            gap(column, firstLine);
+            noteMissing(column, firstLine);
           }
         });
-    if (columns.size() > Columns.MOST) {
-      throw FileTrouble.at(
+    if (columns.size() > Columns.MAX_COLUMNS) {
+      throw FileErrors.at(
           file, line, "the rows have over 10,000 keys. Give each row the same keys.");
     }
     add(values);
   }
 
-  private void gap(String column, long line) {
-    gaps.computeIfAbsent(
+  private void noteMissing(String column, long line) {
+    missingColumns.computeIfAbsent(
         column,
         key ->
             String.valueOf(
-                FileTrouble.at(
-                        file, line, "the row has no '%s'. Give every row one.".formatted(key))
+                FileErrors.at(file, line, "the row has no '%s'. Give every row one.".formatted(key))
                     .getMessage()));
   }
 
@@ -146,8 +145,8 @@ public final class FeedFile {
     for (String value : values) {
       bytes += 64 + (value == null ? 0 : value.length());
     }
-    if (bytes > mostBytes) {
-      spool = new Spool();
+    if (bytes > maxBytes) {
+      spool = new FeedSpool();
       held.forEach(spool::add);
       held.clear();
       held.trimToSize();

@@ -1,7 +1,7 @@
 package dev.proofload.feed;
 
 import dev.proofload.BadInput;
-import dev.proofload.store.FileTrouble;
+import dev.proofload.store.FileErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
@@ -29,7 +29,7 @@ final class JsonRows {
               .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_JAVA_COMMENTS)
               .streamReadConstraints(
                   StreamReadConstraints.builder()
-                      .maxStringLength(CsvRecords.MOST_CHARACTERS)
+                      .maxStringLength(CsvRecords.MAX_CHARACTERS)
                       .maxNestingDepth(500)
                       .build())
               .build());
@@ -49,13 +49,13 @@ final class JsonRows {
         } else if (token == (listed ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
           listed = !listed;
         } else {
-          throw FileTrouble.at(file, line, "a row must be an object, as in {\"name\": \"ann\"}.");
+          throw FileErrors.at(file, line, "a row must be an object, as in {\"name\": \"ann\"}.");
         }
       }
     } catch (JacksonException e) {
       throw malformed(file, line, e);
     } catch (IOException e) {
-      throw FileTrouble.unreadable(file, e);
+      throw FileErrors.unreadable(file, e);
     }
   }
 
@@ -71,7 +71,7 @@ final class JsonRows {
       characters += key.length() + value.length();
       checkSize(characters, row.size());
       if (row.put(key, value) != null) {
-        throw FileTrouble.at(
+        throw FileErrors.at(
             file, json.currentLocation().getLineNr(), "a row has the same key twice. Remove one.");
       }
     }
@@ -94,22 +94,22 @@ final class JsonRows {
 
   /** The parser limits each text, but not how many a row has. */
   private static void checkSize(long characters, int keys) {
-    if (characters > CsvRecords.MOST_CHARACTERS || keys > Columns.MOST) {
+    if (characters > CsvRecords.MAX_CHARACTERS || keys > Columns.MAX_COLUMNS) {
       throw new StreamConstraintsException("The row is too large");
     }
   }
 
   private static BadInput malformed(Path file, long rowLine, JacksonException e) {
     if (e instanceof StreamConstraintsException) {
-      return FileTrouble.at(
+      return FileErrors.at(
           file,
           rowLine,
           "the row has over 4 million characters, 10,000 keys or 500 levels. Make it smaller.");
     } else if (e instanceof JacksonIOException cause) {
-      return FileTrouble.unreadable(file, cause);
+      return FileErrors.unreadable(file, cause);
     }
     long line = e.getLocation() == null ? rowLine : e.getLocation().getLineNr();
-    return FileTrouble.at(
+    return FileErrors.at(
         file,
         line,
         String.valueOf(e.getOriginalMessage()).contains("UTF-8")

@@ -1,5 +1,8 @@
 package dev.proofload.figures;
 
+import dev.proofload.metrics.Event;
+import dev.proofload.metrics.GaugeKey;
+import dev.proofload.metrics.Window;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,7 +46,7 @@ public final class Reading {
   /** The level at which a gauge's resource runs out. One that is not above 0 is unknown. */
   public void limit(String gauge, double value) {
     if (value > 0) {
-      gauge(gauge + GaugeKey.LIMIT, value);
+      gauge(gauge + GaugeKey.LIMIT_SUFFIX, value);
     }
   }
 

@@ -13,33 +13,33 @@ import java.util.function.LongSupplier;
  */
 public final class HeapGrowth {
   /** Set where the heap's size is ours to choose. */
-  static final String ALLOWED = "proofload.heap.grows";
+  static final String ENABLED_PROPERTY = "proofload.heap.grows";
 
   private static final String FLAG = "SoftMaxHeapSize";
-  private static final long REVIEW_EVERY = 2_000_000_000;
+  private static final long CHECK_EVERY_NANOS = 2_000_000_000;
 
   /** The collector may be at work for this share of the time. */
-  private static final double TOLERATED = 0.25;
+  private static final double MAX_GC_SHARE = 0.25;
 
   private final LongSupplier collectingNanos;
   private final LongConsumer resize;
-  private final long most;
+  private final long maxSize;
   private long size;
-  private long reviewed;
+  private long lastCheck;
   private long collected;
 
-  HeapGrowth(long size, long most, long now, LongSupplier collectingNanos, LongConsumer resize) {
+  HeapGrowth(long size, long maxSize, long now, LongSupplier collectingNanos, LongConsumer resize) {
     this.size = size;
-    this.most = most;
+    this.maxSize = maxSize;
     this.collectingNanos = collectingNanos;
     this.resize = resize;
-    reviewed = now;
+    lastCheck = now;
     collected = collectingNanos.getAsLong();
   }
 
   /** What to run every second or so. It does nothing in a JVM that is not ours. */
   public static Runnable ofThisJvm() {
-    if (!Boolean.getBoolean(ALLOWED)) {
+    if (!Boolean.getBoolean(ENABLED_PROPERTY)) {
       return () -> {};
     }
     HotSpotDiagnosticMXBean flags =
@@ -55,20 +55,20 @@ public final class HeapGrowth {
                 collectors.stream().mapToLong(GarbageCollectorMXBean::getCollectionTime).sum()
                     * 1_000_000,
             size -> flags.setVMOption(FLAG, Long.toString(size)));
-    return () -> growth.review(System.nanoTime(), jvm.totalMemory() - jvm.freeMemory());
+    return () -> growth.growIfNeeded(System.nanoTime(), jvm.totalMemory() - jvm.freeMemory());
   }
 
-  void review(long now, long used) {
-    if (now - reviewed < REVIEW_EVERY) {
+  void growIfNeeded(long now, long used) {
+    if (now - lastCheck < CHECK_EVERY_NANOS) {
       return;
     }
     long total = collectingNanos.getAsLong();
     // With room to spare, a collector that is slow has been kept waiting for a processor.
-    if (total - collected > TOLERATED * (now - reviewed) && used > size / 2) {
-      size = Math.min(most, Math.max(size, used) / 4 * 5);
+    if (total - collected > MAX_GC_SHARE * (now - lastCheck) && used > size / 2) {
+      size = Math.min(maxSize, Math.max(size, used) / 4 * 5);
       resize.accept(size);
     }
-    reviewed = now;
+    lastCheck = now;
     collected = total;
   }
 }

@@ -13,39 +13,40 @@ import java.util.regex.Pattern;
  * <p>It runs before each command, so it uses no lambda and no library, which are slow to load.
  */
 public final class JvmCommand {
-  private static final int JAVA = Runtime.version().feature();
+  private static final int JAVA_VERSION = Runtime.version().feature();
 
   /**
-   * A parked user's stack stays small only if its lowest frame is interpreted; see {@code Worker}.
-   * And code that is inlined into a user's loop would have to be replaced in every user's stack.
+   * A parked user's stack stays small only if its lowest frame is interpreted; see {@code
+   * VirtualUser}. And code that is inlined into a user's loop would have to be replaced in every
+   * user's stack.
    */
-  static final List<String> JIT =
+  static final List<String> JIT_OPTIONS =
       List.of(
           "-XX:CompileCommand=quiet",
-          "-XX:CompileCommand=exclude,dev.proofload.engine.Worker::root",
-          "-XX:CompileCommand=dontinline,dev.proofload.engine.*::turn");
+          "-XX:CompileCommand=exclude,dev.proofload.engine.executor.VirtualUser::root",
+          "-XX:CompileCommand=dontinline,dev.proofload.engine.executor.*::iterateOrWait");
 
-  private final Tuning tuning;
-  private final String own;
+  private final GcTuning tuning;
+  private final String userOptions;
   private final String inherited;
 
   /**
-   * @param own the user's options, split at spaces, which come after ours
+   * @param userOptions the user's options, split at spaces, which come after ours
    * @param inherited those that the JVM will find in its environment by itself
    */
-  JvmCommand(Tuning tuning, String own, String inherited) {
+  JvmCommand(GcTuning tuning, String userOptions, String inherited) {
     this.tuning = tuning;
-    this.own = own.strip();
+    this.userOptions = userOptions.strip();
     this.inherited = inherited;
   }
 
   /** For a JVM with this one's Java, class path and environment. */
-  public static JvmCommand of(Tuning tuning) {
+  public static JvmCommand of(GcTuning tuning) {
     return of(tuning, "");
   }
 
   /** The same, for a JVM whose environment will also hold these options. */
-  public static JvmCommand of(Tuning tuning, String hidden) {
+  public static JvmCommand of(GcTuning tuning, String hidden) {
     String inherited =
         String.join(
             " ",
@@ -57,57 +58,59 @@ public final class JvmCommand {
   }
 
   /** The words for a JVM that keeps the classes that it loaded, for a quick start later. */
-  public static List<String> rehearsal(Tuning tuning) {
-    String output = JAVA < 25 ? "-XX:ArchiveClassesAtExit=" : "-XX:AOTCacheOutput=";
-    List<String> words = new JvmCommand(tuning, "", output).words();
-    words.add(output + cache(tuning));
-    if (JAVA >= 25) {
+  public static List<String> trainingArguments(GcTuning tuning) {
+    String output = JAVA_VERSION < 25 ? "-XX:ArchiveClassesAtExit=" : "-XX:AOTCacheOutput=";
+    List<String> arguments = new JvmCommand(tuning, "", output).arguments();
+    arguments.add(output + cache(tuning));
+    if (JAVA_VERSION >= 25) {
       // Machine code for this processor must not travel to another in an archive.
-      words.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching"));
+      arguments.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching"));
     }
-    return words;
+    return arguments;
   }
 
   /** The program, its options and its class path. Add a main class and its arguments. */
-  public List<String> words() {
-    List<String> words = new ArrayList<>();
-    words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    words.add("--add-opens=java.base/java.lang=ALL-UNNAMED");
-    words.add("--enable-native-access=ALL-UNNAMED");
+  public List<String> arguments() {
+    List<String> arguments = new ArrayList<>();
+    arguments.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    arguments.add("--add-opens=java.base/java.lang=ALL-UNNAMED");
+    arguments.add("--enable-native-access=ALL-UNNAMED");
     // Standard output is the command's.
-    words.addAll(List.of("-Xlog:disable", "-XX:+DisplayVMOutputToStderr"));
-    words.addAll(JIT);
-    if (JAVA >= 23) {
-      words.add("--sun-misc-unsafe-memory-access=allow");
+    arguments.addAll(List.of("-Xlog:disable", "-XX:+DisplayVMOutputToStderr"));
+    arguments.addAll(JIT_OPTIONS);
+    if (JAVA_VERSION >= 23) {
+      arguments.add("--sun-misc-unsafe-memory-access=allow");
     }
-    if (JAVA >= 25) {
-      words.add("-XX:+UseCompactObjectHeaders");
+    if (JAVA_VERSION >= 25) {
+      arguments.add("-XX:+UseCompactObjectHeaders");
     }
     if (!userChose("-XX:\\+Use\\w+GC\\b")) {
-      words.addAll(tuning.collector());
+      arguments.addAll(tuning.collector());
       if (!userChose("-Xm[snx]|RAM|HeapSize")) {
-        words.addAll(tuning.heap());
+        arguments.addAll(tuning.heap());
       }
       File cache = cache(tuning);
       if (cache.isFile() && !userChose("AOT|-Xshare|Archive")) {
-        words.add((JAVA < 25 ? "-XX:SharedArchiveFile=" : "-XX:AOTCache=").concat(cache.getPath()));
+        arguments.add(
+            (JAVA_VERSION < 25 ? "-XX:SharedArchiveFile=" : "-XX:AOTCache=")
+                .concat(cache.getPath()));
       }
     }
-    if (!own.isEmpty()) {
-      words.addAll(List.of(own.split("\\s+")));
+    if (!userOptions.isEmpty()) {
+      arguments.addAll(List.of(userOptions.split("\\s+")));
     }
-    words.addAll(List.of("-cp", System.getProperty("java.class.path")));
-    return words;
+    arguments.addAll(List.of("-cp", System.getProperty("java.class.path")));
+    return arguments;
   }
 
   /** It lies beside the command's jar. The JVM does without one that is not its own. */
-  private static File cache(Tuning tuning) {
+  private static File cache(GcTuning tuning) {
     File lib = new File(System.getProperty("java.class.path")).getParentFile();
     return new File(lib, tuning.cachedAs().name().toLowerCase(Locale.ROOT).concat(".cache"));
   }
 
   private boolean userChose(String pattern) {
-    String all = String.join(" ", own, inherited);
+    String all = String.join(" ", userOptions, inherited);
     return !all.isBlank() && Pattern.compile(pattern).matcher(all).find();
   }
 

@@ -1,8 +1,8 @@
 package dev.proofload.source;
 
 import dev.proofload.BadInput;
-import dev.proofload.store.FileTrouble;
-import dev.proofload.store.Inputs;
+import dev.proofload.store.FileErrors;
+import dev.proofload.store.PlanInputs;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -38,7 +38,7 @@ public final class ClassPath extends URLClassLoader {
       } catch (IOException e) {
         throw new BadInput(
             "Cannot use %s on the class path: %s. Give --classpath jars or folders of classes."
-                .formatted(entry, FileTrouble.of(e)),
+                .formatted(entry, FileErrors.of(e)),
             e);
       }
     }
@@ -58,14 +58,14 @@ public final class ClassPath extends URLClassLoader {
 
   private static List<Path> expand(String entry) throws IOException {
     if (!entry.endsWith("*")) {
-      return entry.isEmpty() ? List.of() : List.of(Inputs.file(Path.of(entry)));
+      return entry.isEmpty() ? List.of() : List.of(PlanInputs.file(Path.of(entry)));
     }
     try (Stream<Path> files =
-        Files.list(Inputs.place(Path.of(entry.substring(0, entry.length() - 1))))) {
+        Files.list(PlanInputs.locate(Path.of(entry.substring(0, entry.length() - 1))))) {
       return files
           .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".jar"))
           .sorted()
-          .map(Inputs::file)
+          .map(PlanInputs::file)
           .toList();
     }
   }

@@ -8,8 +8,8 @@ import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
 import dev.proofload.BadInput;
-import dev.proofload.store.FileTrouble;
-import dev.proofload.store.Inputs;
+import dev.proofload.store.FileErrors;
+import dev.proofload.store.PlanInputs;
 import dev.proofload.text.Text;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -28,7 +28,7 @@ import javax.tools.ToolProvider;
 
 /** Compiles a source file, and the files beside it that it uses, against the context loader. */
 final class JavaSource {
-  private static final int MOST_BYTES = 16 << 20;
+  private static final int MAX_BYTES = 16 << 20;
 
   private JavaSource() {}
 
@@ -70,7 +70,7 @@ final class JavaSource {
       }
       return types;
     } catch (IOException e) {
-      throw FileTrouble.unreadable(file, e);
+      throw FileErrors.unreadable(file, e);
     } catch (ClassNotFoundException | LinkageError e) {
       throw new BadInput("Cannot load the class in %s: %s.".formatted(file, e), e);
     }
@@ -82,7 +82,7 @@ final class JavaSource {
     public void started(TaskEvent event) {
       if (event.getKind() == TaskEvent.Kind.PARSE
           && "file".equals(event.getSourceFile().toUri().getScheme())) {
-        Inputs.file(Path.of(event.getSourceFile().toUri()));
+        PlanInputs.file(Path.of(event.getSourceFile().toUri()));
       }
     }
   }
@@ -97,7 +97,7 @@ final class JavaSource {
   }
 
   private static JavaFileObject read(Path file) throws IOException {
-    if (Files.size(file) > MOST_BYTES) {
+    if (Files.size(file) > MAX_BYTES) {
       throw new BadInput(file + " is larger than 16 MB. Move its data to a feed.");
     }
     String text = Files.readString(file).replaceFirst("^\ufeff", "");

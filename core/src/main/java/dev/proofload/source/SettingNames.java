@@ -43,7 +43,7 @@ public record SettingNames(Set<String> known, Supplier<List<Class<?>>> code)
       return;
     }
     List<Class<?>> classes = code.get();
-    CodeStrings strings = new CodeStrings(classes);
+    StringLiterals strings = new StringLiterals(classes);
     for (String name : unknown) {
       if (!strings.mayReadSetting(name)) {
         Set<String> candidates = new TreeSet<>(known);

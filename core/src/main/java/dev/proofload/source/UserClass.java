@@ -4,7 +4,7 @@ import dev.proofload.BadInput;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Scenario;
-import dev.proofload.store.Inputs;
+import dev.proofload.store.PlanInputs;
 import dev.proofload.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,7 +23,7 @@ public record UserClass(Class<?> type) {
 
   /** Compiles a file in memory. Of several classes in it, the one with its name comes first. */
   public static UserClass compile(Path file) {
-    return JavaSource.compile(Inputs.file(file)).stream()
+    return JavaSource.compile(PlanInputs.file(file)).stream()
         .filter(UserClass::runnable)
         .min(
             Comparator.comparing((Class<?> type) -> !file.endsWith(type.getSimpleName() + ".java"))

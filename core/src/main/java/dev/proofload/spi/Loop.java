@@ -37,7 +37,7 @@ public interface Loop extends AutoCloseable {
    * The watchdog, called every few milliseconds from a platform thread. It frees the loop from a
    * thread that has held it since the last call, and returns that thread.
    */
-  default Optional<Thread> unstick() {
+  default Optional<Thread> releaseIfBlocked() {
     return Optional.empty();
   }
 

@@ -2,16 +2,17 @@ package dev.proofload.spi;
 
 import dev.proofload.Plan;
 import dev.proofload.User;
-import dev.proofload.figures.Event;
+import dev.proofload.metrics.Event;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
- * What the engine offers a scenario that watches over others. Times are on {@link Instruments#now}.
+ * What the engine offers a scenario that watches over others. Times are on {@link
+ * ProtocolContext#now}.
  */
 public interface Supervision {
   /** A thread that acts for a user, who can give it up and go on even if it never returns. */
-  interface Deputy extends AutoCloseable {
+  interface Task extends AutoCloseable {
     Thread thread();
 
     boolean done();
@@ -25,12 +26,12 @@ public interface Supervision {
   }
 
   /** The engine's users are of this type. */
-  interface Subject {
+  interface Provider {
     Supervision supervision();
   }
 
   static Supervision of(User user) {
-    return ((Subject) user).supervision();
+    return ((Provider) user).supervision();
   }
 
   /**
@@ -39,7 +40,7 @@ public interface Supervision {
    *
    * @param view gives the plan whose settings and options the work sees
    */
-  Deputy delegate(String name, UnaryOperator<Plan> view, Runnable work);
+  Task startTask(String name, UnaryOperator<Plan> view, Runnable work);
 
   /** Begins what the work sees as a new iteration: it has this number, and new rows of feeds. */
   void beginPass(long number);
@@ -48,7 +49,7 @@ public interface Supervision {
   void beginStop();
 
   /** When the phase's load began. */
-  long began();
+  long loadStart();
 
   /** When the load ends. A stop brings it forward, and unparks the user. */
   long loadEnd();
@@ -57,7 +58,7 @@ public interface Supervision {
   long cutAt();
 
   /** For how long the whole generator has stood still so far. */
-  long paused();
+  long pausedNanos();
 
   /** For how long the user has been in one step, without think time and pauses. */
   long stepAge();
@@ -66,7 +67,7 @@ public interface Supervision {
   Map<String, Double> gauges();
 
   /** Adds an event to the history. Its text must be masked. */
-  void tell(Event event);
+  void addEvent(Event event);
 
   /** Text of any number of lines with this user's secrets masked. */
   String masked(String text);

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.BadInput;
 import dev.proofload.Result;
-import dev.proofload.figures.Entry;
-import dev.proofload.judge.Ledger;
+import dev.proofload.metrics.HistoryEntry;
+import dev.proofload.rules.ResultAggregator;
 import dev.proofload.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,9 +32,9 @@ public record RunFolder(Path path, RunInfo info) {
   private static final JsonMapper STRICT =
       Json.MAPPER.rebuild().annotationIntrospector(new RequiredValues()).build();
   private static final ObjectReader ENTRIES =
-      STRICT.readerFor(Entry.class).without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+      STRICT.readerFor(HistoryEntry.class).without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
-  private static final int LARGEST_INFO = 32 << 20;
+  private static final int MAX_INFO_BYTES = 32 << 20;
 
   public static boolean isAt(Path path) {
     return Files.isRegularFile(path.resolve(INFO));
@@ -48,10 +48,10 @@ public record RunFolder(Path path, RunInfo info) {
               .formatted(path, INFO));
     }
     try {
-      if (file.toFile().length() > LARGEST_INFO) {
+      if (file.toFile().length() > MAX_INFO_BYTES) {
         throw damaged(file.toString(), "it is over 32 MiB");
       }
-      JsonNode json = FileTrouble.withinHeap(file, () -> Json.MAPPER.readTree(file));
+      JsonNode json = FileErrors.withinHeap(file, () -> Json.MAPPER.readTree(file));
       int format = json.required("format").asInt();
       if (format > Result.FORMAT) {
         throw new BadInput(
@@ -66,28 +66,30 @@ public record RunFolder(Path path, RunInfo info) {
   }
 
   /** Streams the history. A last line that was cut short, as by a kill, is left out. */
-  public void read(Consumer<? super Entry> reader) {
+  public void read(Consumer<? super HistoryEntry> reader) {
     Path file = path.resolve(HISTORY);
     try (InputStream in = Files.newInputStream(file);
         JsonParser json = ENTRIES.createParser(in)) {
-      for (Optional<Entry> entry = next(json, file); entry.isPresent(); entry = next(json, file)) {
+      for (Optional<HistoryEntry> entry = next(json, file);
+          entry.isPresent();
+          entry = next(json, file)) {
         reader.accept(entry.get());
       }
     } catch (IOException e) {
-      throw FileTrouble.unreadable(file, e);
+      throw FileErrors.unreadable(file, e);
     } catch (JacksonIOException e) {
-      throw FileTrouble.unreadable(file, e);
+      throw FileErrors.unreadable(file, e);
     }
   }
 
-  private static Optional<Entry> next(JsonParser json, Path file) throws IOException {
+  private static Optional<HistoryEntry> next(JsonParser json, Path file) throws IOException {
     int line = 0;
     try {
       if (json.nextToken() == null) {
         return Optional.empty();
       }
       line = json.currentTokenLocation().getLineNr();
-      Entry entry = FileTrouble.withinHeap(file, () -> ENTRIES.readValue(json));
+      HistoryEntry entry = FileErrors.withinHeap(file, () -> ENTRIES.readValue(json));
       if (entry == null) {
         throw damaged(file + ":" + line, "the line is null");
       }
@@ -117,9 +119,9 @@ public record RunFolder(Path path, RunInfo info) {
 
   /** Adds up the history again. */
   public Result result() {
-    Ledger ledger = new Ledger();
-    read(ledger);
-    return ledger.result();
+    ResultAggregator aggregator = new ResultAggregator();
+    read(aggregator);
+    return aggregator.result();
   }
 
   /** The comparison that {@code run --against} kept, with at least a verdict and a reason. */
@@ -129,7 +131,7 @@ public record RunFolder(Path path, RunInfo info) {
       return Optional.empty();
     }
     try {
-      JsonNode json = FileTrouble.withinHeap(file, () -> Json.MAPPER.readTree(file));
+      JsonNode json = FileErrors.withinHeap(file, () -> Json.MAPPER.readTree(file));
       if (!json.path("verdict").isString() || !json.path("reason").isString()) {
         throw damaged(file.toString(), "it lacks a verdict or a reason");
       }
@@ -151,10 +153,10 @@ public record RunFolder(Path path, RunInfo info) {
       Files.write(draft, content.getBytes(UTF_8));
       return Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
-      FileTrouble.remove(draft, e);
+      FileErrors.remove(draft, e);
       throw new BadInput(
           "Cannot write %s: %s. Mend that, then run: proofload report %s"
-              .formatted(file, FileTrouble.of(e), path),
+              .formatted(file, FileErrors.of(e), path),
           e);
     }
   }

@@ -1,10 +1,10 @@
 package dev.proofload.store;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.proofload.Kind;
 import dev.proofload.Plan;
 import dev.proofload.Result;
-import dev.proofload.figures.Outline;
+import dev.proofload.metrics.PhaseOutline;
+import dev.proofload.spi.RunKind;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record RunInfo(
     int format,
-    Kind kind,
+    RunKind kind,
     String title,
     String started,
     long seed,
     Map<String, String> labels,
-    Outline plan,
+    PhaseOutline plan,
     String source,
     List<String> settings,
     Map<String, String> environment,
@@ -49,7 +49,7 @@ public record RunInfo(
         Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
         plan.seed(),
         plan.labels(),
-        Outline.of(plan),
+        PhaseOutline.of(plan),
         plan.source(),
         List.copyOf(plan.settings().keySet()),
         environment,
@@ -59,11 +59,11 @@ public record RunInfo(
   /** Of a run that another tool made, and so with no seed and none of this machine's facts. */
   public static RunInfo imported(
       String format,
-      Kind kind,
+      RunKind kind,
       String title,
       Instant started,
       Map<String, String> labels,
-      Outline plan) {
+      PhaseOutline plan) {
     return new RunInfo(
         Result.FORMAT,
         kind,

@@ -6,8 +6,8 @@ import dev.proofload.BadInput;
 import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.engine.Run;
-import dev.proofload.figures.Entry;
-import dev.proofload.figures.Event;
+import dev.proofload.metrics.Event;
+import dev.proofload.metrics.HistoryEntry;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,7 +25,7 @@ public final class RunWriter {
   private final boolean madeFolder;
   private final OutputStream history;
   private boolean written;
-  private @Nullable String trouble;
+  private @Nullable String writeError;
 
   private RunWriter(RunFolder folder, boolean madeFolder, OutputStream history) {
     this.folder = folder;
@@ -49,7 +49,7 @@ public final class RunWriter {
                   .formatted(path));
         }
       }
-      FileTrouble.writeNew(path.resolve(RunFolder.INFO), Json.pretty(info));
+      FileErrors.writeNew(path.resolve(RunFolder.INFO), Json.pretty(info));
       // Not a channel, which an interrupt would close.
       OutputStream history = new FileOutputStream(path.resolve(RunFolder.HISTORY).toFile());
       return new RunWriter(new RunFolder(path, info), isNew, history);
@@ -63,21 +63,21 @@ public final class RunWriter {
   }
 
   /** Why the history on disk lacks some of the run, which may be only its last line. */
-  public Optional<String> trouble() {
-    return Optional.ofNullable(trouble);
+  public Optional<String> writeError() {
+    return Optional.ofNullable(writeError);
   }
 
   /**
    * Executes the run and keeps its history. Bad input that shows before any load leaves no folder.
    *
-   * @param watcher gets each entry once it is on disk
+   * @param listener gets each entry once it is on disk
    */
-  public Result keep(Run run, Consumer<Entry> watcher) {
+  public Result record(Run run, Consumer<HistoryEntry> listener) {
     try (history) {
       return run.execute(
           entry -> {
             append(entry, run);
-            watcher.accept(entry);
+            listener.accept(entry);
           });
     } catch (BadInput e) {
       if (!written) {
@@ -90,7 +90,7 @@ public final class RunWriter {
   }
 
   /** Keeps a history that was made elsewhere. Should that fail, it leaves no folder. */
-  public void keep(Consumer<Consumer<Entry>> source) {
+  public void record(Consumer<Consumer<HistoryEntry>> source) {
     try (history) {
       source.accept(
           entry -> {
@@ -108,36 +108,36 @@ public final class RunWriter {
     }
   }
 
-  private void write(Entry entry) throws IOException {
+  private void write(HistoryEntry entry) throws IOException {
     history.write((Json.MAPPER.writeValueAsString(entry) + "\n").getBytes(UTF_8));
   }
 
-  private static BadInput unwritable(Path path, IOException trouble) {
+  private static BadInput unwritable(Path path, IOException error) {
     return new BadInput(
         "Cannot keep the run in %s: %s. Give --out another folder."
-            .formatted(path, FileTrouble.of(trouble)),
-        trouble);
+            .formatted(path, FileErrors.of(error)),
+        error);
   }
 
-  private void append(Entry entry, Run run) {
+  private void append(HistoryEntry entry, Run run) {
     written = true;
-    if (trouble != null) {
+    if (writeError != null) {
       return;
     }
     try {
       write(entry);
     } catch (IOException e) {
       // A line after half a line would make the whole history unreadable.
-      trouble = "%s could not be written: %s.".formatted(RunFolder.HISTORY, FileTrouble.of(e));
-      run.stop(new Event(Event.Kind.INTERRUPTED, "Stopped because " + trouble));
+      writeError = "%s could not be written: %s.".formatted(RunFolder.HISTORY, FileErrors.of(e));
+      run.stop(new Event(Event.Kind.INTERRUPTED, "Stopped because " + writeError));
     }
   }
 
   private void discard(BadInput cause) {
-    FileTrouble.remove(folder.path().resolve(RunFolder.HISTORY), cause);
-    FileTrouble.remove(folder.path().resolve(RunFolder.INFO), cause);
+    FileErrors.remove(folder.path().resolve(RunFolder.HISTORY), cause);
+    FileErrors.remove(folder.path().resolve(RunFolder.INFO), cause);
     if (madeFolder) {
-      FileTrouble.remove(folder.path(), cause);
+      FileErrors.remove(folder.path(), cause);
     }
   }
 }

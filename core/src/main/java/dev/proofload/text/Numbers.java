@@ -20,17 +20,17 @@ public final class Numbers {
   }
 
   /** Three significant digits, and every digit before the point. */
-  public static String figure(double value) {
+  public static String format(double value) {
     return Math.abs(value) >= 1000 ? count(Math.round(value)) : digits(value, 3);
   }
 
   public static String rate(double perSecond) {
-    return (perSecond < 0.1 ? digits(perSecond, 2) : figure(perSecond)) + "/s";
+    return (perSecond < 0.1 ? digits(perSecond, 2) : format(perSecond)) + "/s";
   }
 
   public static String percent(double share) {
     // A share just under the whole must not round up to it.
-    return (share > 0.999 && share < 1 ? "99.9" : figure(share * 100)) + "%";
+    return (share > 0.999 && share < 1 ? "99.9" : format(share * 100)) + "%";
   }
 
   /** A time in milliseconds, in the unit that suits it. */
@@ -38,13 +38,13 @@ public final class Numbers {
     if (millis == 0) {
       return "0 ms";
     } else if (millis < 0.9995) {
-      return figure(millis * 1000) + " µs";
+      return format(millis * 1000) + " µs";
     } else if (millis < 999.5) {
-      return figure(millis) + " ms";
+      return format(millis) + " ms";
     } else if (millis < 120_000) {
-      return figure(millis / 1000) + " s";
+      return format(millis / 1000) + " s";
     }
-    return millis < 7_200_000 ? figure(millis / 60_000) + " min" : figure(millis / 3.6e6) + " h";
+    return millis < 7_200_000 ? format(millis / 60_000) + " min" : format(millis / 3.6e6) + " h";
   }
 
   private static String digits(double value, int digits) {

@@ -16,9 +16,9 @@ public final class Redaction {
   public static final String MASK = "***";
 
   /** A shorter value would mask ordinary words and numbers. */
-  private static final int SHORTEST = 4;
+  private static final int MIN_VALUE_LENGTH = 4;
 
-  private static final int SHORTEST_SECRET = 3;
+  private static final int MIN_SECRET_LENGTH = 3;
   private static final String WORDS =
       "passw(?:or)?d|passphrase|passcode|pwd|secret|token|credential|authorization|cookie|session"
           + "|signature|csrf|xsrf|jwt|bearer|(?:api|access|private)[-_]?key"
@@ -33,7 +33,7 @@ public final class Redaction {
   private static final String NAME = "(?:" + WORDS + ")[\\w-]{0,40}";
 
   /** In each, the first group stays and the rest of the match is masked. */
-  private static final List<Pattern> SHAPES =
+  private static final List<Pattern> SECRET_PATTERNS =
       Stream.of(
               "(://)[^/\\s@]{1,500}(?=@)",
               "(jdbc:[\\w:-]{1,40}:[\\w$#.\\[\\]\"-]{1,130}/)(?!\\$\\{)(?:\"[^\"]{1,200}\"|\\S{1,200})(?=@)",
@@ -83,10 +83,10 @@ public final class Redaction {
   }
 
   /** A text as written, and with up to three layers of URL, JSON, HTML or XML escapes undone. */
-  public static Set<String> readings(String text) {
-    Set<String> readings = new HashSet<>();
-    Unescaped.forEachReading(text, reading -> readings.add(reading.text));
-    return readings;
+  public static Set<String> decodings(String text) {
+    Set<String> decodings = new HashSet<>();
+    Unescaped.forEachDecoding(text, decoded -> decodings.add(decoded.text));
+    return decodings;
   }
 
   private static String mask(String text, Secrets secrets, boolean all) {
@@ -94,15 +94,15 @@ public final class Redaction {
     secrets.forEach(
         (name, value) -> {
           if (isSecret(name)
-              ? value.length() >= SHORTEST_SECRET
-              : all && value.length() >= SHORTEST && !isPlainAddress(name, value)) {
-            readings(value).forEach(reading -> values.add(reading.replace('+', ' ')));
+              ? value.length() >= MIN_SECRET_LENGTH
+              : all && value.length() >= MIN_VALUE_LENGTH && !isPlainAddress(name, value)) {
+            decodings(value).forEach(decoded -> values.add(decoded.replace('+', ' ')));
           }
         });
-    values.removeIf(value -> value.length() < SHORTEST_SECRET);
+    values.removeIf(value -> value.length() < MIN_SECRET_LENGTH);
     // Marked first and replaced afterwards, since values may overlap.
     BitSet hidden = new BitSet();
-    Unescaped.forEachReading(text, reading -> mark(reading, values, hidden));
+    Unescaped.forEachDecoding(text, decoded -> mark(decoded, values, hidden));
     StringBuilder masked = new StringBuilder();
     int shown = 0;
     for (int at = hidden.nextSetBit(0); at >= 0; at = hidden.nextSetBit(shown)) {
@@ -124,16 +124,16 @@ public final class Redaction {
             || PATH_OF_WORDS.matcher(address.group(1)).matches());
   }
 
-  private static void mark(Unescaped reading, Set<String> values, BitSet hidden) {
-    String text = reading.text.replace('+', ' '); // A plus may stand for a space.
+  private static void mark(Unescaped decoded, Set<String> values, BitSet hidden) {
+    String text = decoded.text.replace('+', ' '); // A plus may stand for a space.
     for (String value : values) {
       for (int at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length())) {
-        hidden.set(reading.origin(at), reading.origin(at + value.length()));
+        hidden.set(decoded.origin(at), decoded.origin(at + value.length()));
       }
     }
-    for (Pattern shape : SHAPES) {
-      for (Matcher match = shape.matcher(reading.text); match.find(); ) {
-        hidden.set(reading.origin(match.end(1)), reading.origin(match.end()));
+    for (Pattern shape : SECRET_PATTERNS) {
+      for (Matcher match = shape.matcher(decoded.text); match.find(); ) {
+        hidden.set(decoded.origin(match.end(1)), decoded.origin(match.end()));
       }
     }
   }

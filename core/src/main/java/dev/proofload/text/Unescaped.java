@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** A text with some layers of escapes undone, which knows where each character was written. */
 final class Unescaped {
-  private static final int MOST_LAYERS = 3;
+  private static final int MAX_LAYERS = 3;
 
   /** HTML's names for the characters from U+00A0 to U+00FF. */
   private static final List<String> LATIN_1 =
@@ -62,8 +62,8 @@ final class Unescaped {
    * Visits the text as written, and then with the escapes of URLs, JSON and markup undone in every
    * order. One kind is undone at a time, since a secret may itself hold what looks like another.
    */
-  static void forEachReading(String written, Consumer<Unescaped> visitor) {
-    new Unescaped(written, at -> at).visit(MOST_LAYERS, visitor);
+  static void forEachDecoding(String written, Consumer<Unescaped> visitor) {
+    new Unescaped(written, at -> at).visit(MAX_LAYERS, visitor);
   }
 
   /** Where a place in {@link #text} is in what was written. */

@@ -8,10 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proofload.BadInput;
-import dev.proofload.Director;
 import dev.proofload.Failure;
 import dev.proofload.Feed;
-import dev.proofload.Kind;
 import dev.proofload.Load;
 import dev.proofload.Mix;
 import dev.proofload.Plan;
@@ -21,12 +19,14 @@ import dev.proofload.Scenario;
 import dev.proofload.Stage;
 import dev.proofload.User;
 import dev.proofload.Verdict;
-import dev.proofload.figures.Event;
-import dev.proofload.figures.MethodName;
+import dev.proofload.metrics.Event;
+import dev.proofload.metrics.MethodName;
 import dev.proofload.spi.DeclaredSteps;
-import dev.proofload.spi.Instruments;
 import dev.proofload.spi.KnownSteps;
-import dev.proofload.spi.Span;
+import dev.proofload.spi.PhaseDirector;
+import dev.proofload.spi.ProtocolContext;
+import dev.proofload.spi.RunKind;
+import dev.proofload.spi.StepSpan;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -120,7 +120,7 @@ class EvidenceTest {
   void aBranchAndARequestOfOneNameAreKeptApart(boolean inside) {
     Scenario request =
         user -> {
-          Span span = Instruments.of(user).begin("search");
+          StepSpan span = ProtocolContext.of(user).begin("search");
           sim.sleep(ofMillis(10));
           span.end(sim.now());
         };
@@ -208,7 +208,8 @@ class EvidenceTest {
 
   @Test
   void soDoesOneThatRunsOutBeforeAnotherPhase() {
-    Result result = sim.run(withRows(15, Load.rate(10, ofSeconds(5))).director(Director.repeat(2)));
+    Result result =
+        sim.run(withRows(15, Load.rate(10, ofSeconds(5))).director(PhaseDirector.repeat(2)));
 
     assertThat(result.verdict()).isEqualTo(Verdict.INVALID);
     assertThat(result.reason()).contains("the next phase never ran");
@@ -219,7 +220,7 @@ class EvidenceTest {
     Result result =
         sim.run(
             withRows(40, Load.rate(10, ofHours(8)))
-                .kind(Kind.of("soak", Stage.hold(1, ofHours(8)))));
+                .kind(RunKind.of("soak", Stage.hold(1, ofHours(8)))));
 
     assertThat(result.verdict()).isEqualTo(Verdict.INVALID);
     assertThat(result.complete()).isFalse();
@@ -262,7 +263,7 @@ class EvidenceTest {
         sim.run(
             Plan.of(fasterEachTime, Load.iterations(1, 5))
                 .require("max < 60ms", "min > 40ms", "p50 < 1s")
-                .director(Director.repeat(3)));
+                .director(PhaseDirector.repeat(3)));
 
     assertThat(result.rules())
         .extracting(Result.RuleResult::reason)
@@ -350,7 +351,7 @@ class EvidenceTest {
   void aRuleReadsATimer(String rule, Verdict verdict) {
     Scenario scenario =
         user -> {
-          Span span = Instruments.of(user).begin("get");
+          StepSpan span = ProtocolContext.of(user).begin("get");
           span.time("connect", 2_000_000);
           span.end(sim.now());
         };

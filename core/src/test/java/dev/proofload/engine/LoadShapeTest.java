@@ -6,15 +6,16 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.proofload.Director;
-import dev.proofload.Interval;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Scenario;
 import dev.proofload.Stage;
 import dev.proofload.Think;
-import dev.proofload.fleet.Share;
+import dev.proofload.distributed.LoadShare;
+import dev.proofload.metrics.Interval;
+import dev.proofload.metrics.UserStatus;
+import dev.proofload.spi.PhaseDirector;
 import dev.proofload.text.Numbers;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -131,7 +132,7 @@ class LoadShapeTest {
                 .and("e", doing.apply("shared"), Load.rate(10, ofSeconds(5)))
                 .and("bare", () -> user -> {}, Load.rate(7, ofSeconds(3)))
                 .require("brief: rate > 19")
-                .director(Director.repeat(2)));
+                .director(PhaseDirector.repeat(2)));
 
     result.assertPassed();
     assertThat(result.seconds()).isEqualTo(20);
@@ -166,7 +167,7 @@ class LoadShapeTest {
     List<Integer> ids = new ArrayList<>();
     List<Long> arrivals = new ArrayList<>();
     for (int i = 0; i < 3; i++) {
-      Share share = new Share(i, 3);
+      LoadShare share = new LoadShare(i, 3);
       new Simulation().run(Plan.of(() -> user -> ids.add(user.id()), Load.iterations(2, 1)), share);
       Plan open = Plan.of(() -> user -> {}, Load.rate(1, ofSeconds(10)));
       arrivals.add(new Simulation().run(open, share).iterations().ok());

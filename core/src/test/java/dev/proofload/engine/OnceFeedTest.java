@@ -43,7 +43,7 @@ class OnceFeedTest {
     if (nodes == 0) {
       sim.run(plan);
     } else {
-      new SimulatedFleet(sim, nodes).run(node -> plan);
+      new SimulatedNodes(sim, nodes).run(node -> plan);
     }
   }
 

@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proofload.BadInput;
-import dev.proofload.Director;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Probe;
 import dev.proofload.Result;
 import dev.proofload.figures.Reading;
+import dev.proofload.spi.PhaseDirector;
 import dev.proofload.spi.Secrets;
 import dev.proofload.store.Json;
 import java.io.IOException;
@@ -102,7 +102,7 @@ class ProbeTest {
     sim.run(
         plan(Load.users(1, ofMillis(1500)))
             .probe(probe)
-            .director(Director.repeat(2))
+            .director(PhaseDirector.repeat(2))
             .setup(
                 user -> {
                   sim.sleep(ofSeconds(5));
@@ -181,7 +181,7 @@ class ProbeTest {
                   into.restart("It came back as hunter2.");
                   throw new IOException("hunter2 expired");
                 });
-    Result result = sim.run(tenSeconds().probe(probe).director(Director.repeat(2)));
+    Result result = sim.run(tenSeconds().probe(probe).director(PhaseDirector.repeat(2)));
 
     assertThat(result.phases()).hasSize(2);
     assertThat(result.notes()).hasSize(2).contains("It came back as ***.");
@@ -201,7 +201,7 @@ class ProbeTest {
             });
     Result result = sim.run(tenSeconds().probe(probe));
 
-    assertThat(result.gauges()).hasSize(Watch.MOST_GAUGES);
+    assertThat(result.gauges()).hasSize(ProbeRunner.MAX_GAUGES);
     assertThat(result.notes()).singleElement().asString().contains("over 250 gauges");
   }
 }

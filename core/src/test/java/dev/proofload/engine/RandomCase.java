@@ -109,7 +109,7 @@ record RandomCase(
     }
   }
 
-  enum Trouble {
+  enum FaultKind {
     NONE,
     /** Replies wait until the fault ends. */
     FREEZE,
@@ -129,11 +129,11 @@ record RandomCase(
    * @param step empty for all steps
    */
   record Fault(
-      Trouble trouble, double size, String step, int phase, Duration from, Duration until) {
+      FaultKind trouble, double size, String step, int phase, Duration from, Duration until) {
 
     @Override
     public String toString() {
-      return trouble == Trouble.NONE
+      return trouble == FaultKind.NONE
           ? "a healthy server"
           : "%s of size %s for %s, from %s to %s in phase %d"
               .formatted(
@@ -272,8 +272,8 @@ record RandomCase(
     }
 
     private Fault fault(int phase) {
-      Trouble trouble =
-          chance(0.35) ? oneOf(Trouble.NONE, Trouble.FREEZE) : oneOf(Trouble.values());
+      FaultKind trouble =
+          chance(0.35) ? oneOf(FaultKind.NONE, FaultKind.FREEZE) : oneOf(FaultKind.values());
       double size =
           switch (trouble) {
             case NONE, FREEZE -> 0;

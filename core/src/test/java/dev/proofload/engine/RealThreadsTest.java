@@ -9,8 +9,8 @@ import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Scenario;
 import dev.proofload.Threads;
-import dev.proofload.figures.Event;
-import dev.proofload.spi.Instruments;
+import dev.proofload.metrics.Event;
+import dev.proofload.spi.ProtocolContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,7 +87,8 @@ class RealThreadsTest {
     Scenario scenario =
         user -> {
           user.think(ofHours(1));
-          user.step("get", () -> Instruments.of(user).trace("sent " + user.setting("password")));
+          user.step(
+              "get", () -> ProtocolContext.of(user).trace("sent " + user.setting("password")));
         };
 
     Result result =

@@ -3,10 +3,10 @@ package dev.proofload.engine;
 import dev.proofload.Load;
 import dev.proofload.Stage;
 import dev.proofload.engine.RandomCase.Script;
+import dev.proofload.engine.SimulatedServer.Iteration;
 import dev.proofload.engine.SimulatedServer.Log;
 import dev.proofload.engine.SimulatedServer.Reply;
 import dev.proofload.engine.SimulatedServer.Request;
-import dev.proofload.engine.SimulatedServer.Visit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -100,11 +100,11 @@ final class ServerRecord {
 
   private void read(Script script) {
     Map<Integer, Deque<Double>> queues = dueTimes(script);
-    ToIntFunction<Visit> queueOf =
+    ToIntFunction<Iteration> queueOf =
         script.load() instanceof Load.Arrivals
-            ? Visit::node
+            ? Iteration::node
             : visit -> log.users.get(script.name()).headSet(visit.user()).size();
-    for (Visit visit : log.visits) {
+    for (Iteration visit : log.visits) {
       if (visit.script().equals(script)) {
         double start = time(visit.start());
         Double due =
@@ -123,7 +123,7 @@ final class ServerRecord {
     }
   }
 
-  private void read(Visit visit, double due) {
+  private void read(Iteration visit, double due) {
     Script script = visit.script();
     List<Work> sent = new ArrayList<>();
     for (Request request : visit.requests()) {

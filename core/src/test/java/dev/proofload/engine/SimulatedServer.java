@@ -1,6 +1,5 @@
 package dev.proofload.engine;
 
-import dev.proofload.Director;
 import dev.proofload.Failure;
 import dev.proofload.Feed;
 import dev.proofload.Mix;
@@ -12,7 +11,9 @@ import dev.proofload.engine.RandomCase.Call;
 import dev.proofload.engine.RandomCase.Fault;
 import dev.proofload.engine.RandomCase.Limit;
 import dev.proofload.engine.RandomCase.Script;
-import dev.proofload.figures.Event;
+import dev.proofload.engine.executor.IterationCut;
+import dev.proofload.metrics.Event;
+import dev.proofload.spi.PhaseDirector;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,11 +39,11 @@ final class SimulatedServer {
   record Request(String step, long start, long end, Reply reply) {}
 
   /** The requests of one iteration. It has none if the feed had run out. */
-  record Visit(Script script, int node, int user, long start, List<Request> requests) {}
+  record Iteration(Script script, int node, int user, long start, List<Request> requests) {}
 
   /** What the server saw of one phase. */
   static final class Log {
-    final List<Visit> visits = new ArrayList<>();
+    final List<Iteration> visits = new ArrayList<>();
     final Map<String, SortedSet<Integer>> users = new HashMap<>();
     final List<String> rows = new ArrayList<>();
 
@@ -72,11 +73,11 @@ final class SimulatedServer {
             sim.current().stop(new Event(Event.Kind.INTERRUPTED, "Stopped."));
           });
     }
-    SimulatedFleet fleet = new SimulatedFleet(sim, given.nodes());
+    SimulatedNodes cluster = new SimulatedNodes(sim, given.nodes());
     try {
-      return given.nodes() == 0 ? sim.run(plan(0)) : fleet.run(this::plan);
+      return given.nodes() == 0 ? sim.run(plan(0)) : cluster.run(this::plan);
     } finally {
-      fleet.close();
+      cluster.close();
       sim.drain();
     }
   }
@@ -98,7 +99,7 @@ final class SimulatedServer {
                   if (done.size() == logs.size()) {
                     logs.add(new Log());
                   }
-                  return Director.repeat(given.repeats()).next(whole, done);
+                  return PhaseDirector.repeat(given.repeats()).next(whole, done);
                 });
     for (Limit limit : given.limits()) {
       plan = limit.aborts() ? plan.abortUnless(limit.toString()) : plan.require(limit.toString());
@@ -162,7 +163,7 @@ final class SimulatedServer {
     @Override
     public void run(User user) throws Exception {
       requests = new ArrayList<>();
-      log.visits.add(new Visit(script, node, user.id(), sim.now(), requests));
+      log.visits.add(new Iteration(script, node, user.id(), sim.now(), requests));
       takeRow(user);
       Call first = script.calls().getFirst();
       Call last = script.calls().getLast();
@@ -186,7 +187,7 @@ final class SimulatedServer {
         if (given.rows() > 0) {
           log.rows.add(user.feed("rows").get("n"));
         }
-      } catch (Cut e) {
+      } catch (IterationCut e) {
         log.ranOut = Math.min(log.ranOut, sim.now());
         throw e;
       }

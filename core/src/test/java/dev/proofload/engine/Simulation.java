@@ -1,12 +1,13 @@
 package dev.proofload.engine;
 
-import dev.proofload.Interval;
 import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Threads;
-import dev.proofload.figures.Entry;
-import dev.proofload.fleet.Fleet;
-import dev.proofload.fleet.Share;
+import dev.proofload.distributed.LoadShare;
+import dev.proofload.distributed.NodeTransport;
+import dev.proofload.engine.runtime.Machine;
+import dev.proofload.metrics.HistoryEntry;
+import dev.proofload.metrics.Interval;
 import dev.proofload.spi.Loop;
 import java.lang.reflect.Constructor;
 import java.time.Duration;
@@ -33,7 +34,7 @@ public final class Simulation implements Machine {
   private final Thread.Builder threads = virtualThreadsOn(runnable::add);
   private final PriorityQueue<Alarm> alarms =
       new PriorityQueue<>(Comparator.comparingLong(Alarm::at).thenComparingLong(Alarm::serial));
-  private final List<Entry> history = new ArrayList<>();
+  private final List<HistoryEntry> history = new ArrayList<>();
   private long now = 1_000_000_000_000L;
   private long serial;
   private long stalled;
@@ -42,15 +43,15 @@ public final class Simulation implements Machine {
   private Run run;
 
   public Result run(Plan plan) {
-    return run(plan, Share.WHOLE);
+    return run(plan, LoadShare.WHOLE);
   }
 
-  public Result run(Plan plan, Share share) {
+  public Result run(Plan plan, LoadShare share) {
     return execute(new Run(plan, share, this, null));
   }
 
-  Result run(Plan plan, Fleet fleet) {
-    return execute(new Run(plan, Share.WHOLE, this, null).on(fleet));
+  Result run(Plan plan, NodeTransport transport) {
+    return execute(new Run(plan, LoadShare.WHOLE, this, null).on(transport));
   }
 
   private Result execute(Run given) {
@@ -143,7 +144,7 @@ public final class Simulation implements Machine {
     return run;
   }
 
-  public List<Entry> history() {
+  public List<HistoryEntry> history() {
     return history;
   }
 

@@ -15,8 +15,9 @@ import dev.proofload.Result;
 import dev.proofload.Scenario;
 import dev.proofload.User;
 import dev.proofload.Verdict;
-import dev.proofload.figures.Event;
-import dev.proofload.spi.Instruments;
+import dev.proofload.metrics.Event;
+import dev.proofload.metrics.UserStatus;
+import dev.proofload.spi.ProtocolContext;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -128,8 +129,8 @@ class StoppingTest {
     Scenario scenario =
         user -> {
           Thread own = Thread.currentThread();
-          Instruments.of(user)
-              .conceal(all -> log.add(own.equals(Thread.currentThread()) ? "own" : "foreign"));
+          ProtocolContext.of(user)
+              .addSecrets(all -> log.add(own.equals(Thread.currentThread()) ? "own" : "foreign"));
           sim.sleep(ofHours(1));
         };
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.proofload.Failure;
-import dev.proofload.Interval;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Result;
@@ -14,8 +13,9 @@ import dev.proofload.Scenario;
 import dev.proofload.Stage;
 import dev.proofload.User;
 import dev.proofload.Verdict;
-import dev.proofload.spi.Instruments;
-import dev.proofload.spi.Span;
+import dev.proofload.metrics.Interval;
+import dev.proofload.spi.ProtocolContext;
+import dev.proofload.spi.StepSpan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -165,7 +165,7 @@ class TimingTest {
         run(
             ONCE,
             user -> {
-              Span request = Instruments.of(user).begin("GET /");
+              StepSpan request = ProtocolContext.of(user).begin("GET /");
               sim.sleep(ofSeconds(1));
               long whole = sim.now();
               sim.sleep(ofMillis(200));

@@ -8,15 +8,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proofload.BadInput;
-import dev.proofload.Director;
 import dev.proofload.Failure;
 import dev.proofload.Feed;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Scenario;
-import dev.proofload.fleet.Share;
-import dev.proofload.spi.Instruments;
+import dev.proofload.distributed.LoadShare;
+import dev.proofload.metrics.UserStatus;
+import dev.proofload.spi.PhaseDirector;
+import dev.proofload.spi.ProtocolContext;
 import dev.proofload.store.Json;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -51,7 +52,7 @@ class UserTest {
       Simulation sim = new Simulation();
       Plan plan = reading(rows(1000, Feed.Order.ONCE), Load.users(50, ofHours(1)), sim);
 
-      Result result = sim.run(plan, new Share(node, 3));
+      Result result = sim.run(plan, new LoadShare(node, 3));
 
       result.assertPassed();
       assertThat(result.reason()).startsWith("The feed 'rows' ran out after its 1,000 rows");
@@ -82,7 +83,7 @@ class UserTest {
             user.resource(
                 "database",
                 () -> {
-                  Instruments.of(user).conceal(all -> seen.add("asked"));
+                  ProtocolContext.of(user).addSecrets(all -> seen.add("asked"));
                   throw new Failure(user.iteration() < 99 ? "down" : "last", "refused");
                 });
 
@@ -95,7 +96,8 @@ class UserTest {
   @Test
   void aLaterPhaseDoesNotReuseSpentRows() {
     sim.run(
-        reading(rows(9, Feed.Order.ONCE), Load.iterations(1, 2), sim).director(Director.repeat(2)));
+        reading(rows(9, Feed.Order.ONCE), Load.iterations(1, 2), sim)
+            .director(PhaseDirector.repeat(2)));
 
     assertThat(seen).containsExactly("0", "1", "2", "3");
   }
@@ -103,7 +105,7 @@ class UserTest {
   @Test
   void eachRepeatHasItsOwnLuck() {
     Plan plan = reading(rows(1000, Feed.Order.RANDOM), Load.iterations(1, 5), sim);
-    sim.run(plan.seed(1).director(Director.repeat(2)));
+    sim.run(plan.seed(1).director(PhaseDirector.repeat(2)));
 
     assertThat(seen.subList(0, 5)).isNotEqualTo(seen.subList(5, 10));
   }
@@ -170,7 +172,7 @@ class UserTest {
   void secretsStayOutOfTheHistory() {
     Scenario scenario =
         user -> {
-          Instruments.of(user).conceal(each -> each.accept("Cookie", "crumb-1234"));
+          ProtocolContext.of(user).addSecrets(each -> each.accept("Cookie", "crumb-1234"));
           String token = user.shared("login", () -> "shared-5678");
           String all =
               String.join(

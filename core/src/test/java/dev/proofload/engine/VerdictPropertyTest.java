@@ -3,7 +3,7 @@ package dev.proofload.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proofload.Result;
-import dev.proofload.engine.Oracle.Disagreement;
+import dev.proofload.engine.VerdictOracle.Disagreement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +54,7 @@ class VerdictPropertyTest {
     try {
       SimulatedServer server = new SimulatedServer(given);
       Result result = server.run();
-      return Oracle.check(given, server.logs, result);
+      return VerdictOracle.check(given, server.logs, result);
     } catch (RuntimeException e) {
       return List.of(new Disagreement("thrown at " + e.getStackTrace()[0], e.toString()));
     }

@@ -8,9 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.proofload.BadInput;
-import dev.proofload.Director;
 import dev.proofload.Failure;
-import dev.proofload.Interval;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Probe;
@@ -20,7 +18,9 @@ import dev.proofload.Stage;
 import dev.proofload.Think;
 import dev.proofload.User;
 import dev.proofload.Verdict;
-import dev.proofload.figures.Event;
+import dev.proofload.metrics.Event;
+import dev.proofload.metrics.Interval;
+import dev.proofload.spi.PhaseDirector;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -380,7 +380,7 @@ class VerdictTest {
         sim.run(
             Plan.of(() -> scenario, Load.rate(10, ofHours(1)))
                 .abortUnless("errors < 20% over 1m")
-                .director(Director.repeat(3)));
+                .director(PhaseDirector.repeat(3)));
 
     assertThat(result.verdict()).isEqualTo(Verdict.FAIL);
     assertThat(result.complete()).isFalse();
@@ -421,7 +421,7 @@ class VerdictTest {
         sim.run(
             Plan.of(slowerEachTime, Load.iterations(1, 5))
                 .require("max < 25ms")
-                .director(Director.repeat(3)));
+                .director(PhaseDirector.repeat(3)));
 
     assertThat(result.phases()).extracting(Result::passed).containsExactly(true, true, false);
     assertThat(result.total().count()).isEqualTo(15);

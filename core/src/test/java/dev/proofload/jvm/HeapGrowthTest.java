@@ -17,7 +17,7 @@ class HeapGrowthTest {
     HeapGrowth growth = new HeapGrowth(400, 700, 0, collecting::get, sizes::add);
     for (int second = 1; second <= 8; second++) {
       collecting.addAndGet((long) (collectingShare * SECOND));
-      growth.review(second * SECOND, used);
+      growth.growIfNeeded(second * SECOND, used);
     }
     return sizes;
   }

@@ -26,7 +26,7 @@ class FileLimitsTest {
 
   @Test
   void aReaderThatRunsOutOfMemoryNamesItsFileAndTheFix() {
-    assertThatThrownBy(() -> FileTrouble.withinHeap("a.har", () -> new long[Integer.MAX_VALUE]))
+    assertThatThrownBy(() -> FileErrors.withinHeap("a.har", () -> new long[Integer.MAX_VALUE]))
         .isInstanceOf(BadInput.class)
         .hasMessageContainingAll("a.har", "-Xmx");
   }

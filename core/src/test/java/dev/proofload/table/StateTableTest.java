@@ -16,8 +16,8 @@ import dev.proofload.StateTable;
 import dev.proofload.TableResult;
 import dev.proofload.TableResult.Transition;
 import dev.proofload.engine.Simulation;
-import dev.proofload.figures.Entry;
-import dev.proofload.judge.Ledger;
+import dev.proofload.metrics.HistoryEntry;
+import dev.proofload.rules.ResultAggregator;
 import dev.proofload.store.Json;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -194,11 +194,12 @@ class StateTableTest {
     assertThat(parts.inFlight().counts()).startsWith(9L, 17L, 25L);
     assertThat(parts.transitions()).hasSize(3);
 
-    Ledger ledger = new Ledger();
-    for (Entry entry : sim.history()) {
-      ledger.accept(Json.MAPPER.readValue(Json.MAPPER.writeValueAsString(entry), Entry.class));
+    ResultAggregator aggregator = new ResultAggregator();
+    for (HistoryEntry entry : sim.history()) {
+      aggregator.accept(
+          Json.MAPPER.readValue(Json.MAPPER.writeValueAsString(entry), HistoryEntry.class));
     }
-    assertThat(ledger.result().tables()).isEqualTo(result.tables());
+    assertThat(aggregator.result().tables()).isEqualTo(result.tables());
   }
 
   @Test
@@ -255,6 +256,6 @@ class StateTableTest {
       @ForAll @Chars({'a', '\\', '*'}) @StringLength(max = 5) String pattern,
       @ForAll @Chars({'a', '\\'}) @StringLength(max = 5) String text) {
     String regex = pattern.replace("\\", "\\\\").replace("*", ".*");
-    assertThat(new Glob(pattern).matches(text)).isEqualTo(Pattern.matches(regex, text));
+    assertThat(new StateGlob(pattern).matches(text)).isEqualTo(Pattern.matches(regex, text));
   }
 }

@@ -1,8 +1,8 @@
 package dev.proofload.demo;
 
 import dev.proofload.BadInput;
-import dev.proofload.demo.dialer.Board;
 import dev.proofload.demo.dialer.Customers;
+import dev.proofload.demo.dialer.OperatorBoard;
 import dev.proofload.demo.dialer.Switchboard;
 import dev.proofload.timing.Timing;
 import java.io.IOException;
@@ -24,15 +24,16 @@ public final class Dialer implements AutoCloseable {
   /** A JVM has one timing proxy, which reads its options once. */
   private static final String AGENT = listenOnFreePort();
 
-  private final Board board = Timing.wrap(Board.class, new Board.InMemory());
+  private final OperatorBoard board =
+      Timing.wrap(OperatorBoard.class, new OperatorBoard.InMemory());
   private final Customers customers;
   private final Switchboard switchboard;
-  private final Server server;
+  private final DemoServer server;
 
   private Dialer(int port, Duration lookup) {
-    customers = Timing.wrap(Customers.class, Customers.taking(lookup));
+    customers = Timing.wrap(Customers.class, Customers.withLookupTime(lookup));
     switchboard = new Switchboard(board, customers);
-    server = new Server(port, this::answer);
+    server = new DemoServer(port, this::handle);
   }
 
   /** Starts on a port, or on a free one for 0. */
@@ -60,28 +61,30 @@ public final class Dialer implements AutoCloseable {
     switchboard.close();
   }
 
-  private Reply answer(Call call) {
-    String operator = call.id();
-    switch (call.route()) {
+  private DemoResponse handle(DemoRequest request) {
+    String operator = request.id();
+    switch (request.route()) {
       case "POST /operators/{id}/login" -> board.logIn(operator);
       case "POST /operators/{id}/logout" -> board.logOut(operator);
       case "POST /operators/{id}/ready" -> board.setReady(operator);
       case "GET /operators/{id}/line" -> {
         return board
             .lineOf(operator)
-            .map(line -> Reply.json(200, Map.of("customer", line.customer())))
-            .orElseGet(() -> new Reply(204, Map.of(), ""));
+            .map(line -> DemoResponse.json(200, Map.of("customer", line.customer())))
+            .orElseGet(() -> new DemoResponse(204, Map.of(), ""));
       }
       case "POST /operators/{id}/result" -> {
-        board.lineOf(operator).ifPresent(line -> customers.saveResult(line.number(), call.body()));
-        Switchboard.Tally tally = switchboard.takeTally();
-        return Reply.json(200, Map.of("calls", tally.calls(), "missed", tally.missed()));
+        board
+            .lineOf(operator)
+            .ifPresent(line -> customers.saveResult(line.number(), request.body()));
+        Switchboard.CallCounts counts = switchboard.takeCounts();
+        return DemoResponse.json(200, Map.of("calls", counts.calls(), "missed", counts.missed()));
       }
       default -> {
-        return Reply.error(404, "no such page");
+        return DemoResponse.error(404, "no such page");
       }
     }
-    return Reply.json(200, Map.of());
+    return DemoResponse.json(200, Map.of());
   }
 
   private static String listenOnFreePort() {

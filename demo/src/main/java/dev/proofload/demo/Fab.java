@@ -17,7 +17,7 @@ public final class Fab implements AutoCloseable {
    * @param rework the step to which a defective wafer goes back
    */
   public record Routing(List<Integer> steps, int rework) {
-    public static final Routing USUAL =
+    public static final Routing DEFAULT =
         new Routing(IntStream.rangeClosed(1, 10).boxed().toList(), 5);
   }
 
@@ -54,12 +54,12 @@ public final class Fab implements AutoCloseable {
     }
   }
 
-  final Floor floor;
-  private final Server server;
+  final FabState fabState;
+  private final DemoServer server;
 
   private Fab(int port, Routing routing) {
-    floor = new Floor(routing);
-    server = new Server(port, this::answer);
+    fabState = new FabState(routing);
+    server = new DemoServer(port, this::handle);
   }
 
   /** Starts on a port, or on a free one for 0. */
@@ -72,7 +72,7 @@ public final class Fab implements AutoCloseable {
   }
 
   public Counts counts() {
-    return floor.counts();
+    return fabState.counts();
   }
 
   @Override
@@ -80,24 +80,25 @@ public final class Fab implements AutoCloseable {
     server.close();
   }
 
-  private Reply answer(Call call) {
+  private DemoResponse handle(DemoRequest request) {
     String moves = "POST /wafers/{id}/";
-    if (call.route().startsWith(moves)) {
-      return floor
-          .move(call.id(), call.route().substring(moves.length()), call.parameter("machine"))
+    if (request.route().startsWith(moves)) {
+      return fabState
+          .move(
+              request.id(), request.route().substring(moves.length()), request.parameter("machine"))
           .map(Fab::json)
-          .orElseGet(() -> Reply.error(409, "illegal move"));
+          .orElseGet(() -> DemoResponse.error(409, "illegal move"));
     }
-    return switch (call.route()) {
-      case "POST /wafers" -> json(floor.create());
-      case "GET /wafers/{id}/machines" -> json(Map.of("machines", floor.machines(call.id())));
+    return switch (request.route()) {
+      case "POST /wafers" -> json(fabState.create());
+      case "GET /wafers/{id}/machines" -> json(Map.of("machines", fabState.machines(request.id())));
       case "GET /stats" -> json(counts());
-      default -> Reply.error(404, "no such page");
+      default -> DemoResponse.error(404, "no such page");
     };
   }
 
-  private static Reply json(Object value) {
-    return new Reply(
+  private static DemoResponse json(Object value) {
+    return new DemoResponse(
         200, Map.of("Content-Type", "application/json"), Json.MAPPER.writeValueAsString(value));
   }
 }

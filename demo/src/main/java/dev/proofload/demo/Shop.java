@@ -13,35 +13,35 @@ import java.util.function.LongSupplier;
  * tokens and orders are signed values, so its memory is flat under any load.
  */
 public final class Shop implements AutoCloseable {
-  private final Map<String, Function<Call, Reply>> routes;
+  private final Map<String, Function<DemoRequest, DemoResponse>> routes;
   private final Map<String, LongAdder> counts = new ConcurrentHashMap<>();
-  private final Server server;
+  private final DemoServer server;
 
   Shop(int port, Duration tokenLife, LongSupplier nanos) {
-    Tickets tickets = new Tickets(nanos);
-    Accounts accounts = new Accounts(tickets, tokenLife);
-    Store store = new Store(tickets);
-    Till till = new Till(tickets);
+    SignedTokens tokens = new SignedTokens(nanos);
+    ShopAccounts accounts = new ShopAccounts(tokens, tokenLife);
+    ShopApi api = new ShopApi(tokens);
+    CheckoutPages checkout = new CheckoutPages(tokens);
     routes =
         Map.ofEntries(
-            Map.entry("GET /", store::home),
-            Map.entry("GET /items/{id}", store::item),
-            Map.entry("GET /search", store::search),
-            Map.entry("POST /carts", store::newCart),
-            Map.entry("POST /carts/{id}/pay", store::pay),
-            Map.entry("GET /shop", till::shelf),
-            Map.entry("GET /shop.css", Reply::style),
-            Map.entry("POST /baskets", till::newBasket),
-            Map.entry("GET /baskets/{id}", till::basket),
-            Map.entry("POST /baskets/{id}/pay", till::pay),
+            Map.entry("GET /", api::home),
+            Map.entry("GET /items/{id}", api::item),
+            Map.entry("GET /search", api::search),
+            Map.entry("POST /carts", api::newCart),
+            Map.entry("POST /carts/{id}/pay", api::pay),
+            Map.entry("GET /shop", checkout::itemsPage),
+            Map.entry("GET /shop.css", DemoResponse::styleSheet),
+            Map.entry("POST /baskets", checkout::newBasket),
+            Map.entry("GET /baskets/{id}", checkout::basket),
+            Map.entry("POST /baskets/{id}/pay", checkout::pay),
             Map.entry("GET /login", accounts::form),
             Map.entry("POST /login", accounts::login),
             Map.entry("GET /account", accounts::account),
             Map.entry("POST /oauth/token", accounts::token),
-            Map.entry("POST /orders", accounts.needingToken(store::newOrder)),
-            Map.entry("POST /orders/{id}/cancel", accounts.needingToken(store::cancel)),
-            Map.entry("GET /orders/{id}", accounts.needingToken(store::order)));
-    server = new Server(port, this::answer);
+            Map.entry("POST /orders", accounts.requireToken(api::newOrder)),
+            Map.entry("POST /orders/{id}/cancel", accounts.requireToken(api::cancel)),
+            Map.entry("GET /orders/{id}", accounts.requireToken(api::order)));
+    server = new DemoServer(port, this::handle);
   }
 
   /** Starts on a free port, with tokens that last a minute. */
@@ -76,18 +76,18 @@ public final class Shop implements AutoCloseable {
     server.close();
   }
 
-  private Reply answer(Call call) {
-    if (call.route().equals("GET /stats")) {
-      return Reply.json(200, Map.of("requests", requests(), "routes", requestsByRoute()));
+  private DemoResponse handle(DemoRequest request) {
+    if (request.route().equals("GET /stats")) {
+      return DemoResponse.json(200, Map.of("requests", requests(), "routes", requestsByRoute()));
     }
-    Function<Call, Reply> route = routes.get(call.route());
+    Function<DemoRequest, DemoResponse> route = routes.get(request.route());
     counts
-        .computeIfAbsent(route == null ? "other" : call.route(), k -> new LongAdder())
+        .computeIfAbsent(route == null ? "other" : request.route(), k -> new LongAdder())
         .increment();
     try {
-      return route == null ? Reply.error(404, "no such page") : route.apply(call);
+      return route == null ? DemoResponse.error(404, "no such page") : route.apply(request);
     } catch (IllegalArgumentException e) {
-      return Reply.error(400, "malformed request");
+      return DemoResponse.error(400, "malformed request");
     }
   }
 }

@@ -27,8 +27,8 @@ public final class Warehouse implements AutoCloseable {
   private final AtomicInteger printed = new AtomicInteger();
   private final AtomicInteger payments = new AtomicInteger();
   private final AtomicInteger restocks = new AtomicInteger();
-  private final Object shelf = new Object();
-  private final Object ledger = new Object();
+  private final Object shelfLock = new Object();
+  private final Object ledgerLock = new Object();
 
   public Warehouse() throws IOException {}
 
@@ -74,8 +74,8 @@ public final class Warehouse implements AutoCloseable {
   private void restock() {
     if (restocks.incrementAndGet() == 300) {
       CountDownLatch both = new CountDownLatch(2);
-      Thread.ofPlatform().daemon().name("audit").start(() -> lock(ledger, shelf, both));
-      lock(shelf, ledger, both);
+      Thread.ofPlatform().daemon().name("audit").start(() -> lock(ledgerLock, shelfLock, both));
+      lock(shelfLock, ledgerLock, both);
     }
   }
 

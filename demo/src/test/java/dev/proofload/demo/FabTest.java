@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class FabTest {
   /** Calls the fab without a socket, which makes a million moves quick. */
-  private record Direct(Floor floor) implements Mes {
+  private record Direct(FabState floor) implements Mes {
     @Override
     public Wafer create(User user) {
       return floor.create();
@@ -42,8 +42,8 @@ class FabTest {
 
   @Test
   void overTwentyThousandWafersTheServersCountsAgreeWithTheChances() {
-    try (Fab fab = Fab.start(0, Routing.USUAL)) {
-      TableResult table = run(new Direct(fab.floor), 20_000).tables().getFirst();
+    try (Fab fab = Fab.start(0, Routing.DEFAULT)) {
+      TableResult table = run(new Direct(fab.fabState), 20_000).tables().getFirst();
       Fab.Counts counts = fab.counts();
       assertThat(counts.terminated()).isEqualTo(counts.created()).isEqualTo(20_000);
       assertThat(counts.illegal()).isZero();
@@ -62,7 +62,7 @@ class FabTest {
   @Test
   void anotherRoutingNeedsNoChangeToTheTable() {
     try (Fab fab = Fab.start(0, new Routing(List.of(3, 12, 9, 1, 4, 2, 10), 12))) {
-      TableResult table = run(new Direct(fab.floor), 1000).tables().getFirst();
+      TableResult table = run(new Direct(fab.fabState), 1000).tables().getFirst();
       assertThat(fab.counts().terminated()).isEqualTo(1000);
       assertThat(fab.counts().illegal()).isZero();
       assertThat(table.transitions())
@@ -74,7 +74,7 @@ class FabTest {
 
   @Test
   void overHttpEachRowsCountIsTheServersOwn() {
-    try (Fab fab = Fab.start(0, Routing.USUAL)) {
+    try (Fab fab = Fab.start(0, Routing.DEFAULT)) {
       TableResult table = run(new Mes.Remote(fab.url()), 20).tables().getFirst();
       assertThat(fab.counts().terminated()).isEqualTo(20);
       assertThat(table.rows().stream().mapToLong(TableResult.Row::count).sum())
@@ -84,11 +84,11 @@ class FabTest {
 
   @Test
   void illegalMovesAreRefusedAndCounted() {
-    Floor floor = new Floor(Routing.USUAL);
-    String id = floor.create().id();
+    FabState fabState = new FabState(Routing.DEFAULT);
+    String id = fabState.create().id();
     for (String action : List.of("track-in", "skip", "terminate", "dispatch")) {
-      assertThat(floor.move(id, action, "Machine2")).isEmpty();
+      assertThat(fabState.move(id, action, "Machine2")).isEmpty();
     }
-    assertThat(floor.counts().illegal()).isEqualTo(4);
+    assertThat(fabState.counts().illegal()).isEqualTo(4);
   }
 }

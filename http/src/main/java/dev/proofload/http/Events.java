@@ -1,8 +1,8 @@
 package dev.proofload.http;
 
 import dev.proofload.Failure;
-import dev.proofload.http.message.Fields;
-import dev.proofload.http.wire.EventInbox;
+import dev.proofload.http.message.HeaderFields;
+import dev.proofload.http.wire.SseInbox;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -17,23 +17,25 @@ public final class Events implements AutoCloseable {
    */
   public record Event(String name, String id, String data) {}
 
-  private static final String TYPE = "text/event-stream";
-  private static final Fields UNCOMPRESSED = Fields.NONE.plus("Accept-Encoding", "identity");
+  private static final String MEDIA_TYPE = "text/event-stream";
+  private static final HeaderFields UNCOMPRESSED =
+      HeaderFields.NONE.plus("Accept-Encoding", "identity");
 
-  private final Receiver<Event> receiver;
+  private final StreamReceiver<Event> receiver;
 
   Events(Request request) {
-    EventInbox<Event> inbox = new EventInbox<>(request.session.options().maxBody, Event::new);
-    receiver = new Receiver<>(request, inbox, event -> event.name() + ": " + event.data());
-    Fields extra = hasAccept(request) ? UNCOMPRESSED : UNCOMPRESSED.plus("Accept", TYPE);
-    new Call(request, inbox, extra).requiring(Events::checkOpening).run();
+    SseInbox<Event> inbox = new SseInbox<>(request.session.options().maxBody, Event::new);
+    receiver = new StreamReceiver<>(request, inbox, event -> event.name() + ": " + event.data());
+    HeaderFields extra =
+        hasAccept(request) ? UNCOMPRESSED : UNCOMPRESSED.plus("Accept", MEDIA_TYPE);
+    new HttpCall(request, inbox, extra).withHandshakeCheck(Events::checkHandshake).run();
   }
 
   /** A session's Accept that leaves events out is meant for its other requests. */
   private static boolean hasAccept(Request request) {
     return request.hasHeader("Accept")
         || request.session.options().headers.all("Accept").stream()
-            .anyMatch(types -> types.toLowerCase(Locale.ROOT).contains(TYPE));
+            .anyMatch(types -> types.toLowerCase(Locale.ROOT).contains(MEDIA_TYPE));
   }
 
   /** Waits for the next event, as a step. */
@@ -43,12 +45,12 @@ public final class Events implements AutoCloseable {
 
   /** Waits for an event that matches, as a step, and skips the others. */
   public Event receive(String step, Predicate<Event> wanted) {
-    return receiver.step(step, () -> {}, wanted);
+    return receiver.receiveAsStep(step, () -> {}, wanted);
   }
 
   /** Waits for the next event with no step of its own. Empty once the server ends the stream. */
   public Optional<Event> next() {
-    return receiver.untimed();
+    return receiver.receiveUntimed();
   }
 
   @Override
@@ -56,12 +58,12 @@ public final class Events implements AutoCloseable {
     receiver.close();
   }
 
-  private static void checkOpening(Response response) {
+  private static void checkHandshake(Response response) {
     if (response.status() != 200) {
-      throw response.unexpected();
+      throw response.statusFailure();
     }
     String type = response.find(Lookup.header("Content-Type")).orElse("missing");
-    if (!type.toLowerCase(Locale.ROOT).startsWith(TYPE)) {
+    if (!type.toLowerCase(Locale.ROOT).startsWith(MEDIA_TYPE)) {
       throw new Failure("not an event stream", "The response's Content-Type is " + type);
     }
   }

@@ -3,7 +3,7 @@ package dev.proofload.http;
 import dev.proofload.BadInput;
 import dev.proofload.Failure;
 import dev.proofload.User;
-import dev.proofload.http.message.Template;
+import dev.proofload.http.message.HttpTemplate;
 import dev.proofload.http.message.Url;
 import java.util.List;
 import java.util.Optional;
@@ -17,14 +17,14 @@ import java.util.function.UnaryOperator;
  * template's path, so put what varies into values.
  */
 public final class Http implements AutoCloseable {
-  private static final int MOST_AT_ONCE = 100;
+  private static final int MAX_PARALLEL_REQUESTS = 100;
 
   private record Key(String base) {}
 
-  private final Session session;
+  private final HttpSession session;
 
   private Http(User user, String base) {
-    session = new Session(user, base, this);
+    session = new HttpSession(user, base, this);
   }
 
   /** This user's session for a base URL: the same one each time, and closed with the user. */
@@ -45,12 +45,12 @@ public final class Http implements AutoCloseable {
    */
   public static String checkUrl(String url) {
     Url parsed = Url.parse(url);
-    return parsed.origin() + Template.withoutParameters(parsed.path());
+    return parsed.origin() + HttpTemplate.withoutParameters(parsed.path());
   }
 
   /** Changes this session's options, which begin as the plan's. */
   public Http configure(UnaryOperator<HttpOptions> change) {
-    session.use(change.apply(session.options()));
+    session.setOptions(change.apply(session.options()));
     return this;
   }
 
@@ -79,7 +79,7 @@ public final class Http implements AutoCloseable {
   }
 
   public Request request(String method, String template, Object... values) {
-    return new Request(session, Template.of(method, template, session.base), values);
+    return new Request(session, HttpTemplate.of(method, template, session.base), values);
   }
 
   public List<Response> all(Request... requests) {
@@ -93,18 +93,18 @@ public final class Http implements AutoCloseable {
    * @throws Failure the first request's failure, if any failed
    */
   public List<Response> all(List<Request> requests) {
-    if (requests.size() > MOST_AT_ONCE) {
+    if (requests.size() > MAX_PARALLEL_REQUESTS) {
       throw new BadInput(
           "One user cannot send %s requests at once. Send up to %s, or add users."
-              .formatted(requests.size(), MOST_AT_ONCE));
+              .formatted(requests.size(), MAX_PARALLEL_REQUESTS));
     }
-    return Batch.send(session.instruments, requests);
+    return ParallelCalls.send(session.context, requests);
   }
 
   /** The value of a cookie that this session holds. */
   public Optional<String> cookie(String name) {
     session.enterIteration();
-    return Optional.ofNullable(session.jar.value(name, session.instruments.now()));
+    return Optional.ofNullable(session.cookieJar.value(name, session.context.now()));
   }
 
   /** Sets a cookie for the base URL's host, as if the server had. */
@@ -114,7 +114,7 @@ public final class Http implements AutoCloseable {
   }
 
   public Http clearCookies() {
-    session.jar.clear();
+    session.cookieJar.clear();
     return this;
   }
 

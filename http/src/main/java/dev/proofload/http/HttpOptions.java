@@ -3,13 +3,13 @@ package dev.proofload.http;
 import dev.proofload.BadInput;
 import dev.proofload.Failure;
 import dev.proofload.Plan;
-import dev.proofload.http.message.Fields;
-import dev.proofload.http.wire.Addresses;
-import dev.proofload.http.wire.Identity;
-import dev.proofload.http.wire.Proxy;
+import dev.proofload.http.message.HeaderFields;
+import dev.proofload.http.wire.ClientCertificate;
+import dev.proofload.http.wire.DnsCache;
+import dev.proofload.http.wire.ProxyConfig;
 import dev.proofload.http.wire.Route;
-import dev.proofload.http.wire.Tls;
-import dev.proofload.store.Inputs;
+import dev.proofload.http.wire.TlsConfig;
+import dev.proofload.store.PlanInputs;
 import dev.proofload.text.Durations;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HttpOptions implements Plan.Option, Cloneable {
   private static final HttpOptions DEFAULTS = new HttpOptions();
-  private static final int LARGEST_BODY = 1 << 30;
-  private static final int MOST_SHARED = 100_000;
+  private static final int MAX_BODY_LIMIT = 1 << 30;
+  private static final int MAX_SHARED_CONNECTIONS = 100_000;
 
   // Set only on a fresh copy, in with(), before anyone else can see it.
   Duration timeout = Duration.ofSeconds(30);
   Route route = Route.DIRECT;
-  Fields headers = Fields.NONE.plus("User-Agent", "proofload");
+  HeaderFields headers = HeaderFields.NONE.plus("User-Agent", "proofload");
   @Nullable OAuth2 oauth2;
   int redirects = 10;
   boolean cookies = true;
@@ -47,17 +47,19 @@ public final class HttpOptions implements Plan.Option, Cloneable {
 
   /** For a whole request, from connecting to the last byte, redirects included. 30 s by default. */
   public HttpOptions timeout(Duration timeout) {
-    return with(options -> options.timeout = checked(timeout));
+    return with(options -> options.timeout = checkTimeout(timeout));
   }
 
   /** Accepts any server certificate. */
   public HttpOptions insecure(boolean insecure) {
-    return with(Tls.of(insecure, route.tls().cacert(), route.tls().identity()));
+    return with(TlsConfig.of(insecure, route.tls().cacert(), route.tls().clientCertificate()));
   }
 
   /** Trusts the certificates in a PEM file, in place of Java's own list. */
   public HttpOptions cacert(Path pem) {
-    return with(Tls.of(route.tls().insecure(), Inputs.file(pem), route.tls().identity()));
+    return with(
+        TlsConfig.of(
+            route.tls().insecure(), PlanInputs.file(pem), route.tls().clientCertificate()));
   }
 
   /** Shows a client certificate. Both files are PEM, and they may be the same file. */
@@ -67,8 +69,9 @@ public final class HttpOptions implements Plan.Option, Cloneable {
 
   /** The same, with a key that is encrypted as PKCS#8 (BEGIN ENCRYPTED PRIVATE KEY). */
   public HttpOptions cert(Path cert, Path key, String password) {
-    Identity identity = new Identity(Inputs.file(cert), Inputs.file(key), password);
-    return with(Tls.of(route.tls().insecure(), route.tls().cacert(), identity));
+    ClientCertificate identity =
+        new ClientCertificate(PlanInputs.file(cert), PlanInputs.file(key), password);
+    return with(TlsConfig.of(route.tls().insecure(), route.tls().cacert(), identity));
   }
 
   /** Offers HTTP/2 over TLS, and assumes that a server without TLS speaks it. */
@@ -85,7 +88,7 @@ public final class HttpOptions implements Plan.Option, Cloneable {
    * is a stream, and users keep their own cookies.
    */
   public HttpOptions http2Connections(int shared) {
-    if (shared < 1 || shared > MOST_SHARED) {
+    if (shared < 1 || shared > MAX_SHARED_CONNECTIONS) {
       throw new BadInput(
           "Users cannot share %s connections. Give a number from 1 to 100,000.".formatted(shared));
     }
@@ -94,7 +97,7 @@ public final class HttpOptions implements Plan.Option, Cloneable {
 
   /** {@code http://[user:password@]host:port}, or the same with {@code socks5://}. */
   public HttpOptions proxy(String url) {
-    return with(options -> options.route = route.with(Proxy.parse(url)));
+    return with(options -> options.route = route.with(ProxyConfig.parse(url)));
   }
 
   /**
@@ -125,14 +128,16 @@ public final class HttpOptions implements Plan.Option, Cloneable {
   /** Sets a header for every request that does not have its own. */
   public HttpOptions header(String name, String value) {
     try {
-      return with(options -> options.headers = Fields.NONE.plusText(name, value).over(headers));
+      return with(
+          options ->
+              options.headers = HeaderFields.NONE.plusText(name, value).withDefaults(headers));
     } catch (Failure e) {
       throw new BadInput(e.getMessage() + ". Write it on one line.", e);
     }
   }
 
   public HttpOptions basicAuth(String user, String password) {
-    return header("Authorization", Fields.basic(user + ":" + password));
+    return header("Authorization", HeaderFields.basicAuth(user + ":" + password));
   }
 
   public HttpOptions bearer(String token) {
@@ -151,7 +156,7 @@ public final class HttpOptions implements Plan.Option, Cloneable {
 
   /** How many redirects to follow; 10 by default. With 0, a redirect is the response. */
   public HttpOptions redirects(int most) {
-    return with(options -> options.redirects = checkedRedirects(most));
+    return with(options -> options.redirects = checkRedirects(most));
   }
 
   /** Whether each user keeps the cookies that it is sent, as it does by default. */
@@ -171,7 +176,7 @@ public final class HttpOptions implements Plan.Option, Cloneable {
 
   /** The largest body that can be read; 10 MiB by default. A larger one is counted and dropped. */
   public HttpOptions maxBody(long bytes) {
-    if (bytes < 1 || bytes > LARGEST_BODY) {
+    if (bytes < 1 || bytes > MAX_BODY_LIMIT) {
       throw new BadInput(
           "Bodies of up to %s bytes cannot be kept. Give a size from 1 byte to 1 GiB."
               .formatted(bytes));
@@ -179,18 +184,18 @@ public final class HttpOptions implements Plan.Option, Cloneable {
     return with(options -> options.maxBody = (int) bytes);
   }
 
-  HttpOptions addresses(Addresses addresses) {
+  HttpOptions addresses(DnsCache addresses) {
     return with(options -> options.route = route.with(addresses));
   }
 
-  static Duration checked(Duration timeout) {
+  static Duration checkTimeout(Duration timeout) {
     if (Durations.check("timeout", timeout).isZero()) {
       throw new BadInput("A timeout of 0 would fail every request. Give a time such as 30s.");
     }
     return timeout;
   }
 
-  static int checkedRedirects(int most) {
+  static int checkRedirects(int most) {
     if (most < 0 || most > 100) {
       throw new BadInput(
           "Cannot follow %s redirects. Give a number from 0 to 100.".formatted(most));
@@ -198,7 +203,7 @@ public final class HttpOptions implements Plan.Option, Cloneable {
     return most;
   }
 
-  private HttpOptions with(Tls tls) {
+  private HttpOptions with(TlsConfig tls) {
     tls.load(route.http2());
     return with(options -> options.route = route.with(tls));
   }

@@ -3,7 +3,7 @@ package dev.proofload.http;
 import dev.proofload.BadInput;
 import dev.proofload.http.json.ExactNumbers;
 import dev.proofload.http.json.JsonPaths;
-import dev.proofload.http.message.Percent;
+import dev.proofload.http.message.PercentEncoding;
 import dev.proofload.text.Text;
 import java.text.ParseException;
 import java.util.List;
@@ -29,14 +29,14 @@ public final class Lookup {
   /** Keeps numbers as the server wrote them, so that 19.90 is not saved as 19.9. */
   static final JsonMapper JSON =
       JsonMapper.builder()
-          .annotationIntrospector(new UsersAnnotations())
+          .annotationIntrospector(new UnshadedAnnotations())
           .addModule(ExactNumbers.module())
           .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
           .build();
 
-  private static final int MOST_CACHED = 1024;
-  private static final int LONGEST = 2000;
+  private static final int MAX_CACHED = 1024;
+  private static final int MAX_EXPRESSION_LENGTH = 2000;
   private static final Map<String, Lookup> PATHS = new ConcurrentHashMap<>();
   private static final Map<String, Lookup> PATTERNS = new ConcurrentHashMap<>();
   private static final Map<String, Evaluator> SELECTORS = new ConcurrentHashMap<>();
@@ -77,11 +77,11 @@ public final class Lookup {
     }
   }
 
-  private final String shown;
+  private final String description;
   private final Search search;
 
-  private Lookup(String shown, Search search) {
-    this.shown = shown;
+  private Lookup(String description, Search search) {
+    this.description = description;
     this.search = search;
   }
 
@@ -145,15 +145,16 @@ public final class Lookup {
 
   /** What a {@link #regex} finds in this lookup's values, such as the id in a Location. */
   public Lookup then(Lookup regex) {
-    return changed(regex + " in " + shown, found -> regex.first(found).stream());
+    return mapValues(regex + " in " + description, found -> regex.first(found).stream());
   }
 
   /** This lookup's values without their percent-encoding, as when they stood in a link. */
   public Lookup decoded() {
-    return changed(shown, found -> Stream.of(Percent.decode(Percent.url(found))));
+    return mapValues(
+        description, found -> Stream.of(PercentEncoding.decode(PercentEncoding.encodeUrl(found))));
   }
 
-  private Lookup changed(String name, Function<String, Stream<String>> change) {
+  private Lookup mapValues(String name, Function<String, Stream<String>> change) {
     return new Lookup(
         name,
         (response, most) -> response.findAll(this).stream().flatMap(change).limit(most).toList());
@@ -183,7 +184,7 @@ public final class Lookup {
 
   @Override
   public String toString() {
-    return shown;
+    return description;
   }
 
   private static Evaluator compileSelector(String selector) {
@@ -207,7 +208,7 @@ public final class Lookup {
     if (compiled == null) {
       checkLength(text);
       compiled = compile.apply(text);
-      if (cache.size() >= MOST_CACHED) {
+      if (cache.size() >= MAX_CACHED) {
         cache.clear();
       }
       cache.put(text, compiled);
@@ -216,7 +217,7 @@ public final class Lookup {
   }
 
   private static void checkLength(String text) {
-    if (text.length() > LONGEST) {
+    if (text.length() > MAX_EXPRESSION_LENGTH) {
       throw malformed(text, "a usable expression", "Keep it to 2,000 characters.");
     }
   }

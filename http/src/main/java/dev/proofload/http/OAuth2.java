@@ -3,9 +3,9 @@ package dev.proofload.http;
 import dev.proofload.Failure;
 import dev.proofload.Load;
 import dev.proofload.User;
-import dev.proofload.http.message.Percent;
+import dev.proofload.http.message.PercentEncoding;
 import dev.proofload.http.message.Url;
-import dev.proofload.spi.Instruments;
+import dev.proofload.spi.ProtocolContext;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,9 +15,9 @@ import java.util.function.BiConsumer;
 
 /** Where and how to get an OAuth2 token. Immutable. */
 public final class OAuth2 {
-  private static final Lookup TOKEN = Lookup.json("$.access_token");
-  private static final Lookup SECONDS = Lookup.json("$.expires_in");
-  private static final Duration LONGEST_MARGIN = Duration.ofMinutes(1);
+  private static final Lookup ACCESS_TOKEN = Lookup.json("$.access_token");
+  private static final Lookup EXPIRES_IN = Lookup.json("$.expires_in");
+  private static final Duration MAX_RENEWAL_MARGIN = Duration.ofMinutes(1);
   private static final Duration RENEWAL_PAUSE = Duration.ofSeconds(5);
 
   private record Token(String header, Duration lifetime) {}
@@ -66,15 +66,15 @@ public final class OAuth2 {
   }
 
   /** Forgets a token that got a 401, and returns true, unless it is gone or renewals are paused. */
-  boolean drop(User user, String authorization) {
-    Instruments instruments = Instruments.of(user);
-    return instruments.now() >= pausedUntil(user).get()
-        && instruments.dropShared(key, token -> ((Token) token).header().equals(authorization));
+  boolean invalidateToken(User user, String authorization) {
+    ProtocolContext context = ProtocolContext.of(user);
+    return context.now() >= pausedUntil(user).get()
+        && context.dropShared(key, token -> ((Token) token).header().equals(authorization));
   }
 
   /** A new token did not help, so more 401s must not each cost the issuer a request. */
   void pauseRenewals(User user) {
-    pausedUntil(user).set(Instruments.of(user).now() + RENEWAL_PAUSE.toNanos());
+    pausedUntil(user).set(ProtocolContext.of(user).now() + RENEWAL_PAUSE.toNanos());
   }
 
   private AtomicLong pausedUntil(User user) {
@@ -92,19 +92,20 @@ public final class OAuth2 {
     if (clientSecret.isEmpty()) {
       request.form("client_id", clientId);
     } else {
-      request.basicAuth(Percent.value(clientId), Percent.value(clientSecret));
+      request.basicAuth(
+          PercentEncoding.encodeValue(clientId), PercentEncoding.encodeValue(clientSecret));
     }
     try {
       Response response = request.header("Accept", "application/json").send();
       Duration lifetime =
           response
-              .find(SECONDS)
+              .find(EXPIRES_IN)
               .filter(seconds -> seconds.matches("\\d{1,8}(\\.\\d+)?"))
               .map(seconds -> Duration.ofMillis((long) (Double.parseDouble(seconds) * 1000)))
               .filter(Duration::isPositive) // Some issuers write 0 for a token with no end.
               .map(OAuth2::untilRenewal)
               .orElse(Load.FOREVER);
-      return new Token("Bearer " + response.get(TOKEN), lifetime);
+      return new Token("Bearer " + response.get(ACCESS_TOKEN), lifetime);
     } catch (Failure e) {
       throw new Failure("no OAuth2 token", e.kind() + ": " + e.getMessage());
     }
@@ -113,6 +114,6 @@ public final class OAuth2 {
   /** Early enough that a request which carries the old token still arrives in time. */
   private static Duration untilRenewal(Duration valid) {
     Duration margin = valid.dividedBy(4);
-    return valid.minus(margin.compareTo(LONGEST_MARGIN) < 0 ? margin : LONGEST_MARGIN);
+    return valid.minus(margin.compareTo(MAX_RENEWAL_MARGIN) < 0 ? margin : MAX_RENEWAL_MARGIN);
   }
 }

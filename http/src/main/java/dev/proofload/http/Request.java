@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.BadInput;
 import dev.proofload.Failure;
-import dev.proofload.http.message.Body;
-import dev.proofload.http.message.Fields;
+import dev.proofload.http.message.HeaderFields;
+import dev.proofload.http.message.HttpTemplate;
 import dev.proofload.http.message.MediaType;
-import dev.proofload.http.message.Message;
-import dev.proofload.http.message.Multipart;
-import dev.proofload.http.message.Percent;
-import dev.proofload.http.message.Template;
+import dev.proofload.http.message.MultipartBuilder;
+import dev.proofload.http.message.PercentEncoding;
+import dev.proofload.http.message.RequestBody;
 import dev.proofload.http.message.Url;
+import dev.proofload.http.message.WireRequest;
 import java.net.URLConnection;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,35 +29,35 @@ import org.jspecify.annotations.Nullable;
  * put together again only when it, the options or the token have changed.
  */
 public final class Request {
-  private static final String BYTES = "application/octet-stream";
+  private static final String OCTET_STREAM = "application/octet-stream";
 
-  final Session session;
-  private final Template template;
+  final HttpSession session;
+  private final HttpTemplate template;
   private final Object[] values;
   private Url url;
-  private Fields fields = Fields.NONE;
-  private Body body = Body.NONE;
+  private HeaderFields ownHeaders = HeaderFields.NONE;
+  private RequestBody body = RequestBody.NONE;
   private boolean bodyIsText;
   private @Nullable String type;
   private @Nullable StringBuilder form;
-  private @Nullable Multipart parts;
-  private Fields partValues = Fields.NONE;
+  private @Nullable MultipartBuilder parts;
+  private HeaderFields partValues = HeaderFields.NONE;
   private boolean anonymous;
-  private @Nullable Failure unsendable;
+  private @Nullable Failure buildFailure;
 
   String step;
   @Nullable Duration timeout;
   int redirects = -1;
-  IntPredicate accepted = status -> status < 400;
+  IntPredicate acceptedStatus = status -> status < 400;
   @Nullable Consumer<Response> checks;
-  boolean discards;
+  boolean discardsBody;
   List<Lookup> secrets = List.of();
 
-  private @Nullable Message built;
+  private @Nullable WireRequest built;
   private @Nullable HttpOptions builtWith;
   private @Nullable String builtToken;
 
-  Request(Session session, Template template, Object[] values) {
+  Request(HttpSession session, HttpTemplate template, Object[] values) {
     this.session = session;
     this.template = template;
     this.values = values;
@@ -65,9 +65,9 @@ public final class Request {
       url = template.fill(values);
     } catch (Failure badValue) {
       url = template.root();
-      unsendable = badValue; // It fails the step, whose name may be yet to come.
+      buildFailure = badValue; // It fails the step, whose name may be yet to come.
     }
-    step = template.step();
+    step = template.stepName();
   }
 
   /** Names its step. */
@@ -78,71 +78,71 @@ public final class Request {
 
   /** Adds a header, in place of the session's header of that name. */
   public Request header(String name, Object value) {
-    fields = fields.plusText(name, Fields.text(name, value));
-    return changed();
+    ownHeaders = ownHeaders.plusText(name, HeaderFields.text(name, value));
+    return invalidate();
   }
 
   public Request query(String name, Object value) {
     url = url.withQuery(pair(name, value));
-    return changed();
+    return invalidate();
   }
 
   public Request basicAuth(String user, String password) {
-    fields = fields.without("Authorization");
-    return header("Authorization", Fields.basic(user + ":" + password));
+    ownHeaders = ownHeaders.without("Authorization");
+    return header("Authorization", HeaderFields.basicAuth(user + ":" + password));
   }
 
   public Request bearer(String token) {
-    fields = fields.without("Authorization");
-    return header("Authorization", "Bearer " + Fields.text("token", token));
+    ownHeaders = ownHeaders.without("Authorization");
+    return header("Authorization", "Bearer " + HeaderFields.text("token", token));
   }
 
   /** A body in the charset of its Content-Type, which {@link #header} sets, or else in UTF-8. */
   public Request body(String text) {
-    return text(Body.of(text), null);
+    return text(RequestBody.of(text), null);
   }
 
   /** The array is not copied, so do not change it. */
   public Request body(byte[] bytes) {
-    return body(Body.of(bytes), null);
+    return body(RequestBody.of(bytes), null);
   }
 
   public Request body(Path file) {
-    return body(Body.of(file), null);
+    return body(RequestBody.of(file), null);
   }
 
   /** A JSON body: a string is sent as it is, and a map, list or record is written as JSON. */
   public Request json(Object value) {
     return text(
         value instanceof CharSequence text
-            ? Body.of(text.toString())
-            : Body.of(Lookup.JSON.writeValueAsBytes(value)),
+            ? RequestBody.of(text.toString())
+            : RequestBody.of(Lookup.JSON.writeValueAsBytes(value)),
         "application/json");
   }
 
   /** Adds a field to a URL-encoded form. */
   public Request form(String name, Object value) {
     StringBuilder pairs = form == null ? new StringBuilder() : form.append('&');
-    body(Body.NONE, "application/x-www-form-urlencoded");
+    body(RequestBody.NONE, "application/x-www-form-urlencoded");
     form = pairs.append(pair(name, value));
     return this;
   }
 
   /** Adds a text field to a multipart form. */
   public Request part(String name, Object value) {
-    String text = Fields.text(name, value);
+    String text = HeaderFields.text(name, value);
     partValues = partValues.plus(name, text);
-    return part(name, null, null, Body.of(text));
+    return part(name, null, null, RequestBody.of(text));
   }
 
   /** Adds a text field with a type of its own, whose charset it is written in. */
   public Request part(String name, Object value, String contentType) {
-    String text = Fields.text(name, value);
+    String text = HeaderFields.text(name, value);
     partValues = partValues.plus(name, text);
     try {
-      return part(name, null, contentType, Body.of(new MediaType(contentType).encode(text)));
+      return part(name, null, contentType, RequestBody.of(new MediaType(contentType).encode(text)));
     } catch (Failure badValue) {
-      unsendable = badValue;
+      buildFailure = badValue;
       return this;
     }
   }
@@ -151,25 +151,25 @@ public final class Request {
   public Request file(String name, Path file) {
     String filename = String.valueOf(file.getFileName());
     String guess = URLConnection.guessContentTypeFromName(filename);
-    return file(name, filename, Objects.requireNonNullElse(guess, BYTES), file);
+    return file(name, filename, Objects.requireNonNullElse(guess, OCTET_STREAM), file);
   }
 
   public Request file(String name, String filename, String contentType, Path file) {
-    return part(name, filename, contentType, Body.of(file));
+    return part(name, filename, contentType, RequestBody.of(file));
   }
 
   public Request file(String name, String filename, String contentType, byte[] content) {
-    return part(name, filename, contentType, Body.of(content));
+    return part(name, filename, contentType, RequestBody.of(content));
   }
 
   public Request timeout(Duration timeout) {
-    this.timeout = HttpOptions.checked(timeout);
+    this.timeout = HttpOptions.checkTimeout(timeout);
     return this;
   }
 
   /** How many redirects to follow. With 0, a redirect is the response. */
   public Request redirects(int most) {
-    redirects = HttpOptions.checkedRedirects(most);
+    redirects = HttpOptions.checkRedirects(most);
     return this;
   }
 
@@ -178,10 +178,10 @@ public final class Request {
     if (statuses.length == 0 || IntStream.of(statuses).anyMatch(s -> s < 100 || s > 999)) {
       throw new BadInput(step + " expects no possible status. Give numbers such as 200 or 404.");
     }
-    if (redirects < 0 && IntStream.of(statuses).anyMatch(Call::isRedirect)) {
+    if (redirects < 0 && IntStream.of(statuses).anyMatch(HttpCall::isRedirect)) {
       redirects = 0;
     }
-    accepted =
+    acceptedStatus =
         status -> {
           for (int expected : statuses) {
             if (expected == status) {
@@ -194,7 +194,7 @@ public final class Request {
   }
 
   public Request anyStatus() {
-    accepted = status -> true;
+    acceptedStatus = status -> true;
     return this;
   }
 
@@ -222,7 +222,7 @@ public final class Request {
 
   /** Counts the response's body and keeps none of it. */
   public Request discardBody() {
-    discards = true;
+    discardsBody = true;
     return this;
   }
 
@@ -232,7 +232,7 @@ public final class Request {
    * @throws Failure if there is no response in time, or its status or a check fails
    */
   public Response send() {
-    return new Call(this, null, Fields.NONE).run();
+    return new HttpCall(this, null, HeaderFields.NONE).run();
   }
 
   /** Opens a WebSocket. The handshake is this request's step. */
@@ -248,11 +248,11 @@ public final class Request {
   /** Leaves out the session's credentials. */
   Request anonymous() {
     anonymous = true;
-    return changed();
+    return invalidate();
   }
 
   boolean hasHeader(String name) {
-    return fields.first(name) != null;
+    return ownHeaders.first(name) != null;
   }
 
   /** Whether it last went out with the session's OAuth2 token. */
@@ -263,27 +263,31 @@ public final class Request {
   /** Fails its step, for a value that must not be sent. */
   private Failure failUnsent(Failure why) {
     Failure failure = new Failure(why.kind(), String.valueOf(why.getMessage()));
-    session.instruments.begin(step).fail(failure, session.instruments.now());
+    session.context.begin(step).fail(failure, session.context.now());
     return failure;
   }
 
   @SuppressWarnings("ReferenceEquality") // Options are immutable, so the same object is enough.
-  Message message() {
-    if (unsendable != null) {
-      throw failUnsent(unsendable);
+  WireRequest build() {
+    if (buildFailure != null) {
+      throw failUnsent(buildFailure);
     }
     HttpOptions options = session.options();
-    boolean home = !anonymous && session.isHome(url.origin());
-    boolean own = !url.login().isEmpty() || fields.first("Authorization") != null;
-    String token = home && !own ? session.token() : null;
+    boolean sameOrigin = !anonymous && session.isBaseOrigin(url.origin());
+    boolean own = !url.userInfo().isEmpty() || ownHeaders.first("Authorization") != null;
+    String token = sameOrigin && !own ? session.token() : null;
     if (built == null || builtWith != options || !Objects.equals(token, builtToken)) {
-      Fields all = type == null ? fields : fields.orElse("Content-Type", type);
+      HeaderFields all = type == null ? ownHeaders : ownHeaders.plusIfAbsent("Content-Type", type);
       if (token != null) {
         all = all.plusText("Authorization", token);
-      } else if (!url.login().isEmpty()) {
-        all = all.orElse("Authorization", Fields.basic(url.login()));
+      } else if (!url.userInfo().isEmpty()) {
+        all = all.plusIfAbsent("Authorization", HeaderFields.basicAuth(url.userInfo()));
       }
-      all = all.over(home ? options.headers : options.headers.only(Message::harmless));
+      all =
+          all.withDefaults(
+              sameOrigin
+                  ? options.headers
+                  : options.headers.filter(WireRequest::isNonSecretHeader));
       built = withBody(all);
       builtWith = options;
       builtToken = token;
@@ -292,30 +296,30 @@ public final class Request {
   }
 
   /** Writes the body as the Content-Type among the headers says. */
-  private Message withBody(Fields headers) {
+  private WireRequest withBody(HeaderFields headers) {
     if (parts != null) {
       MediaType sent = parts.type(MediaType.of(headers));
-      Fields all = headers.without("Content-Type").plus("Content-Type", sent.text());
-      return new Message(template.method(), url, all, parts.body(sent));
+      HeaderFields all = headers.without("Content-Type").plus("Content-Type", sent.text());
+      return new WireRequest(template.method(), url, all, parts.body(sent));
     }
-    Body content = form != null || bodyIsText ? encoded(MediaType.of(headers)) : body;
-    return new Message(template.method(), url, headers, content);
+    RequestBody content = form != null || bodyIsText ? encoded(MediaType.of(headers)) : body;
+    return new WireRequest(template.method(), url, headers, content);
   }
 
-  private Body encoded(MediaType sent) {
+  private RequestBody encoded(MediaType sent) {
     try {
       if (form != null) {
-        return Body.of(Percent.form(form.toString(), sent));
+        return RequestBody.of(PercentEncoding.encodeForm(form.toString(), sent));
       }
       return sent.isUtf8()
           ? body
-          : Body.of(sent.encode(new String(body.start(Integer.MAX_VALUE), UTF_8)));
+          : RequestBody.of(sent.encode(new String(body.firstBytes(Integer.MAX_VALUE), UTF_8)));
     } catch (Failure badValue) {
       throw failUnsent(badValue);
     }
   }
 
-  void reveal(Echoes echoes) {
+  void collectSecrets(RequestSecrets echoes) {
     template.forEach(values, echoes.found());
     partValues.forEach(echoes.found());
     if (built != null) {
@@ -324,35 +328,37 @@ public final class Request {
   }
 
   private Request part(
-      String name, @Nullable String filename, @Nullable String kind, Body content) {
-    Multipart all = parts == null ? new Multipart() : parts;
+      String name, @Nullable String filename, @Nullable String kind, RequestBody content) {
+    MultipartBuilder all = parts == null ? new MultipartBuilder() : parts;
     all.add(name, filename, kind, content);
-    body(Body.NONE, null);
+    body(RequestBody.NONE, null);
     parts = all;
     return this;
   }
 
-  private Request text(Body utf8, @Nullable String type) {
+  private Request text(RequestBody utf8, @Nullable String type) {
     body(utf8, type);
     bodyIsText = true;
     return this;
   }
 
-  private Request body(Body body, @Nullable String type) {
+  private Request body(RequestBody body, @Nullable String type) {
     this.body = body;
     bodyIsText = false;
     this.type = type;
     form = null;
     parts = null;
-    return changed();
+    return invalidate();
   }
 
-  private Request changed() {
+  private Request invalidate() {
     built = null;
     return this;
   }
 
   private static String pair(String name, Object value) {
-    return Percent.value(name) + "=" + Percent.value(Fields.text(name, value));
+    return PercentEncoding.encodeValue(name)
+        + "="
+        + PercentEncoding.encodeValue(HeaderFields.text(name, value));
   }
 }

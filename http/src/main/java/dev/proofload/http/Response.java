@@ -1,10 +1,10 @@
 package dev.proofload.http;
 
 import dev.proofload.Failure;
-import dev.proofload.http.message.Fields;
+import dev.proofload.http.message.HeaderFields;
 import dev.proofload.http.message.MediaType;
-import dev.proofload.http.message.Reply;
 import dev.proofload.http.message.Url;
+import dev.proofload.http.message.WireResponse;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,9 +26,9 @@ import tools.jackson.databind.node.MissingNode;
  */
 public final class Response {
   /** Far more than an error sample shows, so that secrets are masked before the text is cut. */
-  private static final int QUOTED = 4096;
+  private static final int MAX_EXCERPT_BYTES = 4096;
 
-  private final Reply reply;
+  private final WireResponse reply;
   private final Url url;
   private final long nanos;
   private byte @Nullable [] bytes;
@@ -36,7 +36,7 @@ public final class Response {
   private @Nullable JsonNode tree;
   private @Nullable Document page;
 
-  Response(Reply reply, Url url, long nanos) {
+  Response(WireResponse reply, Url url, long nanos) {
     this.reply = reply;
     this.url = url;
     this.nanos = nanos;
@@ -73,7 +73,7 @@ public final class Response {
 
   /** Every header of a name; empty if there is none. */
   public List<String> headers(String name) {
-    return reply.fields().all(name).stream().map(Fields::decode).toList();
+    return reply.fields().all(name).stream().map(HeaderFields::decode).toList();
   }
 
   public byte[] bytes() {
@@ -174,9 +174,9 @@ public final class Response {
     return MediaType.of(reply.fields()).isUtf8();
   }
 
-  Failure unexpected() {
+  Failure statusFailure() {
     // An error page explains itself, but a success that was not expected may hold a new token.
-    String excerpt = status() < 400 ? "" : reply.excerpt(QUOTED).strip();
+    String excerpt = status() < 400 ? "" : reply.excerpt(MAX_EXCERPT_BYTES).strip();
     return new Failure("HTTP " + status(), excerpt.isEmpty() ? summary() : excerpt);
   }
 

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.Failure;
 import dev.proofload.User;
-import dev.proofload.http.message.Fields;
-import dev.proofload.http.wire.FrameInbox;
-import dev.proofload.spi.Instruments;
+import dev.proofload.http.message.HeaderFields;
+import dev.proofload.http.wire.WebSocketInbox;
+import dev.proofload.spi.ProtocolContext;
 import io.netty.util.concurrent.Future;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -20,55 +20,58 @@ import org.jspecify.annotations.Nullable;
 /** An open WebSocket. Each wait has its request's timeout. It closes with its session. */
 public final class WebSocket implements AutoCloseable {
   /** From RFC 6455, section 1.3. */
-  private static final String SALT = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
+  private static final String ACCEPT_GUID = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
 
   private final User user;
-  private final FrameInbox inbox;
-  private final Receiver<byte[]> receiver;
-  private @Nullable Future<?> writing;
+  private final WebSocketInbox inbox;
+  private final StreamReceiver<byte[]> receiver;
+  private @Nullable Future<?> pendingWrite;
 
   WebSocket(Request request) {
     user = request.session.user;
-    inbox = new FrameInbox(request.session.options().maxBody);
-    receiver = new Receiver<>(request, inbox, WebSocket::text);
+    inbox = new WebSocketInbox(request.session.options().maxBody);
+    receiver = new StreamReceiver<>(request, inbox, WebSocket::text);
     byte[] nonce = new byte[16];
     ThreadLocalRandom.current().nextBytes(nonce);
     String key = Base64.getEncoder().encodeToString(nonce);
-    Fields upgrade =
-        Fields.NONE
+    HeaderFields upgrade =
+        HeaderFields.NONE
             .plus("Connection", "Upgrade")
             .plus("Upgrade", "websocket")
             .plus("Sec-WebSocket-Version", "13")
             .plus("Sec-WebSocket-Key", key);
-    new Call(request, inbox, upgrade).requiring(response -> checkOpening(response, key)).run();
+    new HttpCall(request, inbox, upgrade)
+        .withHandshakeCheck(response -> checkHandshake(response, key))
+        .run();
   }
 
   /** Sends text, and waits only for the connection to take it. This is not a step. */
   public void send(String text) {
-    post(text.getBytes(UTF_8), true);
-    awaitWriting();
+    write(text.getBytes(UTF_8), true);
+    awaitWrite();
   }
 
   public void send(byte[] bytes) {
-    post(bytes, false);
-    awaitWriting();
+    write(bytes, false);
+    awaitWrite();
   }
 
   /** Sends text and waits for the next message, as one step. */
   public String ask(String step, String text) {
-    return text(receiver.step(step, () -> post(text.getBytes(UTF_8), true), reply -> true));
+    return text(
+        receiver.receiveAsStep(step, () -> write(text.getBytes(UTF_8), true), reply -> true));
   }
 
   /** Sends text and waits for a message that matches, as one step, and skips the others. */
   public String ask(String step, String text, Predicate<String> wanted) {
     return text(
-        receiver.step(
-            step, () -> post(text.getBytes(UTF_8), true), bytes -> wanted.test(text(bytes))));
+        receiver.receiveAsStep(
+            step, () -> write(text.getBytes(UTF_8), true), bytes -> wanted.test(text(bytes))));
   }
 
   /** Sends bytes and waits for the next message, as one step. */
   public byte[] ask(String step, byte[] bytes) {
-    return receiver.step(step, () -> post(bytes, false), reply -> true);
+    return receiver.receiveAsStep(step, () -> write(bytes, false), reply -> true);
   }
 
   /** Waits for the next message, as a step. */
@@ -78,11 +81,11 @@ public final class WebSocket implements AutoCloseable {
 
   /** Waits for a message that matches, as a step, and skips the others. */
   public String receive(String step, Predicate<String> wanted) {
-    return text(receiver.step(step, () -> {}, bytes -> wanted.test(text(bytes))));
+    return text(receiver.receiveAsStep(step, () -> {}, bytes -> wanted.test(text(bytes))));
   }
 
   public byte[] receiveBytes(String step) {
-    return receiver.step(step, () -> {}, message -> true);
+    return receiver.receiveAsStep(step, () -> {}, message -> true);
   }
 
   @Override
@@ -91,46 +94,47 @@ public final class WebSocket implements AutoCloseable {
   }
 
   /** Waits only for the message before, so that a question costs one wake-up: its answer's. */
-  private void post(byte[] message, boolean text) {
-    awaitWriting();
-    Instruments instruments = receiver.instruments;
-    if (instruments.tracing()) {
-      instruments.trace(Trace.text("> ", text(message), message.length));
+  private void write(byte[] message, boolean text) {
+    awaitWrite();
+    ProtocolContext context = receiver.context;
+    if (context.tracing()) {
+      context.trace(ExchangeTrace.text("> ", text(message), message.length));
     }
-    writing = inbox.send(message, text);
+    pendingWrite = inbox.send(message, text);
     user.count("bytes.sent", message.length);
   }
 
-  private void awaitWriting() {
-    Future<?> write = writing;
+  private void awaitWrite() {
+    Future<?> write = pendingWrite;
     if (write == null) {
       return;
     }
     if (!write.isDone()) {
       Thread sender = Thread.currentThread();
-      Future<?> heard = write.addListener(written -> LockSupport.unpark(sender));
-      Instruments instruments = receiver.instruments;
-      if (!instruments.await(heard::isDone, instruments.now() + receiver.timeout)) {
+      Future<?> notified = write.addListener(written -> LockSupport.unpark(sender));
+      ProtocolContext context = receiver.context;
+      if (!context.await(notified::isDone, context.now() + receiver.timeout)) {
         throw Failure.timeout("The server did not take the message within the timeout");
       }
     }
     if (!write.isSuccess()) {
-      throw receiver.ending();
+      throw receiver.endFailure();
     }
-    writing = null;
+    pendingWrite = null;
   }
 
   private static String text(byte[] message) {
     return new String(message, UTF_8);
   }
 
-  private static void checkOpening(Response response, String key) {
+  private static void checkHandshake(Response response, String key) {
     if (response.status() != 101) {
       throw new Failure("not a WebSocket", response.summary());
     }
     try {
-      byte[] proof = MessageDigest.getInstance("SHA-1").digest((key + SALT).getBytes(UTF_8));
-      String expected = Base64.getEncoder().encodeToString(proof);
+      byte[] digest =
+          MessageDigest.getInstance("SHA-1").digest((key + ACCEPT_GUID).getBytes(UTF_8));
+      String expected = Base64.getEncoder().encodeToString(digest);
       if (!response.headers("Sec-WebSocket-Accept").equals(List.of(expected))) {
         throw new Failure("not a WebSocket", "The server's Sec-WebSocket-Accept is wrong");
       }

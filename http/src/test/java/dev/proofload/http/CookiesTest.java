@@ -1,10 +1,10 @@
 package dev.proofload.http;
 
-import static dev.proofload.http.Runs.DEFAULTS;
-import static dev.proofload.http.Runs.passing;
-import static dev.proofload.http.Runs.plan;
-import static dev.proofload.http.Scripted.OK;
-import static dev.proofload.http.Scripted.reply;
+import static dev.proofload.http.HttpRuns.DEFAULTS;
+import static dev.proofload.http.HttpRuns.passing;
+import static dev.proofload.http.HttpRuns.plan;
+import static dev.proofload.http.ScriptedServer.OK;
+import static dev.proofload.http.ScriptedServer.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 class CookiesTest {
   @Test
   void aSecureCookieGoesBackToThisMachine() throws Exception {
-    try (Scripted server = Scripted.answering(r -> reply(200, "Set-Cookie: a=1; Secure", r))) {
+    try (ScriptedServer server =
+        ScriptedServer.answering(r -> reply(200, "Set-Cookie: a=1; Secure", r))) {
       passing(
           server.url(),
           http -> {
@@ -27,8 +28,8 @@ class CookiesTest {
   @Test
   void aHostHeaderNamesTheSiteOfCookiesAndRedirects() throws Exception {
     String cookies = "Set-Cookie: a=1; Domain=shop.localhost; Secure\r\nSet-Cookie: b=2\r\n";
-    try (Scripted server =
-        new Scripted(
+    try (ScriptedServer server =
+        new ScriptedServer(
             peer -> {
               String home = "http://www.shop.localhost:" + peer.socket.getLocalPort() + "/home";
               peer.answer(reply(302, cookies + "Location: " + home, ""));
@@ -57,7 +58,7 @@ class CookiesTest {
     String cookies =
         "Set-Cookie: hush-one; Domain=shop.test\r\nSet-Cookie: gone=; Max-Age=0\r\n"
             + "Set-Cookie: a\033[2J=1\r\nContent-Type: text/html; charset='x";
-    try (Scripted server = Scripted.answering(r -> reply(200, cookies, "page"))) {
+    try (ScriptedServer server = ScriptedServer.answering(r -> reply(200, cookies, "page"))) {
       List<String> lines = new ArrayList<>();
       plan(1, 1, user -> Http.of(user, server.url()).get("/").send()).tryOnce(lines::add);
 
@@ -72,8 +73,8 @@ class CookiesTest {
     String login =
         "Location: /next\r\nSet-Cookie: sid=hush-one; Domain=shop.test\r\n"
             + "Set-Cookie: __Host-id=hush-two\r\nSet-Cookie: fine=hush-three";
-    try (Scripted server =
-        Scripted.answering(
+    try (ScriptedServer server =
+        ScriptedServer.answering(
             r ->
                 r.startsWith("POST")
                     ? reply(302, login, "")

@@ -1,11 +1,11 @@
 package dev.proofload.http;
 
-import static dev.proofload.http.Runs.DEFAULTS;
-import static dev.proofload.http.Runs.error;
-import static dev.proofload.http.Runs.once;
-import static dev.proofload.http.Runs.passing;
-import static dev.proofload.http.Runs.plan;
-import static dev.proofload.http.Runs.send;
+import static dev.proofload.http.HttpRuns.DEFAULTS;
+import static dev.proofload.http.HttpRuns.error;
+import static dev.proofload.http.HttpRuns.once;
+import static dev.proofload.http.HttpRuns.passing;
+import static dev.proofload.http.HttpRuns.plan;
+import static dev.proofload.http.HttpRuns.send;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,11 +1,11 @@
 package dev.proofload.http;
 
-import static dev.proofload.http.Runs.DEFAULTS;
-import static dev.proofload.http.Runs.error;
-import static dev.proofload.http.Runs.once;
-import static dev.proofload.http.Runs.passing;
-import static dev.proofload.http.Scripted.OK;
-import static dev.proofload.http.Scripted.reply;
+import static dev.proofload.http.HttpRuns.DEFAULTS;
+import static dev.proofload.http.HttpRuns.error;
+import static dev.proofload.http.HttpRuns.once;
+import static dev.proofload.http.HttpRuns.passing;
+import static dev.proofload.http.ScriptedServer.OK;
+import static dev.proofload.http.ScriptedServer.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proofload.Result;
@@ -19,7 +19,7 @@ class MediaTypesTest {
 
   @Test
   void textIsWrittenInTheCharsetOfItsTypeAndBytesAreLeftAlone() throws Exception {
-    try (Scripted server = Scripted.answering(request -> OK)) {
+    try (ScriptedServer server = ScriptedServer.answering(request -> OK)) {
       passing(
           server.url(),
           DEFAULTS.header("Content-Type", "text/plain" + LATIN),
@@ -46,9 +46,9 @@ class MediaTypesTest {
   @CsvSource({"ISO-8859-1, bad value", "nonsense, bad header"})
   void textThatCannotBeWrittenFailsItsStepUnsent(String charset, String kind) throws Exception {
     String type = "text/plain; charset=" + charset;
-    try (Scripted server = Scripted.answering(request -> OK)) {
-      for (Runs.Script script :
-          List.<Runs.Script>of(
+    try (ScriptedServer server = ScriptedServer.answering(request -> OK)) {
+      for (HttpRuns.Script script :
+          List.<HttpRuns.Script>of(
               http -> http.post("/").header("Content-Type", type).body("日").send(),
               http -> http.post("/").part("a", "日", type).send())) {
         Result result = once(server.url(), script);
@@ -62,9 +62,9 @@ class MediaTypesTest {
   @Test
   void aSecretInAnotherCharsetIsMaskedWhenItIsEchoed() throws Exception {
     String echo = reply(400, "Content-Type: text/plain" + LATIN, "hush-é is wrong");
-    try (Scripted server = Scripted.answering(request -> echo)) {
-      for (Runs.Script script :
-          List.<Runs.Script>of(
+    try (ScriptedServer server = ScriptedServer.answering(request -> echo)) {
+      for (HttpRuns.Script script :
+          List.<HttpRuns.Script>of(
               http ->
                   http.post("/")
                       .form("password", "hush-é")
@@ -85,7 +85,7 @@ class MediaTypesTest {
   @Test
   void aMultipartTypeIsKeptAndGetsABoundary() throws Exception {
     String type = "multipart/related; type=\"a/b; boundary=no\"";
-    try (Scripted server = Scripted.answering(request -> OK)) {
+    try (ScriptedServer server = ScriptedServer.answering(request -> OK)) {
       passing(
           server.url(), http -> http.post("/").header("Content-Type", type).part("a", 1).send());
 
@@ -105,8 +105,8 @@ class MediaTypesTest {
       })
   void eventsKeepAnAcceptThatIsMeantForThem(String session, String own, String sent)
       throws Exception {
-    try (Scripted server =
-        Scripted.answering(request -> reply(200, "Content-Type: text/event-stream", ""))) {
+    try (ScriptedServer server =
+        ScriptedServer.answering(request -> reply(200, "Content-Type: text/event-stream", ""))) {
       passing(
           server.url(),
           DEFAULTS.header("Accept", session),

@@ -1,7 +1,7 @@
 package dev.proofload.http;
 
-import static dev.proofload.http.Runs.DEFAULTS;
-import static dev.proofload.http.Runs.plan;
+import static dev.proofload.http.HttpRuns.DEFAULTS;
+import static dev.proofload.http.HttpRuns.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proofload.Scenario;
@@ -13,7 +13,8 @@ import org.junit.jupiter.api.Test;
 class NewVisitorTest {
   @Test
   void evenTheFirstIterationHasNeitherTheCookiesNorTheConnectionOfStart() throws Exception {
-    try (Scripted server = Scripted.answering(r -> Scripted.reply(200, "Set-Cookie: s=1", ""))) {
+    try (ScriptedServer server =
+        ScriptedServer.answering(r -> ScriptedServer.reply(200, "Set-Cookie: s=1", ""))) {
       Scenario visitor =
           new Scenario() {
             @Override
@@ -47,7 +48,8 @@ class NewVisitorTest {
   @Test
   void anIterationSeesTheCookiesThatItSetsAndNoOlderOnes() throws Exception {
     List<String> held = new CopyOnWriteArrayList<>();
-    try (Scripted server = Scripted.answering(r -> Scripted.reply(200, "Set-Cookie: s=1", ""))) {
+    try (ScriptedServer server =
+        ScriptedServer.answering(r -> ScriptedServer.reply(200, "Set-Cookie: s=1", ""))) {
       plan(
               1,
               3,

@@ -1,11 +1,11 @@
 package dev.proofload.http;
 
-import static dev.proofload.http.Runs.DEFAULTS;
-import static dev.proofload.http.Runs.error;
-import static dev.proofload.http.Runs.once;
-import static dev.proofload.http.Runs.passing;
-import static dev.proofload.http.Runs.plan;
-import static dev.proofload.http.Runs.send;
+import static dev.proofload.http.HttpRuns.DEFAULTS;
+import static dev.proofload.http.HttpRuns.error;
+import static dev.proofload.http.HttpRuns.once;
+import static dev.proofload.http.HttpRuns.passing;
+import static dev.proofload.http.HttpRuns.plan;
+import static dev.proofload.http.HttpRuns.send;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -167,8 +167,7 @@ class NginxTest {
   @Test
   void certificatesAreCheckedAndSniIsSent() {
     try (Nginx nginx = Nginx.start("ssl", "location / { return 200 '$ssl_server_name'; }")) {
-      HttpOptions trusting =
-          options(nginx, "ssl").addresses(AddressesTest.everyNameIs("127.0.0.1"));
+      HttpOptions trusting = options(nginx, "ssl").addresses(DnsCacheTest.everyNameIs("127.0.0.1"));
       String named = "https://localhost:" + nginx.port();
       String misnamed = "https://other.test:" + nginx.port();
 
@@ -327,8 +326,9 @@ class NginxTest {
   void aRedirectLeadsToTlsAndAStreamKeepsToHttp1() throws Exception {
     String events = "default_type text/event-stream; return 200 'data: $server_protocol\\n\\n';";
     try (Nginx nginx = Nginx.start("ssl http2", events);
-        Scripted plain =
-            Scripted.answering(r -> Scripted.reply(301, "Location: " + nginx.url(), ""))) {
+        ScriptedServer plain =
+            ScriptedServer.answering(
+                r -> ScriptedServer.reply(301, "Location: " + nginx.url(), ""))) {
       Result result =
           passing(
               plain.url(),

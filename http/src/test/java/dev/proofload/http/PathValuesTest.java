@@ -1,8 +1,8 @@
 package dev.proofload.http;
 
-import static dev.proofload.http.Runs.once;
-import static dev.proofload.http.Runs.passing;
-import static dev.proofload.http.Scripted.OK;
+import static dev.proofload.http.HttpRuns.once;
+import static dev.proofload.http.HttpRuns.passing;
+import static dev.proofload.http.ScriptedServer.OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proofload.Result;
@@ -15,7 +15,7 @@ class PathValuesTest {
   @ParameterizedTest
   @ValueSource(strings = {"/users/{id}", "/users/{id}/keys", "/users/{id}.json?a=1", "{id}"})
   void anEmptySegmentFailsItsStepUnsent(String path) throws Exception {
-    try (Scripted server = Scripted.answering(request -> OK)) {
+    try (ScriptedServer server = ScriptedServer.answering(request -> OK)) {
       Result result = once(server.url(), http -> http.delete(path, "").named("remove").send());
 
       assertThat(result.step("remove").failed()).isOne();
@@ -30,7 +30,7 @@ class PathValuesTest {
   @NullSource
   @ValueSource(strings = {".", ".."})
   void soDoDotsAndNull(String value) throws Exception {
-    try (Scripted server = Scripted.answering(request -> OK)) {
+    try (ScriptedServer server = ScriptedServer.answering(request -> OK)) {
       Result result = once(server.url(), http -> http.get("/a/{v}/b", value).send());
 
       assertThat(result.step("GET /a/{v}/b").failed()).isOne();
@@ -40,7 +40,7 @@ class PathValuesTest {
 
   @Test
   void aSuffixOrAQueryValueMayBeEmpty() throws Exception {
-    try (Scripted server = Scripted.answering(request -> OK)) {
+    try (ScriptedServer server = ScriptedServer.answering(request -> OK)) {
       passing(server.url(), http -> http.get("/a{x}/{y}{z}?q={q}", "", "", "b", "").send());
 
       assertThat(server.requests.getFirst()).startsWith("GET /a/b?q= ");

@@ -1,11 +1,11 @@
 package dev.proofload.http;
 
-import static dev.proofload.http.Runs.DEFAULTS;
-import static dev.proofload.http.Runs.error;
-import static dev.proofload.http.Runs.once;
-import static dev.proofload.http.Runs.send;
-import static dev.proofload.http.Scripted.OK;
-import static dev.proofload.http.Scripted.reply;
+import static dev.proofload.http.HttpRuns.DEFAULTS;
+import static dev.proofload.http.HttpRuns.error;
+import static dev.proofload.http.HttpRuns.once;
+import static dev.proofload.http.HttpRuns.send;
+import static dev.proofload.http.ScriptedServer.OK;
+import static dev.proofload.http.ScriptedServer.reply;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,7 +24,7 @@ class ProxyTest {
 
   @Test
   void plainRequestsAreHandedToTheProxyWhole() throws Exception {
-    try (Scripted proxy = Scripted.answering(request -> OK)) {
+    try (ScriptedServer proxy = ScriptedServer.answering(request -> OK)) {
       HttpOptions options = DEFAULTS.proxy("http://ann:p%40ss@127.0.0.1:" + proxy.port());
       send("http://shop.test:81", options, http -> http.get("/a?b=c"));
 
@@ -39,8 +39,8 @@ class ProxyTest {
   void tlsGoesThroughATunnel(boolean http2) throws Exception {
     try (Nginx nginx =
             Nginx.start("ssl http2", "return 200 '$server_protocol$http_proxy_authorization';");
-        Scripted proxy =
-            new Scripted(
+        ScriptedServer proxy =
+            new ScriptedServer(
                 peer -> {
                   peer.answer("HTTP/1.1 200 Connected\r\n\r\n");
                   relay(peer, nginx.port());
@@ -62,9 +62,9 @@ class ProxyTest {
   @Test
   void socks5IsGivenTheName() throws Exception {
     AtomicReference<String> asked = new AtomicReference<>();
-    try (Scripted server = Scripted.answering(request -> OK);
-        Scripted proxy =
-            new Scripted(
+    try (ScriptedServer server = ScriptedServer.answering(request -> OK);
+        ScriptedServer proxy =
+            new ScriptedServer(
                 peer -> {
                   peer.in.readNBytes(peer.in.readNBytes(2)[1]);
                   peer.write("\5\0");
@@ -82,7 +82,7 @@ class ProxyTest {
 
   @Test
   void aRefusalNamesTheProxy() throws Exception {
-    try (Scripted proxy = Scripted.answering(request -> reply(407, "", ""))) {
+    try (ScriptedServer proxy = ScriptedServer.answering(request -> reply(407, "", ""))) {
       Result result =
           once("https://shop.test", DEFAULTS.proxy(proxy.url()), http -> http.get("/").send());
 
@@ -91,7 +91,7 @@ class ProxyTest {
     }
   }
 
-  private static void relay(Scripted.Peer peer, int port) throws IOException {
+  private static void relay(ScriptedServer.Peer peer, int port) throws IOException {
     try (Socket target = new Socket(InetAddress.getLoopbackAddress(), port)) {
       Thread.ofPlatform()
           .daemon()

@@ -1,13 +1,13 @@
 package dev.proofload.http;
 
-import static dev.proofload.http.Runs.DEFAULTS;
-import static dev.proofload.http.Runs.error;
-import static dev.proofload.http.Runs.once;
-import static dev.proofload.http.Runs.passing;
-import static dev.proofload.http.Runs.plan;
-import static dev.proofload.http.Runs.send;
-import static dev.proofload.http.Scripted.OK;
-import static dev.proofload.http.Scripted.reply;
+import static dev.proofload.http.HttpRuns.DEFAULTS;
+import static dev.proofload.http.HttpRuns.error;
+import static dev.proofload.http.HttpRuns.once;
+import static dev.proofload.http.HttpRuns.passing;
+import static dev.proofload.http.HttpRuns.plan;
+import static dev.proofload.http.HttpRuns.send;
+import static dev.proofload.http.ScriptedServer.OK;
+import static dev.proofload.http.ScriptedServer.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proofload.Result;
@@ -19,8 +19,8 @@ class RedirectsTest {
   @ParameterizedTest
   @CsvSource({"301, GET", "302, GET", "303, GET", "307, POST", "308, POST"})
   void theStatusDecidesTheMethod(int status, String method) throws Exception {
-    try (Scripted server =
-        Scripted.answering(
+    try (ScriptedServer server =
+        ScriptedServer.answering(
             r -> r.contains("/a/old") ? reply(status, "Location: ../new?x=1", "") : OK)) {
       Result result = passing(server.url(), http -> http.post("/a/old").json("[1]").send());
 
@@ -35,8 +35,9 @@ class RedirectsTest {
   @ParameterizedTest
   @CsvSource({"301, PUT, PUT", "302, PATCH, PATCH", "302, DELETE, DELETE", "303, PUT, GET"})
   void onlyA303TurnsOtherWritesIntoReads(int status, String first, String second) throws Exception {
-    try (Scripted server =
-        Scripted.answering(r -> r.contains("/old") ? reply(status, "Location: /new", "") : OK)) {
+    try (ScriptedServer server =
+        ScriptedServer.answering(
+            r -> r.contains("/old") ? reply(status, "Location: /new", "") : OK)) {
       passing(server.url(), http -> http.request(first, "/old").json("[1]").send());
 
       assertThat(server.requests.get(1))
@@ -47,7 +48,8 @@ class RedirectsTest {
 
   @Test
   void aLoopFailsAtTheLimitAndARedirectCanBeTheResponse() throws Exception {
-    try (Scripted server = Scripted.answering(request -> reply(302, "Location: /", ""))) {
+    try (ScriptedServer server =
+        ScriptedServer.answering(request -> reply(302, "Location: /", ""))) {
       assertThat(error(once(server.url(), http -> http.get("/").send())).kind())
           .isEqualTo("too many redirects");
       assertThat(server.requests).hasSize(11);
@@ -60,7 +62,8 @@ class RedirectsTest {
 
   @Test
   void aLocationThatIsNotHttpFailsOnlyItsRequest() throws Exception {
-    try (Scripted server = Scripted.answering(request -> reply(302, "Location: app://done", ""))) {
+    try (ScriptedServer server =
+        ScriptedServer.answering(request -> reply(302, "Location: app://done", ""))) {
       assertThat(error(once(server.url(), http -> http.get("/").send())).kind())
           .isEqualTo("bad redirect");
     }
@@ -68,8 +71,9 @@ class RedirectsTest {
 
   @Test
   void credentialsDoNotGoToAnotherOrigin() throws Exception {
-    try (Scripted other = Scripted.answering(request -> OK);
-        Scripted home = Scripted.answering(request -> reply(307, "Location: " + other.url(), ""))) {
+    try (ScriptedServer other = ScriptedServer.answering(request -> OK);
+        ScriptedServer home =
+            ScriptedServer.answering(request -> reply(307, "Location: " + other.url(), ""))) {
       passing(
           home.url(),
           DEFAULTS.bearer("hush1").header("X-Tenant", "hush2").header("Accept", "text/html"),
@@ -87,8 +91,8 @@ class RedirectsTest {
 
   @Test
   void aCookieSetOnARedirectIsSentAndUsersShareNothing() throws Exception {
-    try (Scripted server =
-        Scripted.answering(
+    try (ScriptedServer server =
+        ScriptedServer.answering(
             request ->
                 request.startsWith("GET /login/")
                     ? reply(

@@ -2,7 +2,7 @@ package dev.proofload.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.proofload.http.wire.Addresses;
+import dev.proofload.http.wire.DnsCache;
 import dev.proofload.testkit.Nginx;
 import java.io.IOException;
 import java.net.UnknownHostException;
@@ -11,8 +11,8 @@ import org.junit.jupiter.api.Test;
 /** No name has an address here, except by {@code resolve} and {@code connectTo}. */
 class ResolveTest {
   private static final HttpOptions NO_DNS =
-      Runs.DEFAULTS.addresses(
-          new Addresses(
+      HttpRuns.DEFAULTS.addresses(
+          new DnsCache(
               host -> {
                 throw new UnknownHostException(host);
               },
@@ -31,7 +31,7 @@ class ResolveTest {
                 .http2(http2)
                 .connectTo("::node.test:" + nginx.port())
                 .resolve("node.test:" + nginx.port() + ":127.0.0.1");
-        Runs.passing(
+        HttpRuns.passing(
             "https://localhost",
             options,
             http -> {
@@ -40,7 +40,8 @@ class ResolveTest {
             });
         // The certificate holds the address, but not this name.
         assertThat(
-                Runs.error(Runs.once("https://shop.test", options, http -> http.get("/").send()))
+                HttpRuns.error(
+                        HttpRuns.once("https://shop.test", options, http -> http.get("/").send()))
                     .kind())
             .isEqualTo("bad certificate");
       }
@@ -49,10 +50,11 @@ class ResolveTest {
 
   @Test
   void connectionsTakeTurnsAmongTheAddresses() throws IOException {
-    try (Scripted one = new Scripted(peer -> peer.answer(Scripted.OK));
-        Scripted two = new Scripted("127.0.0.2", one.port(), peer -> peer.answer(Scripted.OK))) {
+    try (ScriptedServer one = new ScriptedServer(peer -> peer.answer(ScriptedServer.OK));
+        ScriptedServer two =
+            new ScriptedServer("127.0.0.2", one.port(), peer -> peer.answer(ScriptedServer.OK))) {
       String site = "shop.test:" + one.port();
-      Runs.plan(6, 1, user -> Http.of(user, "http://" + site).get("/").send())
+      HttpRuns.plan(6, 1, user -> Http.of(user, "http://" + site).get("/").send())
           .using(NO_DNS.resolve(site + ":127.0.0.1,127.0.0.2"))
           .run()
           .assertPassed();
@@ -62,17 +64,17 @@ class ResolveTest {
 
   @Test
   void aProxyIsAskedForTheAddressAndNotForTheName() throws IOException {
-    try (Scripted proxy =
-        new Scripted(
+    try (ScriptedServer proxy =
+        new ScriptedServer(
             peer -> {
               peer.answer("HTTP/1.1 200 OK\r\n\r\n");
-              peer.answer(Scripted.OK);
+              peer.answer(ScriptedServer.OK);
             })) {
       HttpOptions options =
           NO_DNS
               .proxy("http://proxy.test:" + proxy.port())
               .resolve("shop.test:80:127.0.0.2", "proxy.test:" + proxy.port() + ":127.0.0.1");
-      Runs.send("http://shop.test", options, http -> http.get("/"));
+      HttpRuns.send("http://shop.test", options, http -> http.get("/"));
       assertThat(proxy.requests.getFirst()).startsWith("CONNECT 127.0.0.2:80 ");
       assertThat(proxy.requests.getLast()).startsWith("GET / HTTP/1.1\r\nHost: shop.test\r\n");
     }

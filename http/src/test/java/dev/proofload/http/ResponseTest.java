@@ -1,6 +1,6 @@
 package dev.proofload.http;
 
-import static dev.proofload.http.Scripted.reply;
+import static dev.proofload.http.ScriptedServer.reply;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,9 +11,9 @@ import com.aayushatharva.brotli4j.encoder.BrotliOutputStream;
 import com.github.luben.zstd.ZstdOutputStream;
 import dev.proofload.BadInput;
 import dev.proofload.Failure;
-import dev.proofload.http.message.Fields;
-import dev.proofload.http.message.Reply;
+import dev.proofload.http.message.HeaderFields;
 import dev.proofload.http.message.Url;
+import dev.proofload.http.message.WireResponse;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -169,7 +169,7 @@ class ResponseTest {
   }
 
   private static Response response(byte[] body, String... headers) {
-    Reply reply = Reply.whole(200, Fields.of(List.of(headers)), body, 100_000);
+    WireResponse reply = WireResponse.of(200, HeaderFields.of(List.of(headers)), body, 100_000);
     return new Response(reply, Url.parse("http://shop.test/"), 0);
   }
 }

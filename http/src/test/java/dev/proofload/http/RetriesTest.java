@@ -1,8 +1,8 @@
 package dev.proofload.http;
 
-import static dev.proofload.http.Runs.DEFAULTS;
-import static dev.proofload.http.Runs.plan;
-import static dev.proofload.http.Scripted.OK;
+import static dev.proofload.http.HttpRuns.DEFAULTS;
+import static dev.proofload.http.HttpRuns.plan;
+import static dev.proofload.http.ScriptedServer.OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proofload.Result;
@@ -17,9 +17,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RetriesTest {
   private static final Duration IDLE = Duration.ofMillis(300);
 
-  private static Scripted droppingEveryThird(boolean reset) throws Exception {
+  private static ScriptedServer droppingEveryThird(boolean reset) throws Exception {
     AtomicInteger requests = new AtomicInteger();
-    return new Scripted(
+    return new ScriptedServer(
         peer -> {
           for (peer.read(); requests.incrementAndGet() % 3 != 0; peer.read()) {
             peer.write(OK);
@@ -32,7 +32,7 @@ class RetriesTest {
   @CsvSource({"GET, true", "GET, false", "PUT, true", "POST, true"})
   void requestsThatAreDroppedOnBusyConnectionsAreErrors(String method, boolean reset)
       throws Exception {
-    try (Scripted server = droppingEveryThird(reset)) {
+    try (ScriptedServer server = droppingEveryThird(reset)) {
       Result result =
           plan(1, 30, user -> Http.of(user, server.url()).request(method, "/").send()).run();
 
@@ -45,7 +45,7 @@ class RetriesTest {
 
   @Test
   void thinkTimeDoesNotHideThem() throws Exception {
-    try (Scripted server = droppingEveryThird(true)) {
+    try (ScriptedServer server = droppingEveryThird(true)) {
       Result result =
           plan(
                   1,
@@ -65,8 +65,8 @@ class RetriesTest {
   @Test
   void aPostThatCrossesTheCloseOfAnIdleConnectionGoesAgainAndTheNextAvoidsIt() throws Exception {
     // It closes on the first byte of a second request, which is the race at its worst.
-    try (Scripted server =
-        new Scripted(
+    try (ScriptedServer server =
+        new ScriptedServer(
             peer -> {
               peer.answer(OK);
               peer.in.read();

@@ -1,12 +1,12 @@
 package dev.proofload.http;
 
-import static dev.proofload.http.Runs.DEFAULTS;
-import static dev.proofload.http.Runs.error;
-import static dev.proofload.http.Runs.once;
-import static dev.proofload.http.Runs.passing;
-import static dev.proofload.http.Runs.plan;
-import static dev.proofload.http.Scripted.OK;
-import static dev.proofload.http.Scripted.reply;
+import static dev.proofload.http.HttpRuns.DEFAULTS;
+import static dev.proofload.http.HttpRuns.error;
+import static dev.proofload.http.HttpRuns.once;
+import static dev.proofload.http.HttpRuns.passing;
+import static dev.proofload.http.HttpRuns.plan;
+import static dev.proofload.http.ScriptedServer.OK;
+import static dev.proofload.http.ScriptedServer.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proofload.Result;
@@ -25,8 +25,8 @@ class SecretsTest {
 
   @Test
   void whatAServerEchoesIsAbsentFromTheRunFolder(@TempDir Path temp) throws Exception {
-    try (Scripted server =
-        Scripted.answering(
+    try (ScriptedServer server =
+        ScriptedServer.answering(
             request ->
                 reply(
                     500,
@@ -69,8 +69,8 @@ class SecretsTest {
   @Test
   void aTryShowsEachExchangeWithSecretsMasked() throws Exception {
     List<String> lines = new ArrayList<>();
-    try (Scripted server =
-        Scripted.answering(
+    try (ScriptedServer server =
+        ScriptedServer.answering(
             request ->
                 request.startsWith("POST")
                     ? reply(303, "Location: /me\r\nSet-Cookie: a=hush-cookie; Path=/", "")
@@ -103,10 +103,10 @@ class SecretsTest {
 
   @Test
   void usersShareOneTokenWhichIsFetchedOutsideTheFigures() throws Exception {
-    try (Scripted issuer =
-            Scripted.answering(
+    try (ScriptedServer issuer =
+            ScriptedServer.answering(
                 r -> reply(200, JSON, "{\"access_token\":\"t1\",\"expires_in\":\"3600\"}"));
-        Scripted api = Scripted.answering(request -> OK)) {
+        ScriptedServer api = ScriptedServer.answering(request -> OK)) {
       Result result =
           plan(5, 4, user -> Http.of(user, api.url()).get("/").send())
               .using(
@@ -128,8 +128,8 @@ class SecretsTest {
   @Test
   void theTokenIsRenewedBeforeItExpires() throws Exception {
     AtomicInteger issued = new AtomicInteger();
-    try (Scripted issuer =
-            Scripted.answering(
+    try (ScriptedServer issuer =
+            ScriptedServer.answering(
                 r ->
                     reply(
                         200,
@@ -137,7 +137,7 @@ class SecretsTest {
                         "{\"access_token\":\"t"
                             + issued.incrementAndGet()
                             + "\",\"expires_in\":0.4}"));
-        Scripted api = Scripted.answering(request -> OK)) {
+        ScriptedServer api = ScriptedServer.answering(request -> OK)) {
       passing(
           api.url(),
           DEFAULTS.oauth2(OAuth2.clientCredentials(issuer.url(), "app", "").password("ann", "pw")),
@@ -155,7 +155,8 @@ class SecretsTest {
 
   @Test
   void aRefusedTokenFailsTheIterationAndHidesTheSecret() throws Exception {
-    try (Scripted issuer = Scripted.answering(request -> reply(401, "", "hush-client is wrong"))) {
+    try (ScriptedServer issuer =
+        ScriptedServer.answering(request -> reply(401, "", "hush-client is wrong"))) {
       HttpOptions options =
           DEFAULTS.oauth2(OAuth2.clientCredentials(issuer.url(), "app", "hush-client"));
       Result result = once(issuer.url(), options, http -> http.get("/").send());

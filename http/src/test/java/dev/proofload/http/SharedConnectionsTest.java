@@ -1,8 +1,8 @@
 package dev.proofload.http;
 
-import static dev.proofload.http.Runs.DEFAULTS;
-import static dev.proofload.http.Runs.error;
-import static dev.proofload.http.Runs.plan;
+import static dev.proofload.http.HttpRuns.DEFAULTS;
+import static dev.proofload.http.HttpRuns.error;
+import static dev.proofload.http.HttpRuns.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -66,8 +66,8 @@ class SharedConnectionsTest {
   void aSilentConnectionGetsNoMoreRequestsThoughOthersStillWaitOnIt() throws Exception {
     CountDownLatch first = new CountDownLatch(1);
     CountDownLatch second = new CountDownLatch(1);
-    try (Scripted server =
-        new Scripted(
+    try (ScriptedServer server =
+        new ScriptedServer(
             peer -> {
               peer.in.read();
               (peer.number == 0 ? first : second).countDown();
@@ -95,7 +95,8 @@ class SharedConnectionsTest {
   @Test
   void aServerThatAllowsNoStreamIsNotDialledForEver() {
     try (Nginx nginx = Nginx.start("http2", "http2_max_concurrent_streams 0;")) {
-      Result result = Runs.once(nginx.url(), DEFAULTS.http2(true), http -> http.get("/").send());
+      Result result =
+          HttpRuns.once(nginx.url(), DEFAULTS.http2(true), http -> http.get("/").send());
 
       assertThat(error(result).kind()).isEqualTo("stream refused");
       assertThat(nginx.connections()).isEqualTo(2);

@@ -41,7 +41,7 @@ class TlsTest {
   void connectsWithAtMostOneFailedHandshake(String curve, String flags, String shown, int retries)
       throws IOException {
     Result result =
-        Runs.passing(
+        HttpRuns.passing(
             start(curve, "-www " + flags),
             trusting(),
             http -> {
@@ -57,8 +57,8 @@ class TlsTest {
   void showsSuchAClientCertificateAndStillChecksTheServers(String curve) throws IOException {
     start(curve, "-www -Verify 1");
     HttpOptions options = trusting().cert(pem.clientCert(), pem.clientKey());
-    assertThat(Runs.send(url, options, http -> http.get("/")).text()).contains("CN=client");
-    assertThat(Runs.error(Runs.once(url, http -> http.get("/").send())).kind())
+    assertThat(HttpRuns.send(url, options, http -> http.get("/")).text()).contains("CN=client");
+    assertThat(HttpRuns.error(HttpRuns.once(url, http -> http.get("/").send())).kind())
         .isEqualTo("bad certificate");
   }
 
@@ -75,24 +75,26 @@ class TlsTest {
               await("GET / ");
               typed.print(command + "\n");
               await("write finished");
-              typed.print(Scripted.OK);
+              typed.print(ScriptedServer.OK);
               typed.flush();
             });
     HttpOptions options = trusting().cert(pem.clientCert(), pem.clientKey());
-    assertThat(Runs.send(url, options, http -> http.get("/")).text()).isEqualTo("ok");
+    assertThat(HttpRuns.send(url, options, http -> http.get("/")).text()).isEqualTo("ok");
   }
 
   @Test
   void namesARenegotiationInTheMiddleOfAReply() throws IOException {
     start("P-256", "-www -tls1_2");
-    assertThat(Runs.error(Runs.once(url, trusting(), http -> http.get("/reneg").send())).sample())
+    assertThat(
+            HttpRuns.error(HttpRuns.once(url, trusting(), http -> http.get("/reneg").send()))
+                .sample())
         .contains("renegotiate");
   }
 
   @Test
   void namesTheCauseWhenNothingIsShared() throws IOException {
     start("P-256", "-www -tls1_2 -cipher ECDHE-ECDSA-ARIA128-GCM-SHA256");
-    var error = Runs.error(Runs.once(url, trusting(), http -> http.get("/").send()));
+    var error = HttpRuns.error(HttpRuns.once(url, trusting(), http -> http.get("/").send()));
     assertThat(error.kind()).isEqualTo("TLS error");
     assertThat(error.sample()).contains("accepts none of the ciphers");
   }
@@ -115,7 +117,7 @@ class TlsTest {
                   // The test is over.
                 }
               });
-      Runs.passing(
+      HttpRuns.passing(
           "https://127.0.0.1:" + front.getLocalPort(),
           trusting(),
           http -> http.all(http.get("/"), http.get("/")));
@@ -141,7 +143,7 @@ class TlsTest {
   }
 
   private HttpOptions trusting() {
-    return Runs.DEFAULTS.cacert(pem.ca()).timeout(Duration.ofSeconds(10));
+    return HttpRuns.DEFAULTS.cacert(pem.ca()).timeout(Duration.ofSeconds(10));
   }
 
   private String start(String curve, String flags) throws IOException {

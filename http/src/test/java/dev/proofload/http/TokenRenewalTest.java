@@ -1,12 +1,12 @@
 package dev.proofload.http;
 
-import static dev.proofload.http.Runs.DEFAULTS;
-import static dev.proofload.http.Runs.error;
-import static dev.proofload.http.Runs.once;
-import static dev.proofload.http.Runs.passing;
-import static dev.proofload.http.Runs.plan;
-import static dev.proofload.http.Scripted.OK;
-import static dev.proofload.http.Scripted.reply;
+import static dev.proofload.http.HttpRuns.DEFAULTS;
+import static dev.proofload.http.HttpRuns.error;
+import static dev.proofload.http.HttpRuns.once;
+import static dev.proofload.http.HttpRuns.passing;
+import static dev.proofload.http.HttpRuns.plan;
+import static dev.proofload.http.ScriptedServer.OK;
+import static dev.proofload.http.ScriptedServer.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proofload.Result;
@@ -20,14 +20,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TokenRenewalTest {
   private static final String REFUSED = reply(401, "", "");
 
-  private static Scripted issuer(String more) throws IOException {
+  private static ScriptedServer issuer(String more) throws IOException {
     AtomicInteger issued = new AtomicInteger();
-    return Scripted.answering(
+    return ScriptedServer.answering(
         r ->
             reply(200, "", "{\"access_token\":\"t" + issued.incrementAndGet() + "\"" + more + "}"));
   }
 
-  private static HttpOptions using(Scripted issuer) {
+  private static HttpOptions using(ScriptedServer issuer) {
     return DEFAULTS.oauth2(OAuth2.clientCredentials(issuer.url(), "app", "s"));
   }
 
@@ -35,9 +35,9 @@ class TokenRenewalTest {
   @ValueSource(strings = {"", ",\"expires_in\":0", ",\"expires_in\":3600"})
   void aRevokedTokenIsRenewedOnceForAllUsers(String expiry) throws Exception {
     CountDownLatch allHoldTheFirst = new CountDownLatch(5);
-    try (Scripted issuer = issuer(expiry);
-        Scripted api =
-            new Scripted(
+    try (ScriptedServer issuer = issuer(expiry);
+        ScriptedServer api =
+            new ScriptedServer(
                 peer -> {
                   peer.answer(OK);
                   peer.read();
@@ -64,8 +64,8 @@ class TokenRenewalTest {
 
   @Test
   void a401ThatNoTokenCuresFailsAndDoesNotFloodTheIssuer() throws Exception {
-    try (Scripted issuer = issuer("");
-        Scripted api = Scripted.answering(request -> REFUSED)) {
+    try (ScriptedServer issuer = issuer("");
+        ScriptedServer api = ScriptedServer.answering(request -> REFUSED)) {
       Result result =
           plan(1, 10, user -> Http.of(user, api.url()).get("/").send()).using(using(issuer)).run();
 
@@ -77,8 +77,8 @@ class TokenRenewalTest {
 
   @Test
   void a401ThatIsExpectedOrIsForOtherCredentialsRenewsNothing() throws Exception {
-    try (Scripted issuer = issuer("");
-        Scripted api = Scripted.answering(request -> REFUSED)) {
+    try (ScriptedServer issuer = issuer("");
+        ScriptedServer api = ScriptedServer.answering(request -> REFUSED)) {
       passing(
           api.url(),
           using(issuer),
@@ -96,8 +96,9 @@ class TokenRenewalTest {
   void aRenewalThatIsRefusedFailsTheStepOnce() throws Exception {
     AtomicInteger asked = new AtomicInteger();
     String token = reply(200, "", "{\"access_token\":\"t1\"}");
-    try (Scripted issuer = Scripted.answering(r -> asked.getAndIncrement() == 0 ? token : REFUSED);
-        Scripted api = Scripted.answering(request -> REFUSED)) {
+    try (ScriptedServer issuer =
+            ScriptedServer.answering(r -> asked.getAndIncrement() == 0 ? token : REFUSED);
+        ScriptedServer api = ScriptedServer.answering(request -> REFUSED)) {
       Result result = once(api.url(), using(issuer), http -> http.get("/").send());
 
       assertThat(error(result).kind()).isEqualTo("no OAuth2 token");
@@ -110,8 +111,9 @@ class TokenRenewalTest {
   void requestsAtOnceAndStreamsShareOneRenewal() throws Exception {
     String events = reply(200, "Content-Type: text/event-stream", "data: hi\n\n");
     AtomicInteger valid = new AtomicInteger(2);
-    try (Scripted issuer = issuer("");
-        Scripted api = Scripted.answering(r -> r.contains("Bearer t" + valid) ? events : REFUSED)) {
+    try (ScriptedServer issuer = issuer("");
+        ScriptedServer api =
+            ScriptedServer.answering(r -> r.contains("Bearer t" + valid) ? events : REFUSED)) {
       passing(
           api.url(),
           using(issuer),

@@ -74,7 +74,7 @@ class AnyBodyTest {
 
   @Property(tries = 6, seed = "7", shrinking = ShrinkingMode.OFF)
   void arrivesByteForByte(@ForAll("texts") List<String> texts) throws IOException {
-    Archive har = new Archive();
+    HarBuilder har = new HarBuilder();
     List<String> bodies = new ArrayList<>();
     for (String text : texts) {
       String encoded = URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
@@ -92,9 +92,9 @@ class AnyBodyTest {
               });
     }
     Path folder = Files.createTempDirectory("bodies");
-    try (Server server = new Server()) {
-      Imported.har(har, folder).replay(server);
-      assertThat(server.seen).extracting(Server.Seen::text).containsExactlyElementsOf(bodies);
+    try (StubServer server = new StubServer()) {
+      ImportedPlan.har(har, folder).replay(server);
+      assertThat(server.seen).extracting(StubServer.Seen::text).containsExactlyElementsOf(bodies);
     } finally {
       Programs.delete(folder);
     }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.proofload.importers.draft.Keep;
+import dev.proofload.importers.draft.RequestFilter;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ class HarDialectsTest {
   private static final String HTML = "Accept: text/html";
 
   @TempDir Path folder;
-  @AutoClose final Server server = new Server();
+  @AutoClose final StubServer server = new StubServer();
 
   @ParameterizedTest
   @ValueSource(
@@ -39,22 +39,22 @@ class HarDialectsTest {
         "Max-Age=60; Expires=Thu, 01 Jan 1970 00:00:00 GMT"
       })
   void aCookieThatHasExpiredSinceIsLeftToTheJar(String expiry) throws IOException {
-    Archive har =
-        new Archive()
+    HarBuilder har =
+        new HarBuilder()
             .send("GET /in")
             .reply(200, "", "", "Set-Cookie: sid=old; " + expiry)
             .send("GET /me", "Cookie: sid=old");
     server.on("GET /in", 200, "", "Set-Cookie: sid=live");
 
-    Imported.har(har, folder).replay(server);
+    ImportedPlan.har(har, folder).replay(server);
 
     assertThat(server.seen.getLast().headers()).containsEntry("cookie", "sid=live");
   }
 
   @Test
   void expiryIsJudgedByTheServersClock() throws IOException {
-    Archive har =
-        new Archive()
+    HarBuilder har =
+        new HarBuilder()
             .send("GET /in")
             .reply(
                 200,
@@ -66,7 +66,7 @@ class HarDialectsTest {
             .send("GET /me", "Cookie: sid=old; lang=en");
     server.on("GET /in", 200, "", "Set-Cookie: sid=live");
 
-    Imported.har(har, folder).replay(server);
+    ImportedPlan.har(har, folder).replay(server);
 
     assertThat(server.seen.getLast().headers()).containsEntry("cookie", "lang=en; sid=live");
   }
@@ -75,8 +75,8 @@ class HarDialectsTest {
   void firefoxWritesACharacterForEachByte() throws IOException {
     String note = new String("café".getBytes(UTF_8), ISO_8859_1);
     String form = file("a.gif", "image/gif", EVERY_BYTE) + field("note", note) + END;
-    Archive har =
-        new Archive()
+    HarBuilder har =
+        new HarBuilder()
             .send("POST /form", "Content-Length: " + form.length())
             .body(MULTIPART, form)
             .send("PUT /raw", "Content-Length: 256")
@@ -87,12 +87,12 @@ class HarDialectsTest {
             .body("text/plain", "café");
     har.entry.withObject("request").put("bodySize", 4);
 
-    Imported plan = Imported.har(har, folder);
+    ImportedPlan plan = ImportedPlan.har(har, folder);
     plan.replay(server);
 
     assertThat(server.seen.getFirst().body()).contains(content(EVERY_BYTE), content(note));
     assertThat(server.seen.subList(1, 4))
-        .extracting(Server.Seen::body)
+        .extracting(StubServer.Seen::body)
         .containsExactly(EVERY_BYTE, note, note);
     assertThat(plan.summary()).doesNotContain("lacks");
   }
@@ -108,24 +108,24 @@ class HarDialectsTest {
   void textKeepsItsBytesWhateverCharsetItDeclares(
       String declared, Charset actual, String word, int times) throws IOException {
     byte[] sent = word.repeat(times).getBytes(actual);
-    Archive har =
-        new Archive()
+    HarBuilder har =
+        new HarBuilder()
             .send("PUT /text", "Content-Length: " + sent.length)
             .body("text/plain; charset=" + declared, word.repeat(times));
 
-    Imported.har(har, folder).replay(server);
+    ImportedPlan.har(har, folder).replay(server);
 
     assertThat(server.seen.getFirst().body().getBytes(ISO_8859_1)).isEqualTo(sent);
   }
 
   @Test
   void aPasswordIsFoundInAnyCharset() throws IOException {
-    Archive har =
-        new Archive()
+    HarBuilder har =
+        new HarBuilder()
             .send("POST /in", "Content-Length: 30")
             .body("text/xml; charset=ISO-8859-1", "<a>é<password>b</password></a>");
 
-    Imported.har(har, folder).replay(server, "PASSWORD=ü");
+    ImportedPlan.har(har, folder).replay(server, "PASSWORD=ü");
 
     assertThat(server.seen.getFirst().body()).isEqualTo("<a>é<password>ü</password></a>");
   }
@@ -137,8 +137,8 @@ class HarDialectsTest {
             + file("a.txt", "text/plain", "text")
             + field("note", "FILENAME")
             + END;
-    Archive har =
-        new Archive().send("POST /form", "Content-Length: " + form.length()).body(MULTIPART, "");
+    HarBuilder har =
+        new HarBuilder().send("POST /form", "Content-Length: " + form.length()).body(MULTIPART, "");
     param(har, "a.gif", "image/gif", base64(EVERY_BYTE));
     param(har, "a.txt", "text/plain", "text")
         .addObject()
@@ -146,7 +146,7 @@ class HarDialectsTest {
         .put("value", "FILENAME");
     har.send("PUT /raw", "Content-Length: 256").body("image/gif", base64(EVERY_BYTE));
 
-    Imported.har(har, folder).replay(server);
+    ImportedPlan.har(har, folder).replay(server);
 
     assertThat(server.seen.getFirst().body())
         .contains(content(EVERY_BYTE), content("text"), content("FILENAME"));
@@ -155,7 +155,7 @@ class HarDialectsTest {
 
   @Test
   void theLengthThatWasSentSaysWhetherAFileWasItselfBase64() throws IOException {
-    Archive har = new Archive();
+    HarBuilder har = new HarBuilder();
     for (String sent : List.of("QUJD", "ABC")) {
       for (String type : List.of("application/octet-stream", "text/csv")) {
         har.send("POST /form", "Content-Length: " + (file("a", type, sent) + END).length());
@@ -164,7 +164,7 @@ class HarDialectsTest {
       har.send("PUT /raw", "Content-Length: " + sent.length()).body("image/gif", "QUJD");
     }
 
-    Imported.har(har, folder).replay(server);
+    ImportedPlan.har(har, folder).replay(server);
 
     assertThat(server.seen.subList(0, 3)).allMatch(seen -> seen.body().contains("QUJD"));
     assertThat(server.seen.subList(3, 6)).allMatch(seen -> seen.body().contains("ABC"));
@@ -173,14 +173,15 @@ class HarDialectsTest {
   @ParameterizedTest
   @ValueSource(strings = {"", "GIF8", "GIF89a\ufffd\ufffd"})
   void bytesThatTheArchiveLostAreReported(String text) throws IOException {
-    Archive har = new Archive().send("PUT /raw", "Content-Length: 8").body("image/gif", text);
+    HarBuilder har = new HarBuilder().send("PUT /raw", "Content-Length: 8").body("image/gif", text);
 
-    assertThat(Imported.har(har, folder).summary()).contains("lacks some of the bytes that a PUT");
+    assertThat(ImportedPlan.har(har, folder).summary())
+        .contains("lacks some of the bytes that a PUT");
   }
 
   @Test
   void whatAServiceWorkerPassesOnIsSentOnce() throws IOException {
-    Archive har = new Archive();
+    HarBuilder har = new HarBuilder();
     for (int i = 0; i < 2; i++) {
       har.send("POST /carts").body("application/json", "{\"n\":" + i + "}");
       viaWorker(har.json("{\"id\":" + (71 + i) + "}"), "network");
@@ -193,7 +194,7 @@ class HarDialectsTest {
     har.pause(5000).send("GET /alone");
     server.on("POST /carts", 200, "{\"id\":5}");
 
-    Imported plan = Imported.har(har, folder);
+    ImportedPlan plan = ImportedPlan.har(har, folder);
     plan.replay(server);
 
     assertThat(server.lines())
@@ -202,7 +203,7 @@ class HarDialectsTest {
         .extracting(seen -> seen.headers().get("x-from") + seen.body())
         .containsExactly("worker{\"n\":0}", "worker{\"n\":1}");
     assertThat(plan.summary()).contains("(--keep cached): /offline").doesNotContain("lacks");
-    assertThat(Imported.har(har, new Keep("", List.of("cached")), folder).summary())
+    assertThat(ImportedPlan.har(har, new RequestFilter("", List.of("cached")), folder).summary())
         .startsWith("6 steps");
   }
 
@@ -216,20 +217,20 @@ class HarDialectsTest {
   void aVendorsFramesAreNotTheSite(String pauseAndHeader) throws IOException {
     String[] frame = pauseAndHeader.split("\\|", 2);
     // The page came from the cache, so it has no request headers.
-    Archive har = new Archive().send("GET /").reply(200, "text/html", "");
+    HarBuilder har = new HarBuilder().send("GET /").reply(200, "text/html", "");
     for (String path : List.of("button", "window")) {
       har.pause(Long.parseLong(frame[0])).send("GET https://chat.example/" + path, HTML, frame[1]);
       har.send("POST https://chat.example/poll");
     }
 
-    assertThat(Imported.har(har, folder).summary())
+    assertThat(ImportedPlan.har(har, folder).summary())
         .contains("1 step from 5", "The base is https://shop.test;");
   }
 
   @Test
   void norAreTheyWhenTheRecordingBeganAfterThePageHadLoaded() throws IOException {
-    Archive har =
-        new Archive()
+    HarBuilder har =
+        new HarBuilder()
             .send(
                 "GET https://chat.example/",
                 HTML,
@@ -238,26 +239,26 @@ class HarDialectsTest {
             .send("POST https://chat.example/poll")
             .send("GET /api/items");
 
-    assertThat(Imported.har(har, folder).summary()).contains("The base is https://shop.test;");
+    assertThat(ImportedPlan.har(har, folder).summary()).contains("The base is https://shop.test;");
   }
 
   @Test
   void aSiteThatALinkLedToIsStillTheSite() throws IOException {
-    Archive har = new Archive().send("GET https://portal.example/", HTML);
+    HarBuilder har = new HarBuilder().send("GET https://portal.example/", HTML);
     har.pause(3000).send("GET /", HTML, "Referer: https://portal.example/");
     har.pause(3000).send("GET /a", HTML, "Referer: https://shop.test/");
 
-    assertThat(Imported.har(har, folder).summary()).contains("The base is https://shop.test;");
+    assertThat(ImportedPlan.har(har, folder).summary()).contains("The base is https://shop.test;");
   }
 
-  private static void viaWorker(Archive har, String source) {
+  private static void viaWorker(HarBuilder har, String source) {
     har.entry
         .withObject("response")
         .put("_fetchedViaServiceWorker", true)
         .put("_serviceWorkerResponseSource", source);
   }
 
-  private static ArrayNode param(Archive har, String name, String type, String value) {
+  private static ArrayNode param(HarBuilder har, String name, String type, String value) {
     ArrayNode params = har.entry.withArray("/request/postData/params");
     params
         .addObject()

@@ -3,7 +3,7 @@ package dev.proofload.importers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.proofload.importers.results.Jtl;
+import dev.proofload.importers.results.JtlImporter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,22 +17,23 @@ class OversizeTest {
   void aLongListOfIdsIsImported() throws IOException {
     String ids = "123456,".repeat(3000);
 
-    assertThat(Imported.curl("curl https://shop.test/ -d ids=" + ids, folder).text()).contains(ids);
+    assertThat(ImportedPlan.curl("curl https://shop.test/ -d ids=" + ids, folder).text())
+        .contains(ids);
   }
 
   @Test
   void noRequestOrTagGrowsWithoutLimit() throws IOException {
     assertThatThrownBy(
             () ->
-                Imported.har(
+                ImportedPlan.har(
                     "{\"log\":{\"entries\":[{\"request\":[" + "1,".repeat(100_001), folder))
         .hasMessageContaining("visit.har:1: This entry has over 100,000 values");
-    assertThatThrownBy(() -> Imported.curl("curl " + "a ".repeat(100_001), folder))
+    assertThatThrownBy(() -> ImportedPlan.curl("curl " + "a ".repeat(100_001), folder))
         .hasMessageContaining("100,000 words");
-    assertThatThrownBy(() -> Imported.curl("curl a " + "-H a:b ".repeat(1001), folder))
+    assertThatThrownBy(() -> ImportedPlan.curl("curl a " + "-H a:b ".repeat(1001), folder))
         .hasMessageContaining("1,000 headers");
     Path xml =
         Files.writeString(folder.resolve("a.jtl"), "<testResults><!--" + "a".repeat(5 << 20));
-    assertThatThrownBy(() -> Jtl.read(xml, "")).hasMessageContaining("over 4 MiB");
+    assertThatThrownBy(() -> JtlImporter.read(xml, "")).hasMessageContaining("over 4 MiB");
   }
 }

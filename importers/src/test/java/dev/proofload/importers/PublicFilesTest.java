@@ -3,9 +3,9 @@ package dev.proofload.importers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.proofload.importers.curl.Curl;
-import dev.proofload.importers.draft.Keep;
-import dev.proofload.importers.har.Har;
+import dev.proofload.importers.curl.CurlImporter;
+import dev.proofload.importers.draft.RequestFilter;
+import dev.proofload.importers.har.HarImporter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +22,7 @@ class PublicFilesTest {
   private static final Path DATA = Path.of("../../shared/data");
 
   @TempDir Path folder;
-  @AutoClose final Server server = new Server();
+  @AutoClose final StubServer server = new StubServer();
 
   @BeforeEach
   void needsTheFiles() {
@@ -46,8 +46,10 @@ class PublicFilesTest {
   void archives(String name, int requests, String methodsAndSizes) throws IOException {
     server.on("POST /computers", 303, "", "Location: /computers");
 
-    Imported.of(
-            Har.read(DATA.resolve("har/" + name + ".har")), new Keep("", List.of("all")), folder)
+    ImportedPlan.of(
+            HarImporter.read(DATA.resolve("har/" + name + ".har")),
+            new RequestFilter("", List.of("all")),
+            folder)
         .replay(server, "PASSWORD=secret");
 
     assertThat(server.seen).hasSize(requests);
@@ -82,7 +84,8 @@ class PublicFilesTest {
           cmd-cookie-percent     | GET     | cookie=eva=%22Sg4%3D%22
           """)
   void commands(String name, String method, String sent) throws IOException {
-    Imported.of(Curl.read(DATA.resolve("curl/" + name + ".txt")), Keep.DEFAULT, folder)
+    ImportedPlan.of(
+            CurlImporter.read(DATA.resolve("curl/" + name + ".txt")), RequestFilter.DEFAULT, folder)
         .replay(
             server,
             "COOKIE_AUTH_COOKIE=123",

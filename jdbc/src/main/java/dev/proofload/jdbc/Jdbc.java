@@ -3,8 +3,8 @@ package dev.proofload.jdbc;
 import dev.proofload.BadInput;
 import dev.proofload.Failure;
 import dev.proofload.User;
-import dev.proofload.spi.Instruments;
-import dev.proofload.spi.Span;
+import dev.proofload.spi.ProtocolContext;
+import dev.proofload.spi.StepSpan;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
@@ -23,25 +23,25 @@ import org.jspecify.annotations.Nullable;
 public final class Jdbc implements AutoCloseable {
   private static final Pattern BEGIN =
       Pattern.compile("(?i)\\s*(begin|start\\s+transaction)\\b[\\w\\s,]*+;?\\s*");
-  private static final int MOST_NAMES = 1000;
+  private static final int MAX_NAMES = 1000;
 
   private final User user;
-  private final Instruments instruments;
+  private final ProtocolContext context;
   private final Database database;
-  private final Map<String, String> names = new HashMap<>();
-  private volatile Link link;
-  private @Nullable Object[] bound = {};
+  private final Map<String, String> stepNames = new HashMap<>();
+  private volatile JdbcConnection connection;
+  private @Nullable Object[] boundValues = {};
   private boolean inTransaction;
 
   private Jdbc(User user, Database database) {
     this.user = user;
-    this.instruments = Instruments.of(user);
+    this.context = ProtocolContext.of(user);
     this.database = database;
     try {
-      link = connect();
+      connection = connect();
     } catch (SQLException e) {
-      instruments.conceal(database.secrets());
-      throw failure(e, false);
+      context.addSecrets(database.secrets());
+      throw toFailure(e, false);
     }
   }
 
@@ -49,7 +49,7 @@ public final class Jdbc implements AutoCloseable {
   public static Jdbc of(User user) {
     return of(
         user,
-        Instruments.of(user)
+        ProtocolContext.of(user)
             .option(Database.class)
             .orElseThrow(
                 () -> new BadInput("The plan names no database. Call Jdbc.of(user, url).")));
@@ -61,14 +61,14 @@ public final class Jdbc implements AutoCloseable {
 
   /** The same user and database give the same session. */
   public static Jdbc of(User user, Database database) {
-    return user.resource(database, () -> new Jdbc(user, database).concealed());
+    return user.resource(database, () -> new Jdbc(user, database).registerSecrets());
   }
 
-  private Jdbc concealed() {
-    instruments.conceal(database.secrets());
-    instruments.conceal(
+  private Jdbc registerSecrets() {
+    context.addSecrets(database.secrets());
+    context.addSecrets(
         secret -> {
-          for (Object value : bound) {
+          for (Object value : boundValues) {
             if (value instanceof String text) {
               secret.accept("parameter", text);
             }
@@ -89,9 +89,9 @@ public final class Jdbc implements AutoCloseable {
     }
     try {
       reconnectIfBroken();
-      link.begin();
+      connection.begin();
     } catch (SQLException e) {
-      throw failed(instruments.begin(name), e, false);
+      throw failStep(context.begin(name), e, false);
     }
     inTransaction = true;
     try {
@@ -103,44 +103,46 @@ public final class Jdbc implements AutoCloseable {
           });
     } finally {
       inTransaction = false;
-      link.rollBack(instruments.now());
+      connection.rollBack(context.now());
     }
   }
 
   private void commit(String transaction) {
-    Span span = instruments.begin(transaction + " commit");
+    StepSpan span = context.begin(transaction + " commit");
     try {
-      link.commit(span.start());
+      connection.commit(span.start());
     } catch (SQLException e) {
-      throw failed(span, e, link.alarm.rang());
+      throw failStep(span, e, connection.timeout.expired());
     }
-    span.end(instruments.now());
+    span.end(context.now());
   }
 
   Rows run(Sql sql) {
     String name = sql.name != null ? sql.name : nameOf(sql.text);
-    bound = sql.values;
-    if (instruments.tracing()) {
-      instruments.trace(
-          "> " + Sql.shown(sql.text) + (bound.length > 0 ? "\n> " + Arrays.toString(bound) : ""));
+    boundValues = sql.values;
+    if (context.tracing()) {
+      context.trace(
+          "> "
+              + Sql.masked(sql.text)
+              + (boundValues.length > 0 ? "\n> " + Arrays.toString(boundValues) : ""));
     }
-    Prepared prepared;
+    CachedStatement prepared;
     try {
       prepared = prepared(sql);
     } catch (SQLException e) {
-      throw failed(instruments.begin(name), e, false);
+      throw failStep(context.begin(name), e, false);
     }
-    Span span = instruments.begin(name);
+    StepSpan span = context.begin(name);
     Rows rows;
     try {
-      rows = link.execute(prepared, sql.values, span.start());
+      rows = connection.execute(prepared, sql.values, span.start());
     } catch (SQLException e) {
-      throw failed(span, e, link.alarm.rang());
+      throw failStep(span, e, connection.timeout.expired());
     } catch (RuntimeException e) {
-      throw failed(span, new SQLException(e.toString(), e), false);
+      throw failStep(span, new SQLException(e.toString(), e), false);
     }
-    long end = instruments.now();
-    if (instruments.tracing()) {
+    long end = context.now();
+    if (context.tracing()) {
       trace(rows);
     }
     try {
@@ -154,19 +156,19 @@ public final class Jdbc implements AutoCloseable {
   }
 
   private void trace(Rows rows) {
-    instruments.conceal(
+    context.addSecrets(
         secret -> rows.first().forEach((name, value) -> secret.accept(name, "" + value)));
-    instruments.trace(
+    context.trace(
         "< "
             + Numbers.count(rows.count(), "row")
             + (rows.first().isEmpty() ? "" : ", first " + rows.first()));
   }
 
-  private Prepared prepared(Sql sql) throws SQLException {
+  private CachedStatement prepared(Sql sql) throws SQLException {
     if (!inTransaction) {
       reconnectIfBroken();
     }
-    Prepared ready = link.ready(sql.text, sql.values);
+    CachedStatement ready = connection.cached(sql.text, sql.values);
     if (ready != null) {
       return ready;
     }
@@ -175,40 +177,40 @@ public final class Jdbc implements AutoCloseable {
           "A failure after '%s' would leave it open. Put the statements in a transaction step."
               .formatted(Text.plain(sql.text.strip())));
     }
-    return instruments.untimed(() -> link.prepare(sql.text, sql.values, instruments.now()));
+    return context.untimed(() -> connection.prepare(sql.text, sql.values, context.now()));
   }
 
   private void reconnectIfBroken() throws SQLException {
-    if (link.broken()) {
-      link = instruments.untimed(this::connect);
+    if (connection.broken()) {
+      connection = context.untimed(this::connect);
       user.count("jdbc_reconnects");
     }
   }
 
-  private Link connect() throws SQLException {
-    return new Link(database, instruments, LargeQueries.sharedBy(user));
+  private JdbcConnection connect() throws SQLException {
+    return new JdbcConnection(database, context, LargeQueries.sharedBy(user));
   }
 
   private String nameOf(String sql) {
-    if (names.size() == MOST_NAMES) {
-      names.clear();
+    if (stepNames.size() == MAX_NAMES) {
+      stepNames.clear();
     }
-    return names.computeIfAbsent(sql, Sql::nameOf);
+    return stepNames.computeIfAbsent(sql, Sql::nameOf);
   }
 
-  private Failure failed(Span span, SQLException error, boolean late) {
-    Failure failure = failure(error, late);
-    span.fail(failure, instruments.now());
-    link.note(error);
+  private Failure failStep(StepSpan span, SQLException error, boolean timedOut) {
+    Failure failure = toFailure(error, timedOut);
+    span.fail(failure, context.now());
+    connection.dropIfLost(error);
     if (!inTransaction) {
-      link.rollBack(instruments.now());
+      connection.rollBack(context.now());
     }
     return failure;
   }
 
-  private Failure failure(SQLException error, boolean late) {
+  private Failure toFailure(SQLException error, boolean timedOut) {
     String state = error.getSQLState();
-    if (late) {
+    if (timedOut) {
       return Failure.timeout("No result within " + Durations.format(database.timeout()) + ".");
     }
     // 57014 is the server's own statement timeout, whose wait belongs in latency too.
@@ -225,6 +227,6 @@ public final class Jdbc implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    link.close();
+    connection.close();
   }
 }

@@ -6,7 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The queries that have given any user a large result, so that no other need hold one whole. */
 final class LargeQueries {
-  private static final int MOST = 1000;
+  private static final int MAX_QUERIES = 1000;
 
   private final Set<String> known = ConcurrentHashMap.newKeySet();
 
@@ -19,7 +19,7 @@ final class LargeQueries {
   }
 
   void add(String sql) {
-    if (known.size() < MOST) {
+    if (known.size() < MAX_QUERIES) {
       known.add(sql);
     }
   }

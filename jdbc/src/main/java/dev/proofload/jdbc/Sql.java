@@ -21,10 +21,10 @@ public final class Sql {
 
   /** The name of a step that has no other: its SQL on one line, without a password. */
   public static String nameOf(String sql) {
-    return Text.shorten(shown(sql), 100);
+    return Text.shorten(masked(sql), 100);
   }
 
-  static String shown(String sql) {
+  static String masked(String sql) {
     return Redaction.ofSecrets(sql, none -> {}).strip().replaceAll("\\s+", " ");
   }
 

@@ -100,10 +100,10 @@ class JdbcTest {
           assertThat(db.sql("call owed(null)").run().text("m")).isEqualTo("1000.00");
           assertThat(db.sql("select null::money as m").run().value("m")).isNull();
         });
-    assertThat(Money.read("-1.234,50 €")).hasToString("-1234.50");
-    assertThat(Money.read("(kr. 1 234,50)")).hasToString("-1234.50");
-    assertThat(Money.read("￥999")).hasToString("999");
-    assertThat(Money.read("￥1,000")).isEqualTo("￥1,000");
+    assertThat(PgMoney.read("-1.234,50 €")).hasToString("-1234.50");
+    assertThat(PgMoney.read("(kr. 1 234,50)")).hasToString("-1234.50");
+    assertThat(PgMoney.read("￥999")).hasToString("999");
+    assertThat(PgMoney.read("￥1,000")).isEqualTo("￥1,000");
   }
 
   /** The driver changes to a binary format once a statement has run five times. */

@@ -23,7 +23,8 @@ public final class JUnitTests {
       throw new BadInput("There are no tests to run. Give a class, class#method or package.");
     }
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    Host host = new Host(Stream.of(selectors).map(s -> Selector.of(s, loader)).toList(), loader);
+    JUnitHost host =
+        new JUnitHost(Stream.of(selectors).map(s -> TestSelector.of(s, loader)).toList(), loader);
     return plan(String.join(", ", selectors), host::open, load)
         .setup(
             user -> {
@@ -33,9 +34,9 @@ public final class JUnitTests {
         .teardown(user -> host.close());
   }
 
-  static Plan plan(String title, Supplier<List<Case>> cases, Load load) {
+  static Plan plan(String title, Supplier<List<TestCase>> cases, Load load) {
     // Tests are written for platform threads: they block in drivers, and hold monitors.
-    return Plan.of("JUnit", () -> new TestScenario(cases.get()), load)
+    return Plan.of("JUnit", () -> new JUnitScenario(cases.get()), load)
         .threads(Threads.PLATFORM)
         .describedAs(title, "");
   }

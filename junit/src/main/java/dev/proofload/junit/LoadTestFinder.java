@@ -18,26 +18,29 @@ public final class LoadTestFinder implements PostDiscoveryFilter {
   @Override
   public FilterResult apply(TestDescriptor parent) {
     if (parent.getUniqueId().getEngineId().equals(Optional.of("junit-jupiter"))
-        && !repeated(parent)
-        && parent.getChildren().stream().anyMatch(child -> load(child).isPresent())) {
+        && !isParameterized(parent)
+        && parent.getChildren().stream().anyMatch(child -> findAnnotation(child).isPresent())) {
       // All are added again, to keep their order. The other filters see the children after this.
       for (TestDescriptor child : List.copyOf(parent.getChildren())) {
         parent.removeChild(child);
         child.setParent(parent);
         parent.addChild(
-            load(child).<TestDescriptor>map(load -> new LoadedTest(child, load)).orElse(child));
+            findAnnotation(child)
+                .<TestDescriptor>map(load -> new LoadTestDescriptor(child, load))
+                .orElse(child));
       }
     }
     return FilterResult.included("");
   }
 
   /** A parameterized class copies its children, which only Jupiter's own allow. */
-  private static boolean repeated(TestDescriptor type) {
-    return type.mayRegisterTests() || type.getParent().filter(LoadTestFinder::repeated).isPresent();
+  private static boolean isParameterized(TestDescriptor type) {
+    return type.mayRegisterTests()
+        || type.getParent().filter(LoadTestFinder::isParameterized).isPresent();
   }
 
-  private static Optional<LoadTest> load(TestDescriptor test) {
-    return Nodes.method(test)
+  private static Optional<LoadTest> findAnnotation(TestDescriptor test) {
+    return TestDescriptors.method(test)
         .flatMap(
             method -> AnnotationSupport.findAnnotation(method.getJavaMethod(), LoadTest.class));
   }

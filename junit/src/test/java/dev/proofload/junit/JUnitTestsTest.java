@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.proofload.BadInput;
-import dev.proofload.Director;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Verdict;
+import dev.proofload.spi.PhaseDirector;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -18,11 +18,11 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JUnitTestsTest {
-  private static final String SAMPLES = Samples.class.getName() + ".";
+  private static final String SAMPLES = SampleClasses.class.getName() + ".";
 
   @BeforeEach
   void forget() {
-    Samples.CALLS.clear();
+    SampleClasses.CALLS.clear();
   }
 
   private static Plan plan(String sample, int users, int each) {
@@ -38,13 +38,13 @@ class JUnitTestsTest {
     assertThat(result.iterations().ok()).isEqualTo(100);
     assertThat(result.step("SlowSetUp.quick").latencyMs().min()).isBetween(1.0, 19.0);
     assertThat(result.iterations().latencyMs().min()).isBetween(1.0, 19.0);
-    assertThat(Samples.CALLS)
+    assertThat(SampleClasses.CALLS)
         .isEqualTo(Map.of("beforeAll", 1, "beforeEach", 100, "afterEach", 100, "afterAll", 1));
   }
 
   @Test
   void eachKindOfTestIsAStepAndTheClassOpensOnceForAllPhases() {
-    Result result = plan("Everything", 2, 3).director(Director.repeat(2)).run();
+    Result result = plan("Everything", 2, 3).director(PhaseDirector.repeat(2)).run();
 
     result.assertPassed();
     assertThat(result.steps())
@@ -56,7 +56,7 @@ class JUnitTestsTest {
             tuple("Everything.forgiven", 12L),
             tuple("Everything.Inner.deep", 12L));
     assertThat(result.counters()).containsEntry("aborted", 12L);
-    assertThat(Samples.CALLS)
+    assertThat(SampleClasses.CALLS)
         .containsEntry("beforeAll", 1)
         .containsEntry("afterAll", 1)
         .containsEntry("each 2", 12)
@@ -87,7 +87,7 @@ class JUnitTestsTest {
 
     assertThat(result.verdict()).isEqualTo(Verdict.INVALID);
     assertThat(result.reason()).contains("no server");
-    assertThat(Samples.CALLS).isEqualTo(Map.of("beforeAll", 1, "afterAll", 1));
+    assertThat(SampleClasses.CALLS).isEqualTo(Map.of("beforeAll", 1, "afterAll", 1));
   }
 
   @Test
@@ -114,7 +114,7 @@ class JUnitTestsTest {
           .extracting(Result.Step::name)
           .containsExactly("Everything.each", "Everything.Inner.deep");
     }
-    assertThat(Samples.CALLS).containsEntry("afterAll", 2);
+    assertThat(SampleClasses.CALLS).containsEntry("afterAll", 2);
   }
 
   @Test
@@ -137,12 +137,12 @@ class JUnitTestsTest {
 
   @ParameterizedClass
   @ValueSource(strings = {"a", "b"})
-  static class Rounds extends Samples.Counted {
+  static class Rounds extends SampleClasses.Counted {
     @Parameter String letter;
 
     @Test
     void spelt() {
-      Samples.call(letter);
+      SampleClasses.call(letter);
     }
   }
 
@@ -151,6 +151,6 @@ class JUnitTestsTest {
     Result result = JUnitTests.plan(Load.iterations(2, 2), Rounds.class.getName()).run();
 
     assertThat(result.step("Rounds.spelt").count()).isEqualTo(8);
-    assertThat(Samples.CALLS).containsEntry("beforeAll", 1).containsEntry("b", 4);
+    assertThat(SampleClasses.CALLS).containsEntry("beforeAll", 1).containsEntry("b", 4);
   }
 }

@@ -24,13 +24,13 @@ class LoadTestTest {
   /** Runs the annotated sample as a build would, and then a plan, and says what happened. */
   public static class Build implements Supplier<String> {
     static TestExecutionSummary launch(boolean filters) {
-      Samples.CALLS.clear();
+      SampleClasses.CALLS.clear();
       var listener = new SummaryGeneratingListener();
       LauncherFactory.create(
               LauncherConfig.builder().enablePostDiscoveryFilterAutoRegistration(filters).build())
           .execute(
               LauncherDiscoveryRequestBuilder.request()
-                  .selectors(DiscoverySelectors.selectClass(Samples.Annotated.class))
+                  .selectors(DiscoverySelectors.selectClass(SampleClasses.Annotated.class))
                   .build(),
               listener);
       return listener.getSummary();
@@ -44,8 +44,8 @@ class LoadTestTest {
               tests.getTestsSucceededCount(),
               tests.getTestsSkippedCount(),
               tests.getFailures().stream().map(f -> f.getException().getMessage()).toList(),
-              new TreeMap<>(Samples.CALLS),
-              JUnitTests.plan(Load.iterations(2, 1), Samples.Everything.class.getName())
+              new TreeMap<>(SampleClasses.CALLS),
+              JUnitTests.plan(Load.iterations(2, 1), SampleClasses.Everything.class.getName())
                   .run()
                   .total()
                   .count());

@@ -3,7 +3,7 @@ package dev.proofload.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.BadInput;
-import dev.proofload.store.FileTrouble;
+import dev.proofload.store.FileErrors;
 import dev.proofload.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,26 +25,26 @@ final class IniRecords {
 
   private static final List<String> KEYS =
       List.of(NAME, "cmd_line", "dependency", CONDITION, "min_runtime", "until_stopped");
-  private static final int MOST_BYTES = 1 << 20;
-  private static final int LONGEST_CONDITION = 10_000;
+  private static final int MAX_BYTES = 1 << 20;
+  private static final int MAX_CONDITION_LENGTH = 10_000;
 
   /** A mark with space on both sides begins a comment. One in {@code --color #fff} does not. */
   private static final Pattern QUOTE_OR_COMMENT = Pattern.compile("\"[^\"]*+\"|(\\s[;#]\\s++\\S)");
 
   /** What stands after a key, and where. */
-  record Value(String text, Path file, int line) {
-    Value continued(Value more) {
-      if (text.length() > LONGEST_CONDITION) {
-        throw mistake("The condition has over 10,000 characters.");
+  record IniValue(String text, Path file, int line) {
+    IniValue continued(IniValue more) {
+      if (text.length() > MAX_CONDITION_LENGTH) {
+        throw error("The condition has over 10,000 characters.");
       }
-      return new Value(text + " " + more.text, file, line);
+      return new IniValue(text + " " + more.text, file, line);
     }
 
-    BadInput mistake(String message) {
-      return FileTrouble.at(file, line, message);
+    BadInput error(String message) {
+      return FileErrors.at(file, line, message);
     }
 
-    <T> T blame(Supplier<T> code) {
+    <T> T locateErrors(Supplier<T> code) {
       try {
         return code.get();
       } catch (BadInput e) {
@@ -55,32 +55,32 @@ final class IniRecords {
 
   private IniRecords() {}
 
-  static List<Map<String, Value>> read(Path file) {
-    List<Map<String, Value>> records = new ArrayList<>();
+  static List<Map<String, IniValue>> read(Path file) {
+    List<Map<String, IniValue>> records = new ArrayList<>();
     List<String> lines = lines(file);
     String last = "";
     for (int i = 0; i < lines.size(); i++) {
       String line = withoutComment(lines.get(i).replace('\u00a0', ' ')).strip();
       String[] halves = line.split("=", 2);
-      Value value = new Value(halves[halves.length - 1].strip(), file, i + 1);
+      IniValue value = new IniValue(halves[halves.length - 1].strip(), file, i + 1);
       if (line.isEmpty()
           || line.matches("[;#].*|\\[[^=]*]")
           || (last.isEmpty() && halves.length == 1)) {
         continue;
       } else if (halves.length == 1 && last.equals(CONDITION)) {
-        records.getLast().merge(last, value, Value::continued);
+        records.getLast().merge(last, value, IniValue::continued);
         continue;
       }
       last = halves[0].strip().toLowerCase(Locale.ROOT);
       if (halves.length == 1 || !KEYS.contains(last)) {
-        throw value.mistake(
+        throw value.error(
             "A line must be KEY=VALUE, with one of the keys %s.%s"
                 .formatted(Text.list(KEYS), Text.suggestion(last, KEYS)));
       } else if (last.equals(NAME)) {
         records.add(new HashMap<>());
       }
       if (records.isEmpty() || records.getLast().put(last, value) != null) {
-        throw value.mistake(
+        throw value.error(
             "This '%s' belongs to no module. Begin each with mod_name=.".formatted(last));
       }
     }
@@ -102,8 +102,8 @@ final class IniRecords {
 
   private static List<String> lines(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(MOST_BYTES + 1);
-      if (bytes.length > MOST_BYTES) {
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
         throw new BadInput(file + " is over 1 MB, which no list of modules is.");
       }
       String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
@@ -113,7 +113,7 @@ final class IniRecords {
       }
       return text.replaceFirst("^\ufeff", "").lines().toList();
     } catch (IOException e) {
-      throw FileTrouble.unreadable(file, e);
+      throw FileErrors.unreadable(file, e);
     }
   }
 }

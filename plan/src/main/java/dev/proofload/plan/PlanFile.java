@@ -3,9 +3,9 @@ package dev.proofload.plan;
 import dev.proofload.Feed;
 import dev.proofload.Load;
 import dev.proofload.Plan;
-import dev.proofload.plan.yaml.Yaml;
-import dev.proofload.store.FileTrouble;
-import dev.proofload.store.Inputs;
+import dev.proofload.plan.yaml.YamlParser;
+import dev.proofload.store.FileErrors;
+import dev.proofload.store.PlanInputs;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -30,11 +30,11 @@ public record PlanFile(
     UnaryOperator<Load> finalLoad) {
 
   public PlanFile {
-    path = Inputs.file(path);
+    path = PlanInputs.file(path);
   }
 
   public static PlanFile at(Path path) {
-    return new PlanFile(path, Map.of(), Inputs.environment(), Map.of(), load -> load);
+    return new PlanFile(path, Map.of(), PlanInputs.environment(), Map.of(), load -> load);
   }
 
   public PlanFile settings(Map<String, String> settings) {
@@ -60,7 +60,8 @@ public record PlanFile(
 
   /** The same. {@code guard} sees each file that the plan names, and may throw {@code BadInput}. */
   public Plan read(Consumer<Path> guard) {
-    return FileTrouble.withinHeap(path, () -> new PlanReader(this, Yaml.read(path), guard).plan());
+    return FileErrors.withinHeap(
+        path, () -> new PlanReader(this, YamlParser.read(path), guard).plan());
   }
 
   /** The path alone, since settings and the environment hold secrets. */

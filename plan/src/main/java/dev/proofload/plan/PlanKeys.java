@@ -1,32 +1,34 @@
 package dev.proofload.plan;
 
-import static dev.proofload.plan.model.Key.optional;
-import static dev.proofload.plan.model.Key.required;
+import static dev.proofload.plan.model.PlanKey.optional;
+import static dev.proofload.plan.model.PlanKey.required;
 import static dev.proofload.plan.model.Shape.TEXT;
 import static dev.proofload.plan.model.Shape.fields;
 
 import dev.proofload.Feed;
 import dev.proofload.Threads;
-import dev.proofload.plan.model.Key;
-import dev.proofload.plan.model.Reference;
-import dev.proofload.plan.model.Schema;
+import dev.proofload.plan.model.JsonSchemaWriter;
+import dev.proofload.plan.model.KeyReferencePage;
+import dev.proofload.plan.model.PlanKey;
 import dev.proofload.plan.model.Shape;
 import dev.proofload.plan.step.HttpSettings;
 import dev.proofload.plan.step.SqlSteps;
-import dev.proofload.plan.step.Steps;
+import dev.proofload.plan.step.StepCompiler;
 
 /** The keys of a plan. The checks, the JSON Schema and the reference page all come from them. */
 public final class PlanKeys {
   private static final Shape.Fields SCENARIO =
       fields(
               "scenario",
-              optional("load", Loads.SHAPE, "How much work, over time. Default: 10 users for 10s."),
+              optional(
+                  "load", LoadReader.SHAPE, "How much work, over time. Default: 10 users for 10s."),
               optional(
                   "start",
-                  Steps.LIST,
+                  StepCompiler.LIST,
                   "Once for each user, before its first iteration and outside the figures."))
-          .and(Steps.bodyKeys())
-          .and(optional("stop", Steps.LIST, "Once for each user, after its last iteration."));
+          .and(StepCompiler.bodyKeys())
+          .and(
+              optional("stop", StepCompiler.LIST, "Once for each user, after its last iteration."));
 
   private static final Shape FEED =
       Shape.either(
@@ -57,22 +59,25 @@ public final class PlanKeys {
               optional("http", HttpSettings.SHAPE, "Timeouts, TLS, proxies and connections."),
               optional("jdbc", SqlSteps.DATABASE, "The database of `sql` steps."),
               optional("feeds", Shape.named(FEED), "Files of test data, read as `${feed.column}`."),
-              optional("setup", Steps.LIST, "Once before the run. Every user gets what it saves."))
-          .and(SCENARIO.keys().toArray(Key[]::new))
+              optional(
+                  "setup",
+                  StepCompiler.LIST,
+                  "Once before the run. Every user gets what it saves."))
+          .and(SCENARIO.keys().toArray(PlanKey[]::new))
           .and(
               optional(
                   "scenarios",
                   Shape.named(SCENARIO),
                   "Scenarios by name that run side by side. They share the plan's `start` and `stop`, and its `load` unless they have one."),
-              optional("teardown", Steps.LIST, "Once after the run, however it ended."),
+              optional("teardown", StepCompiler.LIST, "Once after the run, however it ended."),
               optional(
                   "require", Shape.listOf(TEXT), "Rules for the verdict, such as `p99 < 200ms`."),
               optional(
                   "abort_unless",
                   Shape.listOf(TEXT),
                   "Rules that stop the run, such as `errors < 20% over 1m`."),
-              Soaks.SOAK,
-              Soaks.MODULES,
+              SoakReader.SOAK,
+              SoakReader.MODULES,
               optional(
                   "probes", Shape.listOf(TEXT), "What to watch beside the load, as for `--probe`."),
               optional(
@@ -91,11 +96,11 @@ public final class PlanKeys {
 
   /** The JSON Schema that editors use to check and complete a plan. */
   public static String schema() {
-    return Schema.of(PLAN);
+    return JsonSchemaWriter.of(PLAN);
   }
 
   /** The reference page, in Markdown. */
   public static String reference() {
-    return Reference.of(PLAN);
+    return KeyReferencePage.of(PLAN);
   }
 }

@@ -3,8 +3,8 @@ package dev.proofload.plan;
 import dev.proofload.Failure;
 import dev.proofload.User;
 import dev.proofload.plan.value.JsonTemplate;
-import dev.proofload.plan.value.Value;
-import dev.proofload.spi.Instruments;
+import dev.proofload.plan.value.ValueSource;
+import dev.proofload.spi.ProtocolContext;
 import dev.proofload.text.Redaction;
 import dev.proofload.text.Text;
 import java.util.HashMap;
@@ -22,7 +22,7 @@ public final class Values implements AutoCloseable {
   private static final String AS_JSON = ":json";
 
   private final User user;
-  private final Instruments instruments;
+  private final ProtocolContext context;
 
   // A Java branch may use these from threads of its own.
   private final Map<String, Object> saved = new ConcurrentHashMap<>();
@@ -31,17 +31,16 @@ public final class Values implements AutoCloseable {
 
   private Values(User user) {
     this.user = user;
-    this.instruments = Instruments.of(user);
-    instruments.conceal(this::forEachUndisclosed);
-    instruments.conceal(
-        secret -> concealed.values().forEach(text -> secret.accept("secret", text)));
+    this.context = ProtocolContext.of(user);
+    context.addSecrets(this::forEachUndisclosed);
+    context.addSecrets(secret -> concealed.values().forEach(text -> secret.accept("secret", text)));
     user.settings()
         .forEach(
             (name, json) -> {
               if (name.endsWith(AS_JSON)) {
                 saved.put(
                     name.substring(0, name.length() - AS_JSON.length()),
-                    Value.EXACT.readTree(json));
+                    ValueSource.EXACT_JSON.readTree(json));
               }
             });
   }
@@ -56,20 +55,20 @@ public final class Values implements AutoCloseable {
 
   /** A saved value, or else a setting, as text. Fails when there is neither, or on a null. */
   public String get(String name) {
-    return Value.asText(name, require(name));
+    return ValueSource.asText(name, require(name));
   }
 
   /** Saves text, a number, a boolean, or anything else as its JSON. */
   public void set(String name, @Nullable Object value) {
-    Object kept = Value.from(value);
+    Object kept = ValueSource.from(value);
     saved.put(name, kept);
-    if (instruments.tracing()) {
+    if (context.tracing()) {
       String shown = Redaction.isSecret(name) ? Redaction.MASK : JsonTemplate.json(kept);
-      instruments.trace("saved: " + name + " = " + shown);
+      context.trace("saved: " + name + " = " + shown);
     }
   }
 
-  /** As {@link #get}, with its type; see {@link Value}. */
+  /** As {@link #get}, with its type; see {@link ValueSource}. */
   public Object require(String name) {
     Object value = saved.get(name);
     return value != null

@@ -18,7 +18,9 @@ class DeclaredStepsTest extends PlanFixture {
   void aPlanDeclaresExactlyTheStepsThatItsIterationsRecord() {
     server.on(
         "/feed",
-        it -> new Echo.Answer(200, Map.of("Content-Type", "text/event-stream"), "data: 1\n\n"));
+        it ->
+            new EchoHttpServer.Answer(
+                200, Map.of("Content-Type", "text/event-stream"), "data: 1\n\n"));
     Plan plan =
         read(
             """

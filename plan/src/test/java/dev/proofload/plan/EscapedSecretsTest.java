@@ -23,7 +23,7 @@ class EscapedSecretsTest extends PlanFixture {
     server.on(
         "/login",
         it ->
-            new Echo.Answer(
+            new EchoHttpServer.Answer(
                 400, Map.of(), Json.MAPPER.writeValueAsString(Map.of("got", it.body()))));
     environment.put("PW", password);
     Plan plan =

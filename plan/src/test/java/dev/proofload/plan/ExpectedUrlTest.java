@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Where a step must end, and with which class of status. */
 class ExpectedUrlTest extends PlanFixture {
   private Result endingAt(String location, String expect) {
-    server.on("/go", it -> new Echo.Answer(302, Map.of("Location", location), ""));
+    server.on("/go", it -> new EchoHttpServer.Answer(302, Map.of("Location", location), ""));
     return once(
         """
         steps:
@@ -67,7 +67,7 @@ class ExpectedUrlTest extends PlanFixture {
   })
   void aPathIsAddedToTheBase(String prefix, String location, String expected, boolean passes) {
     settings.put("base", server.url() + prefix);
-    server.on("/app/go", it -> new Echo.Answer(302, Map.of("Location", location), ""));
+    server.on("/app/go", it -> new EchoHttpServer.Answer(302, Map.of("Location", location), ""));
 
     Result result = once("steps: [{get: /go, expect: {url: '" + expected + "'}}]");
 
@@ -91,7 +91,7 @@ class ExpectedUrlTest extends PlanFixture {
   @ParameterizedTest
   @CsvSource({"204, 2xx, true", "404, 2xx, false", "404, '[200, 4xx]', true", "200, 4xx, false"})
   void aStatusMayBeAClass(int status, String expected, boolean passes) {
-    server.on("/end", it -> new Echo.Answer(status, Map.of(), ""));
+    server.on("/end", it -> new EchoHttpServer.Answer(status, Map.of(), ""));
     assertThat(endingAt("/end", "{status: " + expected + "}").passed()).isEqualTo(passes);
   }
 

@@ -4,11 +4,11 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.proofload.Director;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Stage;
+import dev.proofload.spi.PhaseDirector;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +79,8 @@ class FlowTest extends PlanFixture {
   @Test
   void aMixFollowsItsWeightsAndAJavaBranchSharesCookiesAndValues() {
     server.on(
-        "/login", it -> new Echo.Answer(200, Map.of("Set-Cookie", "s=1"), "{\"id\": \"a b\"}"));
+        "/login",
+        it -> new EchoHttpServer.Answer(200, Map.of("Set-Cookie", "s=1"), "{\"id\": \"a b\"}"));
     write(
         "Buy.java",
         """
@@ -120,7 +121,7 @@ class FlowTest extends PlanFixture {
               - post: /${unique}
                 body: ${id} ${id} ${random.1..3}
             """)
-        .director(Director.repeat(2))
+        .director(PhaseDirector.repeat(2))
         .run();
     assertThat(server.targets()).hasSize(80).doesNotHaveDuplicates();
     var words = server.seen.stream().map(it -> it.body().split(" ")).toList();

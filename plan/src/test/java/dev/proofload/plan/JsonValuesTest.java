@@ -40,7 +40,10 @@ class JsonValuesTest extends PlanFixture {
         """
             .replace("N", number))
         .assertPassed();
-    assertThat(server.seen.stream().filter(it -> it.target().equals("/out")).map(Echo.Seen::body))
+    assertThat(
+            server.seen.stream()
+                .filter(it -> it.target().equals("/out"))
+                .map(EchoHttpServer.Seen::body))
         .containsExactly(
             "[N,N,N,N,N,N,N,[{\"n\":N}]]".replace("N", number),
             "{\"n\": N, \"text\": \"N\"}".replace("N", number));
@@ -92,7 +95,7 @@ class JsonValuesTest extends PlanFixture {
     server.on(
         "/feed",
         it ->
-            new Echo.Answer(
+            new EchoHttpServer.Answer(
                 200, Map.of("Content-Type", "text/event-stream"), "data: " + body + "\n\n"));
     String plan =
         """

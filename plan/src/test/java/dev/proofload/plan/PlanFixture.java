@@ -16,13 +16,13 @@ import org.junit.jupiter.api.io.TempDir;
 /** A folder for a plan, and a server that is its setting {@code base}. */
 abstract class PlanFixture {
   @TempDir Path folder;
-  Echo server;
+  EchoHttpServer server;
   final Map<String, String> settings = new HashMap<>();
   final Map<String, String> environment = new HashMap<>();
 
   @BeforeEach
   void serve() throws IOException {
-    server = new Echo();
+    server = new EchoHttpServer();
     settings.put("base", server.url());
   }
 

@@ -67,7 +67,9 @@ class RequestsTest extends PlanFixture {
         "{\"big\": 9007199254740993, \"price\": 19.90, \"code\": \"42\", \"items\": [{\"on\": true}]}");
     server.on(
         "/page",
-        it -> new Echo.Answer(200, Map.of("Location", "/next/1?a=b"), "<a href=x>Go</a> n=77;"));
+        it ->
+            new EchoHttpServer.Answer(
+                200, Map.of("Location", "/next/1?a=b"), "<a href=x>Go</a> n=77;"));
     List<String> trace = new ArrayList<>();
     read("""
             feeds: {row: rows.csv}
@@ -117,7 +119,7 @@ class RequestsTest extends PlanFixture {
         "/job",
         it -> {
           int n = polls.incrementAndGet();
-          return new Echo.Answer(
+          return new EchoHttpServer.Answer(
               n == 1 ? 404 : 200, Map.of(), n < 4 ? "{}" : "{\"state\": \"DONE\", \"n\": 4}");
         });
     Result result =
@@ -138,7 +140,7 @@ class RequestsTest extends PlanFixture {
   @Test
   void aPlanWideTokenIsSentOnceItIsSavedAndOnlyToTheBase() throws Exception {
     server.on("/login", "{\"token\": \"abc\"}");
-    try (Echo other = new Echo()) {
+    try (EchoHttpServer other = new EchoHttpServer()) {
       settings.put("other", other.url());
       once("""
               headers: {X-Fixed: "1"}
@@ -194,7 +196,7 @@ class RequestsTest extends PlanFixture {
   @Test
   void uploadsRedirectsAndRequestsAtOnce() {
     write("a.txt", "${as is}");
-    server.on("/old", it -> new Echo.Answer(302, Map.of("Location", "/new"), ""));
+    server.on("/old", it -> new EchoHttpServer.Answer(302, Map.of("Location", "/new"), ""));
     server.on("/one", "{\"n\": 1}");
     Result result =
         once(
@@ -240,7 +242,10 @@ class RequestsTest extends PlanFixture {
     String options =
         "http: {max_body: 100, new_connection_per_iteration: true}\nload: {users: 1, iterations: 3}\n";
     read(options + "steps: [{get: /big, expect: {status: 200}}]").run().assertPassed();
-    assertThat(server.seen).hasSize(3).extracting(Echo.Seen::port).doesNotHaveDuplicates();
+    assertThat(server.seen)
+        .hasSize(3)
+        .extracting(EchoHttpServer.Seen::port)
+        .doesNotHaveDuplicates();
     assertThat(once(options + "steps: [{get: /big, expect: {contains: x}}]").passed()).isFalse();
   }
 }

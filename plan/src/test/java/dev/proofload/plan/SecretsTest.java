@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proofload.Plan;
-import dev.proofload.plan.yaml.Yaml;
+import dev.proofload.plan.yaml.YamlParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +23,9 @@ class SecretsTest extends PlanFixture {
     server.on("/issue", "{\"t\": \"hush-saved\"}");
     server.on(
         "/fail",
-        it -> new Echo.Answer(500, Map.of(), it.target() + it.body() + it.headers().entrySet()));
+        it ->
+            new EchoHttpServer.Answer(
+                500, Map.of(), it.target() + it.body() + it.headers().entrySet()));
     Plan plan =
         read(
             """
@@ -67,7 +69,7 @@ class SecretsTest extends PlanFixture {
         .contains("${env.REGION}", "${u.name}", "$.t", "HTTP 500")
         .doesNotContain("hush");
     assertThat(String.join("\n", trace)).contains("saved: ticket", "/fail").doesNotContain("hush");
-    assertThat(Yaml.parse("kept", plan.source()).items("steps")).hasSize(6);
+    assertThat(YamlParser.parse("kept", plan.source()).items("steps")).hasSize(6);
   }
 
   @Test

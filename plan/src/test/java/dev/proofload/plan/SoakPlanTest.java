@@ -46,7 +46,7 @@ class SoakPlanTest {
     Files.writeString(
         folder.resolve("shop.yaml"), "steps: [{group: \"${word}\", steps: [{think: 1ms}]}]");
     Path file = Files.writeString(folder.resolve("oemstress.ini"), text);
-    return OemStress.read(PlanFile.at(file), plan -> plan);
+    return OemStressReader.read(PlanFile.at(file), plan -> plan);
   }
 
   private static SoakSetup setup(Plan plan, String... has) {

@@ -29,7 +29,7 @@ class StateTableTest extends PlanFixture {
 
   @Test
   void theExampleDrivesTheDemoFab() {
-    try (Fab fab = Fab.start(0, Fab.Routing.USUAL)) {
+    try (Fab fab = Fab.start(0, Fab.Routing.DEFAULT)) {
       Plan plan =
           PlanFile.at(Path.of("../examples/fab/fab.yaml"))
               .settings(Map.of("base", fab.url()))

@@ -36,7 +36,7 @@ class StepCombinationsTest extends PlanFixture {
     server.on(
         "/feed",
         it ->
-            new Echo.Answer(
+            new EchoHttpServer.Answer(
                 200, Map.of("Content-Type", "text/event-stream"), "data: " + body + "\n\n"));
     for (String step :
         List.of(
@@ -55,14 +55,16 @@ class StepCombinationsTest extends PlanFixture {
   @Test
   void untilWaitsForEveryMatch() {
     Queue<String> replies = new ArrayDeque<>(List.of("[]", "[1, 0]", "[1, 1]"));
-    server.on("/jobs", it -> new Echo.Answer(200, Map.of(), replies.remove()));
+    server.on("/jobs", it -> new EchoHttpServer.Answer(200, Map.of(), replies.remove()));
     once("steps: [{get: /jobs, until: {'$[*]': 1, every: 1ms}}]").assertPassed();
     assertThat(replies).isEmpty();
   }
 
   @Test
   void aRepeatedHeaderMustHaveTheValueEachTime() {
-    server.on("/a", it -> new Echo.Answer(200, new TreeMap<>(Map.of("X-A", "1", "x-a", "2")), ""));
+    server.on(
+        "/a",
+        it -> new EchoHttpServer.Answer(200, new TreeMap<>(Map.of("X-A", "1", "x-a", "2")), ""));
     assertThat(errors(once("steps: [{get: /a, expect: {headers: {X-A: '1'}}}]")))
         .containsExactly("GET /a: unexpected the header X-A");
   }
@@ -78,8 +80,8 @@ class StepCombinationsTest extends PlanFixture {
         "/job",
         it ->
             server.seen.size() < 3
-                ? new Echo.Answer(early, Map.of(), "")
-                : new Echo.Answer(last, Map.of(), "{\"state\": \"DONE\"}"));
+                ? new EchoHttpServer.Answer(early, Map.of(), "")
+                : new EchoHttpServer.Answer(last, Map.of(), "{\"state\": \"DONE\"}"));
     Result result =
         once(
             "steps: [{get: /job, until: {$.state: DONE, every: 1ms}, expect: {status: %s}}]"
@@ -90,7 +92,7 @@ class StepCombinationsTest extends PlanFixture {
 
   @Test
   void aPollStillFollowsRedirects() {
-    server.on("/job", it -> new Echo.Answer(303, Map.of("Location", "/result"), ""));
+    server.on("/job", it -> new EchoHttpServer.Answer(303, Map.of("Location", "/result"), ""));
     server.on("/result", "{\"state\": \"DONE\"}");
     once("steps: [{get: /job, until: {$.state: DONE}, expect: {status: 200}}]").assertPassed();
     assertThat(server.targets()).containsExactly("/job", "/result");
@@ -170,6 +172,8 @@ class StepCombinationsTest extends PlanFixture {
           - {post: /, headers: {Content-Type: "${kind}"}, body: '["${v}"]'}
         """)
         .assertPassed();
-    assertThat(server.seen).map(Echo.Seen::body).containsExactly("v=a%22%26b", "[\"a\\\"&b\"]");
+    assertThat(server.seen)
+        .map(EchoHttpServer.Seen::body)
+        .containsExactly("v=a%22%26b", "[\"a\\\"&b\"]");
   }
 }

@@ -68,7 +68,8 @@ class StreamsTest extends PlanFixture {
     String stream =
         "data: hello\n\nevent: price\ndata: {\"eur\": 3}\n\nevent: price\ndata: {\"eur\": 4}\n\n";
     server.on(
-        "/feed", it -> new Echo.Answer(200, Map.of("Content-Type", "text/event-stream"), stream));
+        "/feed",
+        it -> new EchoHttpServer.Answer(200, Map.of("Content-Type", "text/event-stream"), stream));
     Result result =
         once(
             """

@@ -2,8 +2,8 @@ package dev.proofload.probes;
 
 import dev.proofload.BadInput;
 import dev.proofload.spi.Secrets;
-import dev.proofload.timing.Options;
-import dev.proofload.timing.wire.Client;
+import dev.proofload.timing.AgentOptions;
+import dev.proofload.timing.wire.AgentClient;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -23,21 +23,21 @@ public record AgentAddress(String host, int port, String token) implements Secre
     if (!place.matches("([\\w.-]+|\\[[\\w:.%]+])(:\\d{1,5})?/?") || place.matches("\\d+")) {
       throw new BadInput(
           "'%s' is not an agent's address. Write it as in agent://localhost:%s."
-              .formatted(Address.shown(text), Options.PORT));
+              .formatted(ProbeAddress.redacted(text), AgentOptions.DEFAULT_PORT));
     }
-    Address address = Address.of("agent://" + place);
+    ProbeAddress address = ProbeAddress.of("agent://" + place);
     return new AgentAddress(
         address.host(),
-        address.port() < 0 ? Options.PORT : address.port(),
-        at > 0 ? spec.substring(0, at) : Options.tokenFromEnvironment());
+        address.port() < 0 ? AgentOptions.DEFAULT_PORT : address.port(),
+        at > 0 ? spec.substring(0, at) : AgentOptions.tokenFromEnvironment());
   }
 
   /** Tries each address of the host, since {@code localhost} often has two. */
-  public Client connect() throws IOException {
+  public AgentClient connect() throws IOException {
     ConnectException refused = new ConnectException();
     for (InetAddress address : InetAddress.getAllByName(host)) {
       try {
-        return Client.connect(new InetSocketAddress(address, port), token);
+        return AgentClient.connect(new InetSocketAddress(address, port), token);
       } catch (ConnectException e) {
         refused = e;
       }
@@ -46,9 +46,9 @@ public record AgentAddress(String host, int port, String token) implements Secre
   }
 
   /** What to tell a user whose first contact with the agent failed. */
-  public BadInput refusal(IOException trouble) {
+  public BadInput connectionError(IOException cause) {
     String why =
-        switch (trouble) {
+        switch (cause) {
           case ConnectException e ->
               "nothing listens there. Start the application with"
                   + " -javaagent:$(proofload agent path)=include=PACKAGE,port="
@@ -56,9 +56,9 @@ public record AgentAddress(String host, int port, String token) implements Secre
           case UnknownHostException e -> "its host is unknown";
           case SocketTimeoutException e -> "it did not answer. Check the host and the agent's port";
           case EOFException e -> "it hung up";
-          default -> String.valueOf(trouble.getMessage());
+          default -> String.valueOf(cause.getMessage());
         };
-    return new BadInput("Cannot use %s: %s.".formatted(this, why), trouble);
+    return new BadInput("Cannot use %s: %s.".formatted(this, why), cause);
   }
 
   @Override

@@ -22,7 +22,7 @@ record AgentProbe(AgentAddress address) implements Probe {
     try {
       return new AgentSampler(address, address.connect());
     } catch (IOException e) {
-      throw address.refusal(e);
+      throw address.connectionError(e);
     }
   }
 

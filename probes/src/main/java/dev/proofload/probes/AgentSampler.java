@@ -3,19 +3,19 @@ package dev.proofload.probes;
 import dev.proofload.Probe;
 import dev.proofload.Probe.Edge;
 import dev.proofload.Stage;
-import dev.proofload.figures.Event;
-import dev.proofload.figures.MethodName;
-import dev.proofload.figures.Methods;
 import dev.proofload.figures.Reading;
-import dev.proofload.figures.Samples;
+import dev.proofload.metrics.Event;
+import dev.proofload.metrics.MethodMetrics;
+import dev.proofload.metrics.MethodName;
+import dev.proofload.metrics.Samples;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
-import dev.proofload.timing.recorder.Catalog.Service;
-import dev.proofload.timing.recorder.Glob;
-import dev.proofload.timing.recorder.Name;
-import dev.proofload.timing.recorder.Reader.Row;
-import dev.proofload.timing.recorder.Tally;
-import dev.proofload.timing.wire.Client;
+import dev.proofload.timing.recorder.CallStats;
+import dev.proofload.timing.recorder.CallSubscription.WindowStats;
+import dev.proofload.timing.recorder.MethodPattern;
+import dev.proofload.timing.recorder.MethodRegistry.Service;
+import dev.proofload.timing.recorder.TimedMethodName;
+import dev.proofload.timing.wire.AgentClient;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -31,28 +31,28 @@ final class AgentSampler implements Probe.Sampler {
    * Each second's histograms would add hundreds of megabytes an hour to a run's history. So calls
    * are held for a twentieth of the time so far, which is the most that a killed run lacks.
    */
-  private static final int HELD_SHARE = 20;
+  private static final int FLUSH_DIVISOR = 20;
 
-  private static final int MOST_HELD = 60;
-  private static final int LONGEST_NAME = 300;
+  private static final int MAX_BUFFERED_SAMPLES = 60;
+  private static final int MAX_NAME_LENGTH = 300;
 
   private final AgentAddress address;
-  private @Nullable Client client;
-  private Phase phase = new Phase();
+  private @Nullable AgentClient client;
+  private PhaseState phase = new PhaseState();
 
-  private static final class Phase {
+  private static final class PhaseState {
     List<Edge> edges = List.of();
-    final Map<String, Methods> held = new HashMap<>();
-    long opened;
+    final Map<String, MethodMetrics> buffered = new HashMap<>();
+    long openedAt;
     int samples;
-    int released;
+    int flushedAt;
     boolean sawCalls;
     boolean switched;
     boolean late;
-    boolean lost;
+    boolean disconnected;
   }
 
-  AgentSampler(AgentAddress address, Client client) {
+  AgentSampler(AgentAddress address, AgentClient client) {
     this.address = address;
     this.client = client;
   }
@@ -60,10 +60,10 @@ final class AgentSampler implements Probe.Sampler {
   @Override
   public void begin(List<Edge> edges) {
     phase.edges = edges;
-    phase.late = client == null || phase.opened - edges.getFirst().nanoTime() > 0;
+    phase.late = client == null || phase.openedAt - edges.getFirst().nanoTime() > 0;
     try {
       if (client != null) {
-        divide(client);
+        sendBoundaries(client);
       }
     } catch (IOException e) {
       // The next sample meets the same trouble, and tells of it.
@@ -73,7 +73,7 @@ final class AgentSampler implements Probe.Sampler {
   @Override
   public void sample(Reading into) {
     if (into.isFirst()) {
-      phase = new Phase();
+      phase = new PhaseState();
       prepare();
       return;
     }
@@ -81,19 +81,20 @@ final class AgentSampler implements Probe.Sampler {
       fetch(into);
     } catch (IOException e) {
       close();
-      if (!phase.lost) {
-        phase.lost = true;
+      if (!phase.disconnected) {
+        phase.disconnected = true;
         into.restart(
             ("The target behind %s went away about %s s into the load. Method counts are too low:"
                     + " they lack its last second, and all calls until it is back.")
                 .formatted(address, Numbers.count(phase.samples + 1)));
       }
     }
-    int heldFor = ++phase.samples - phase.released;
-    if (into.isLast() || heldFor >= Math.min(MOST_HELD, phase.samples / HELD_SHARE)) {
-      phase.held.forEach((window, methods) -> into.window(window).methods().add(methods));
-      phase.held.clear();
-      phase.released = phase.samples;
+    int bufferedSamples = ++phase.samples - phase.flushedAt;
+    if (into.isLast()
+        || bufferedSamples >= Math.min(MAX_BUFFERED_SAMPLES, phase.samples / FLUSH_DIVISOR)) {
+      phase.buffered.forEach((window, methods) -> into.window(window).methods().add(methods));
+      phase.buffered.clear();
+      phase.flushedAt = phase.samples;
     }
   }
 
@@ -114,8 +115,8 @@ final class AgentSampler implements Probe.Sampler {
     for (int attempt = 0; attempt < 2; attempt++) {
       try {
         client = client == null ? address.connect() : client;
-        client.open();
-        phase.opened = System.nanoTime();
+        client.subscribe();
+        phase.openedAt = System.nanoTime();
         return;
       } catch (IOException e) {
         close();
@@ -123,22 +124,22 @@ final class AgentSampler implements Probe.Sampler {
     }
   }
 
-  private void divide(Client agent) throws IOException {
-    agent.divide(phase.edges.stream().skip(1).mapToLong(Edge::nanoTime).toArray());
+  private void sendBoundaries(AgentClient agent) throws IOException {
+    agent.setBoundaries(phase.edges.stream().skip(1).mapToLong(Edge::nanoTime).toArray());
   }
 
   private void fetch(Reading into) throws IOException {
-    Client agent = client;
+    AgentClient agent = client;
     if (agent == null) {
       agent = address.connect();
       client = agent;
-      agent.open();
-      divide(agent);
+      agent.subscribe();
+      sendBoundaries(agent);
       // Until the agent had the edges, it took each call for one of the first window.
       var unused = agent.read();
     }
-    agent.read().forEach(this::hold);
-    phase.lost = false;
+    agent.read().forEach(this::buffer);
+    phase.disconnected = false;
     if (phase.late) {
       phase.late = false;
       into.event(note("answered only after the load began, so method counts are too low."));
@@ -148,22 +149,27 @@ final class AgentSampler implements Probe.Sampler {
       into.event(note("was switched during the load, so some methods were timed for part of it."));
     }
     if (into.isLast() && !phase.sawCalls) {
-      into.event(note("saw no call in the measured time. " + why(agent.services(new Glob("*")))));
+      into.event(
+          note(
+              "saw no call in the measured time. "
+                  + explainNoCalls(agent.services(new MethodPattern("*")))));
     }
   }
 
-  private void hold(Row row) {
+  private void buffer(WindowStats row) {
     String window = phase.edges.get(Math.min(row.window(), phase.edges.size() - 1)).window();
     if (window.equals(Stage.WARMUP)) {
       return;
     }
-    Name name = row.name();
-    Tally calls = row.calls();
+    TimedMethodName name = row.name();
+    CallStats calls = row.calls();
     phase.sawCalls = true;
     phase
-        .held
-        .computeIfAbsent(window, key -> new Methods())
-        .of(new MethodName(fit(name.service()), fit(name.method()), fit(name.signature())))
+        .buffered
+        .computeIfAbsent(window, key -> new MethodMetrics())
+        .of(
+            new MethodName(
+                sanitize(name.service()), sanitize(name.method()), sanitize(name.signature())))
         .add(
             Samples.of(calls.min(), calls.max(), calls.sum(), calls.squares(), calls.buckets()),
             calls.threw(),
@@ -175,7 +181,7 @@ final class AgentSampler implements Probe.Sampler {
     return Event.note("The agent at " + address + " " + predicate);
   }
 
-  private static String why(List<Service> services) {
+  private static String explainNoCalls(List<Service> services) {
     if (services.isEmpty()) {
       return "It times no method: check its include=… option, or add a marker.";
     }
@@ -184,7 +190,7 @@ final class AgentSampler implements Probe.Sampler {
         : "To see what it times, use proofload agent status.";
   }
 
-  private static String fit(String name) {
-    return Text.shorten(Text.plain(name), LONGEST_NAME);
+  private static String sanitize(String name) {
+    return Text.shorten(Text.plain(name), MAX_NAME_LENGTH);
   }
 }

@@ -1,7 +1,7 @@
 package dev.proofload.probes;
 
-import dev.proofload.figures.GaugeKey;
 import dev.proofload.figures.Reading;
+import dev.proofload.metrics.GaugeKey;
 import java.io.IOException;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
@@ -32,9 +32,9 @@ record HostProbe() implements GaugeProbe {
 
   @Override
   public Sampler open() throws IOException {
-    OperatingSystem system = Processes.SYSTEM.getOperatingSystem();
-    GlobalMemory memory = Processes.SYSTEM.getHardware().getMemory();
-    CentralProcessor processor = Processes.SYSTEM.getHardware().getProcessor();
+    OperatingSystem system = ProcessGauges.SYSTEM.getOperatingSystem();
+    GlobalMemory memory = ProcessGauges.SYSTEM.getHardware().getMemory();
+    CentralProcessor processor = ProcessGauges.SYSTEM.getHardware().getProcessor();
     FileStore disk = Files.getFileStore(Path.of(""));
     return new Sampler() {
       private long[] ticks = processor.getSystemCpuLoadTicks();

@@ -4,8 +4,8 @@ import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
 import dev.proofload.BadInput;
 import dev.proofload.Plan;
-import dev.proofload.figures.Event;
 import dev.proofload.figures.Reading;
+import dev.proofload.metrics.Event;
 import dev.proofload.spi.Secrets;
 import dev.proofload.text.Durations;
 import java.io.IOException;
@@ -29,28 +29,33 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("BanJNDI") // JMX has no other way in, and the user names the JVM.
 record JmxProbe(
-    String name, Secrets secrets, @Nullable Duration collectEvery, Callable<Dialler> diallers)
+    String name,
+    Secrets secrets,
+    @Nullable Duration collectEvery,
+    Callable<JmxConnectorSource> connectorFactory)
     implements GaugeProbe {
   /** Connects to the JVM that is the target now, if there is one. */
-  interface Dialler {
-    Optional<JMXConnector> dial() throws IOException;
+  interface JmxConnectorSource {
+    Optional<JMXConnector> connect() throws IOException;
   }
 
   static JmxProbe of(String spec) {
     if (!spec.contains("://")) {
-      int pid = Address.pid(spec.replaceFirst("#.*", ""));
+      int pid = ProbeAddress.pid(spec.replaceFirst("#.*", ""));
       String name = "jmx:" + pid;
-      return new JmxProbe(name, none -> {}, every(Address.options(spec)), () -> local(name, pid));
+      return new JmxProbe(
+          name, none -> {}, parseGcInterval(ProbeAddress.options(spec)), () -> local(name, pid));
     }
-    Address address = Address.of(spec);
+    ProbeAddress address = ProbeAddress.of(spec);
     if (address.port() < 0) {
       throw new BadInput(
           "The probe %s needs a port, as in jmx://localhost:9010.".formatted(address));
     }
-    return new JmxProbe(address.name(), address, every(address.options()), () -> remote(address));
+    return new JmxProbe(
+        address.name(), address, parseGcInterval(address.options()), () -> remote(address));
   }
 
-  static @Nullable Duration every(List<String> options) {
+  static @Nullable Duration parseGcInterval(List<String> options) {
     Duration every = null;
     for (String option : options) {
       if (!option.startsWith("gc=")) {
@@ -61,7 +66,7 @@ record JmxProbe(
     return every;
   }
 
-  private static Dialler remote(Address address) throws IOException {
+  private static JmxConnectorSource remote(ProbeAddress address) throws IOException {
     String path = address.uri().getPath().length() > 1 ? address.uri().getPath() : "/jmxrmi";
     JMXServiceURL url =
         new JMXServiceURL("service:jmx:rmi:///jndi/rmi://" + address.uri().getAuthority() + path);
@@ -72,10 +77,10 @@ record JmxProbe(
     return () -> Optional.of(JMXConnectorFactory.connect(url, login));
   }
 
-  private static Dialler local(String name, int pid) {
-    Lineage lineage = new Lineage(name, pid);
+  private static JmxConnectorSource local(String name, int pid) {
+    ProcessTracker tracker = new ProcessTracker(name, pid);
     return () -> {
-      Optional<String> id = lineage.current(new Reading()).map(process -> "" + process.pid());
+      Optional<String> id = tracker.current(new Reading()).map(process -> "" + process.pid());
       if (id.isEmpty()) {
         return Optional.empty();
       }
@@ -102,28 +107,28 @@ record JmxProbe(
 
   @Override
   public boolean mayHaveGauge(String gauge) {
-    return Jvm.GAUGES.contains(gauge);
+    return JvmGauges.GAUGES.contains(gauge);
   }
 
   @Override
   public Sampler open() throws Exception {
-    return collecting(Duration.ZERO);
+    return openWithGcInterval(Duration.ZERO);
   }
 
   @Override
   public Sampler open(Plan plan) throws Exception {
-    return collecting(plan.option(Collect.class).map(Collect::every).orElse(Duration.ZERO));
+    return openWithGcInterval(plan.option(Collect.class).map(Collect::every).orElse(Duration.ZERO));
   }
 
-  private Sampler collecting(Duration byDefault) throws Exception {
+  private Sampler openWithGcInterval(Duration byDefault) throws Exception {
     Duration every = Objects.requireNonNullElse(collectEvery, byDefault);
-    Dialler dialler = diallers.call();
-    Jvm first = new Jvm(dialler.dial().orElseThrow(), every);
+    JmxConnectorSource source = connectorFactory.call();
+    JvmGauges first = new JvmGauges(source.connect().orElseThrow(), every);
     Reading trial = new Reading();
     first.read(trial);
     return new Sampler() {
-      private @Nullable Jvm jvm = first;
-      private long started = first.started;
+      private @Nullable JvmGauges jvm = first;
+      private long started = first.startTime;
       private boolean endTold;
       private final List<Event> untold =
           new ArrayList<>(
@@ -147,13 +152,13 @@ record JmxProbe(
       }
 
       private void redial(Reading into) throws IOException {
-        Optional<JMXConnector> connector = dialler.dial();
+        Optional<JMXConnector> connector = source.connect();
         if (connector.isPresent()) {
-          jvm = new Jvm(connector.get(), every);
-          if (jvm.started != started && !endTold) {
+          jvm = new JvmGauges(connector.get(), every);
+          if (jvm.startTime != started && !endTold) {
             into.restart("The JVM that " + name + " watches was restarted.");
           }
-          started = jvm.started;
+          started = jvm.startTime;
           endTold = false;
         } else if (!endTold) {
           into.restart("The JVM that " + name + " watches ended.");

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a database's statistics views over one connection. It changes and resets nothing. */
 final class PostgresSampler implements Probe.Sampler {
-  private static final List<String> LEVELS =
+  private static final List<String> GAUGES =
       List.of("connections", "active", "waiting_for_locks", "idle_in_transaction");
-  private static final List<String> TOTALS =
+  private static final List<String> COUNTERS =
       List.of("commits", "rollbacks", "rows_read", "rows_written", "blocks_read", "deadlocks");
 
-  private static final String LOAD =
+  private static final String ACTIVITY_QUERY =
       """
       a.*, xact_commit as commits, xact_rollback as rollbacks, tup_returned as rows_read,
         tup_inserted + tup_updated + tup_deleted as rows_written, blks_read as blocks_read,
@@ -36,15 +36,15 @@ final class PostgresSampler implements Probe.Sampler {
       where datname = current_database()""";
 
   /** The server publishes its totals once a second at most, so a shorter stretch has no rate. */
-  private static final double SHORTEST = 0.5;
+  private static final double MIN_RATE_SECONDS = 0.5;
 
   private final Database database;
-  private final StatementLog statements = new StatementLog();
+  private final PgStatStatements statements = new PgStatStatements();
   private @Nullable Connection connection;
   private Map<String, Long> totals = Map.of();
   private long totalsAt;
-  private long queries;
-  private double started;
+  private long ownQueries;
+  private double serverStartTime;
 
   /** Runs one of the probe's own queries, given from after its {@code select}. */
   interface Queries {
@@ -60,10 +60,10 @@ final class PostgresSampler implements Probe.Sampler {
   public void sample(Reading into) throws SQLException {
     if (into.isFirst()) {
       totals = Map.of();
-      statements.forget();
+      statements.reset();
     }
     try {
-      load(into);
+      readActivity(into);
       statements.sample(this::select, into);
     } catch (SQLException e) {
       close();
@@ -80,32 +80,32 @@ final class PostgresSampler implements Probe.Sampler {
     }
   }
 
-  private void load(Reading into) throws SQLException {
-    try (ResultSet row = select(LOAD)) {
+  private void readActivity(Reading into) throws SQLException {
+    try (ResultSet row = select(ACTIVITY_QUERY)) {
       row.next();
       // Without pg_read_all_stats the state of other users' connections is hidden, and not idle.
-      for (String level : row.getLong("hidden") > 0 ? LEVELS.subList(0, 1) : LEVELS) {
+      for (String level : row.getLong("hidden") > 0 ? GAUGES.subList(0, 1) : GAUGES) {
         into.gauge(level, row.getDouble(level));
       }
       into.limit("connections", row.getDouble("most_connections"));
-      if (started != 0 && started != row.getDouble("started")) {
+      if (serverStartTime != 0 && serverStartTime != row.getDouble("started")) {
         into.restart("The database " + database.url() + " was restarted.");
         totals = Map.of();
       }
-      started = row.getDouble("started");
-      rates(row, into);
+      serverStartTime = row.getDouble("started");
+      readRates(row, into);
     }
   }
 
-  private void rates(ResultSet row, Reading into) throws SQLException {
+  private void readRates(ResultSet row, Reading into) throws SQLException {
     long now = System.nanoTime();
     double seconds = (now - totalsAt) / 1e9;
-    if (!totals.isEmpty() && seconds < SHORTEST) {
+    if (!totals.isEmpty() && seconds < MIN_RATE_SECONDS) {
       return;
     }
     Map<String, Long> latest = new HashMap<>();
-    for (String name : TOTALS) {
-      long total = row.getLong(name) - (name.equals("commits") ? queries : 0);
+    for (String name : COUNTERS) {
+      long total = row.getLong(name) - (name.equals("commits") ? ownQueries : 0);
       latest.put(name, total);
       Long before = totals.get(name);
       if (before != null) {
@@ -118,9 +118,9 @@ final class PostgresSampler implements Probe.Sampler {
 
   private ResultSet select(String rest) throws SQLException {
     connection = connection == null ? database.connect() : connection;
-    queries++;
+    ownQueries++;
     var statement = connection.createStatement();
     statement.closeOnCompletion();
-    return statement.executeQuery("select " + StatementLog.OURS + " " + rest);
+    return statement.executeQuery("select " + PgStatStatements.PROBE_MARKER + " " + rest);
   }
 }

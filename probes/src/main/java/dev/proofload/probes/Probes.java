@@ -27,15 +27,17 @@ public final class Probes {
     return switch (lower.replaceFirst("(?s)(:).*|#.*", "$1")) {
       case "self" ->
           new SelfProbe(
-              Objects.requireNonNullElse(JmxProbe.every(Address.options(spec)), Duration.ZERO));
+              Objects.requireNonNullElse(
+                  JmxProbe.parseGcInterval(ProbeAddress.options(spec)), Duration.ZERO));
       case "host" -> new HostProbe();
-      case "pid:" -> new ProcessProbe(Address.pid(spec));
+      case "pid:" -> new ProcessProbe(ProbeAddress.pid(spec));
       case "jmx:" -> JmxProbe.of(spec);
       case "agent:" -> new AgentProbe(AgentAddress.of(spec));
       case "jdbc:" -> PostgresProbe.of(spec, System.getenv());
-      case "http:", "https:" -> new PrometheusProbe(Address.of(spec));
+      case "http:", "https:" -> new PrometheusProbe(ProbeAddress.of(spec));
       default ->
-          throw new BadInput("'%s' is not a probe. Give %s.".formatted(Address.shown(spec), KINDS));
+          throw new BadInput(
+              "'%s' is not a probe. Give %s.".formatted(ProbeAddress.redacted(spec), KINDS));
     };
   }
 }

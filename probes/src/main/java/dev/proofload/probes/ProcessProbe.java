@@ -1,8 +1,8 @@
 package dev.proofload.probes;
 
 import dev.proofload.BadInput;
-import dev.proofload.figures.GaugeKey;
 import dev.proofload.figures.Reading;
+import dev.proofload.metrics.GaugeKey;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -27,22 +27,23 @@ record ProcessProbe(int pid) implements GaugeProbe {
 
   @Override
   public Sampler open() {
-    Lineage lineage = new Lineage(name(), pid);
-    Processes processes = new Processes();
+    ProcessTracker tracker = new ProcessTracker(name(), pid);
+    ProcessGauges processes = new ProcessGauges();
     Sampler sampler =
-        into -> lineage.current(into).ifPresent(root -> processes.read(family(root), into));
-    processes.read(family(lineage.first()), new Reading());
+        into ->
+            tracker.current(into).ifPresent(root -> processes.read(withDescendants(root), into));
+    processes.read(withDescendants(tracker.first()), new Reading());
     return sampler;
   }
 
   /** The generator is no part of its target, even if that started it. */
-  private static List<ProcessHandle> family(ProcessHandle root) {
+  private static List<ProcessHandle> withDescendants(ProcessHandle root) {
     return Stream.concat(
             Stream.of(root), root.descendants().filter(p -> !p.equals(ProcessHandle.current())))
         .toList();
   }
 
-  static BadInput missing(String probe, int pid) {
+  static BadInput noSuchProcess(String probe, int pid) {
     return new BadInput(
         "Cannot watch %s: this machine has no process %s. Start the target first, and give its id."
             .formatted(probe, pid));

@@ -3,8 +3,8 @@ package dev.proofload.probes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.BadInput;
-import dev.proofload.figures.GaugeKey;
 import dev.proofload.figures.Reading;
+import dev.proofload.metrics.GaugeKey;
 import dev.proofload.spi.Secrets;
 import dev.proofload.text.Text;
 import java.io.IOException;
@@ -24,18 +24,18 @@ import java.util.regex.Matcher;
  * A Prometheus endpoint: the process metrics that the usual client libraries give, and those named
  * after {@code #}.
  */
-record PrometheusProbe(Address address) implements GaugeProbe {
+record PrometheusProbe(ProbeAddress address) implements GaugeProbe {
   private static final int TIMEOUT_MILLIS = 10_000;
-  private static final int MOST_BYTES = 32 << 20;
-  private static final String HEAP = "area=\"heap\"";
-  private static final int MOST_REDIRECTS = 5;
+  private static final int MAX_BYTES = 32 << 20;
+  private static final String HEAP_LABEL = "area=\"heap\"";
+  private static final int MAX_REDIRECTS = 5;
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
 
   /** A reply's date is in whole seconds, so it is used only if the two clocks differ by more. */
-  private static final long SKEW_MILLIS = 2_000;
+  private static final long MAX_CLOCK_SKEW_MILLIS = 2_000;
 
   /** A page, and the time in seconds by the target's clock. */
-  private record Scrape(Exposition page, double now) {}
+  private record Scrape(ScrapedMetrics page, double now) {}
 
   @Override
   public String name() {
@@ -44,7 +44,7 @@ record PrometheusProbe(Address address) implements GaugeProbe {
 
   @Override
   public boolean mayHaveGauge(String gauge) {
-    return GaugeKey.USUAL.contains(gauge) || address.options().contains(gauge);
+    return GaugeKey.BUILT_IN.contains(gauge) || address.options().contains(gauge);
   }
 
   @Override
@@ -55,7 +55,7 @@ record PrometheusProbe(Address address) implements GaugeProbe {
   @Override
   public Sampler open() throws IOException {
     Scrape first = fetch();
-    Exposition page = first.page();
+    ScrapedMetrics page = first.page();
     for (String metric : address.options()) {
       if (!page.names().contains(metric)) {
         throw new BadInput(
@@ -63,9 +63,9 @@ record PrometheusProbe(Address address) implements GaugeProbe {
                 .formatted(name(), metric, Text.suggestion(metric, page.names())));
       }
     }
-    Workers workers = new Workers();
+    ScrapedProcesses processes = new ScrapedProcesses();
     Reading trial = new Reading();
-    read(first, workers, trial);
+    read(first, processes, trial);
     if (trial.gauges().isEmpty() && address.options().isEmpty()) {
       throw new BadInput(
           page.names().isEmpty()
@@ -75,9 +75,9 @@ record PrometheusProbe(Address address) implements GaugeProbe {
     }
     return into -> {
       try {
-        read(fetch(), workers, into);
+        read(fetch(), processes, into);
       } catch (IOException e) {
-        workers.down();
+        processes.markDown();
         throw e;
       }
     };
@@ -85,9 +85,7 @@ record PrometheusProbe(Address address) implements GaugeProbe {
 
   private Scrape fetch() throws IOException {
     HttpURLConnection request = request(address.uri().toURL());
-    for (int hop = 0;
-        hop < MOST_REDIRECTS && REDIRECTS.contains(request.getResponseCode());
-        hop++) {
+    for (int hop = 0; hop < MAX_REDIRECTS && REDIRECTS.contains(request.getResponseCode()); hop++) {
       URL next = location(request);
       request.disconnect();
       request = request(next);
@@ -97,19 +95,19 @@ record PrometheusProbe(Address address) implements GaugeProbe {
       request.disconnect();
       throw new IOException(
           REDIRECTS.contains(status)
-              ? "it redirected over " + MOST_REDIRECTS + " times"
+              ? "it redirected over " + MAX_REDIRECTS + " times"
               : "it answered HTTP " + status);
     }
     long now = System.currentTimeMillis();
     long date = request.getHeaderFieldDate("Date", now);
     try (InputStream body = request.getInputStream()) {
-      byte[] page = body.readNBytes(MOST_BYTES + 1);
-      if (page.length > MOST_BYTES) {
-        throw new IOException("its page is over " + (MOST_BYTES >> 20) + " MB");
+      byte[] page = body.readNBytes(MAX_BYTES + 1);
+      if (page.length > MAX_BYTES) {
+        throw new IOException("its page is over " + (MAX_BYTES >> 20) + " MB");
       }
       return new Scrape(
-          new Exposition(new String(page, UTF_8)),
-          (Math.abs(date - now) > SKEW_MILLIS ? date : now) / 1e3);
+          new ScrapedMetrics(new String(page, UTF_8)),
+          (Math.abs(date - now) > MAX_CLOCK_SKEW_MILLIS ? date : now) / 1e3);
     }
   }
 
@@ -138,7 +136,7 @@ record PrometheusProbe(Address address) implements GaugeProbe {
     request.setReadTimeout(TIMEOUT_MILLIS);
     request.setInstanceFollowRedirects(false);
     request.setRequestProperty("Accept", "text/plain;version=0.0.4");
-    if (!address.user().isEmpty() && getsLogin(url)) {
+    if (!address.user().isEmpty() && maySendCredentials(url)) {
       byte[] login = (address.user() + ":" + address.password()).getBytes(UTF_8);
       request.setRequestProperty(
           "Authorization", "Basic " + Base64.getEncoder().encodeToString(login));
@@ -147,7 +145,7 @@ record PrometheusProbe(Address address) implements GaugeProbe {
   }
 
   /** The login is for the address that was given, and for its host's HTTPS on the usual ports. */
-  private boolean getsLogin(URL url) throws IOException {
+  private boolean maySendCredentials(URL url) throws IOException {
     URL own = address.uri().toURL();
     boolean same = own.getProtocol().equals(url.getProtocol()) && port(own) == port(url);
     boolean upgraded = port(own) == 80 && port(url) == 443 && url.getProtocol().equals("https");
@@ -158,30 +156,30 @@ record PrometheusProbe(Address address) implements GaugeProbe {
     return url.getPort() < 0 ? url.getDefaultPort() : url.getPort();
   }
 
-  private void read(Scrape scrape, Workers workers, Reading into) {
-    Exposition page = scrape.page();
+  private void read(Scrape scrape, ScrapedProcesses processes, Reading into) {
+    ScrapedMetrics page = scrape.page();
     double used = page.sum("process_cpu_seconds_total");
     used = Double.isNaN(used) ? page.sum("process_cpu_time_ns_total") / 1e9 : used;
-    Workers.Worker worker =
-        workers.identify(page.sum("process_start_time_seconds"), used, scrape.now());
-    if (workers.restarted(scrape.now())) {
+    ScrapedProcesses.ProcessState process =
+        processes.identify(page.sum("process_start_time_seconds"), used, scrape.now());
+    if (processes.restarted(scrape.now())) {
       into.restart("The process behind " + name() + " was restarted.");
     }
     Reading own = new Reading();
-    usual(page, own);
-    worker.cpu.read(used, own);
-    named(page, worker, own);
-    worker.gauges = own.gauges();
-    workers.highest(into);
+    readStandardGauges(page, own);
+    process.cpu.read(used, own);
+    readNamedMetrics(page, process, own);
+    process.gauges = own.gauges();
+    processes.reportMaxima(into);
   }
 
-  private static void usual(Exposition page, Reading into) {
+  private static void readStandardGauges(ScrapedMetrics page, Reading into) {
     into.gauge(GaugeKey.MEMORY, page.sum("process_resident_memory_bytes") / 1e6);
-    double heap = page.sumWith(HEAP, "jvm_memory_used_bytes", "jvm_memory_bytes_used");
+    double heap = page.sumWithLabel(HEAP_LABEL, "jvm_memory_used_bytes", "jvm_memory_bytes_used");
     double other = page.sum("go_memstats_heap_alloc_bytes", "nodejs_heap_size_used_bytes");
-    double most = heapLimit(page) / 1e6;
+    double limit = heapLimit(page) / 1e6;
     into.gauge(GaugeKey.HEAP, (Double.isNaN(heap) ? other : heap) / 1e6);
-    into.limit(GaugeKey.HEAP, most);
+    into.limit(GaugeKey.HEAP, limit);
     double live =
         page.sum(
             "jvm_gc_live_data_size_bytes",
@@ -189,7 +187,7 @@ record PrometheusProbe(Address address) implements GaugeProbe {
             "go_gc_heap_live_bytes");
     if (live > 0) {
       into.gauge(GaugeKey.LIVE_HEAP, live / 1e6);
-      into.limit(GaugeKey.LIVE_HEAP, most);
+      into.limit(GaugeKey.LIVE_HEAP, limit);
     }
     into.gauge(
         GaugeKey.THREADS,
@@ -200,32 +198,34 @@ record PrometheusProbe(Address address) implements GaugeProbe {
   }
 
   /** The generations of ZGC and Shenandoah share the heap, and each gives all of it as its own. */
-  private static double heapLimit(Exposition page) {
+  private static double heapLimit(ScrapedMetrics page) {
     return page.series("jvm_memory_max_bytes").stream()
-        .filter(pool -> pool.value() > 0 && pool.labels().contains(HEAP))
+        .filter(pool -> pool.value() > 0 && pool.labels().contains(HEAP_LABEL))
         .filter(pool -> pool.labels().contains("\"ZGC ") || pool.labels().contains("\"Shenandoah "))
-        .mapToDouble(Exposition.Series::value)
+        .mapToDouble(ScrapedMetrics.Series::value)
         .max()
-        .orElseGet(() -> page.sumWith(HEAP, "jvm_memory_max_bytes", "jvm_memory_bytes_max"));
+        .orElseGet(
+            () -> page.sumWithLabel(HEAP_LABEL, "jvm_memory_max_bytes", "jvm_memory_bytes_max"));
   }
 
   /** A counter is shown as its rate, since its level only ever grows. */
-  private void named(Exposition page, Workers.Worker worker, Reading into) {
+  private void readNamedMetrics(
+      ScrapedMetrics page, ScrapedProcesses.ProcessState process, Reading into) {
     long now = System.nanoTime();
     Map<String, Double> next = new HashMap<>();
     for (String metric : address.options()) {
-      for (Exposition.Series series : page.series(metric)) {
+      for (ScrapedMetrics.Series series : page.series(metric)) {
         String gauge = metric + series.labels();
-        if (page.counts(metric)) {
-          double more = series.value() - worker.counts.getOrDefault(gauge, Double.NaN);
-          into.gauge(gauge + "/s", more >= 0 ? more * 1e9 / (now - worker.countedAt) : Double.NaN);
+        if (page.isCounter(metric)) {
+          double more = series.value() - process.counts.getOrDefault(gauge, Double.NaN);
+          into.gauge(gauge + "/s", more >= 0 ? more * 1e9 / (now - process.countedAt) : Double.NaN);
           next.put(gauge, series.value());
         } else {
           into.gauge(gauge, series.value());
         }
       }
     }
-    worker.counts = next;
-    worker.countedAt = now;
+    process.counts = next;
+    process.countedAt = now;
   }
 }

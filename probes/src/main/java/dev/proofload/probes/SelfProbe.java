@@ -8,7 +8,7 @@ import java.time.Duration;
 record SelfProbe(Duration collectEvery) implements GaugeProbe {
   @Override
   public boolean mayHaveGauge(String gauge) {
-    return Jvm.GAUGES.contains(gauge);
+    return JvmGauges.GAUGES.contains(gauge);
   }
 
   @Override
@@ -23,6 +23,6 @@ record SelfProbe(Duration collectEvery) implements GaugeProbe {
 
   @Override
   public Sampler open() throws IOException {
-    return new Jvm(ManagementFactory.getPlatformMBeanServer(), () -> {}, collectEvery)::read;
+    return new JvmGauges(ManagementFactory.getPlatformMBeanServer(), () -> {}, collectEvery)::read;
   }
 }

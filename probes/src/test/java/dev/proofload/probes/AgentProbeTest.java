@@ -10,16 +10,16 @@ import dev.proofload.Probe;
 import dev.proofload.Result;
 import dev.proofload.Scenario;
 import dev.proofload.User;
-import dev.proofload.figures.Event;
-import dev.proofload.figures.MethodName;
 import dev.proofload.figures.Reading;
+import dev.proofload.metrics.Event;
+import dev.proofload.metrics.MethodName;
 import dev.proofload.testkit.Programs;
-import dev.proofload.timing.Options;
-import dev.proofload.timing.recorder.Catalog;
-import dev.proofload.timing.recorder.Glob;
-import dev.proofload.timing.recorder.Name;
-import dev.proofload.timing.recorder.Recorder;
-import dev.proofload.timing.wire.Listener;
+import dev.proofload.timing.AgentOptions;
+import dev.proofload.timing.recorder.CallRecorder;
+import dev.proofload.timing.recorder.MethodPattern;
+import dev.proofload.timing.recorder.MethodRegistry;
+import dev.proofload.timing.recorder.TimedMethodName;
+import dev.proofload.timing.wire.AgentServer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,13 +30,13 @@ import org.junit.jupiter.api.Test;
 class AgentProbeTest {
   private final int port = Programs.freePort();
   private final Probe probe = Probes.of("agent://localhost:" + port);
-  private Recorder recorder;
-  private Listener listener;
+  private CallRecorder recorder;
+  private AgentServer agentServer;
 
   @AfterEach
   void stop() {
-    if (listener != null) {
-      listener.close();
+    if (agentServer != null) {
+      agentServer.close();
     }
   }
 
@@ -95,7 +95,7 @@ class AgentProbeTest {
     call("pay");
     call("pay");
     readings.add(sample(sampler, false));
-    listener.close();
+    agentServer.close();
     readings.add(sample(sampler, false));
     readings.add(sample(sampler, false));
     startTarget("");
@@ -131,7 +131,7 @@ class AgentProbeTest {
     startTarget("");
     call("pay");
     Probe.Sampler sampler = begun();
-    recorder.catalog().decide(new Glob("*"), false);
+    recorder.registry().setEnabled(new MethodPattern("*"), false);
 
     assertThat(sample(sampler, true).events())
         .extracting(Event::sentence)
@@ -153,17 +153,20 @@ class AgentProbeTest {
   }
 
   private void startTarget(String more) {
-    recorder = new Recorder(new Catalog(new AtomicIntegerArray(Catalog.MOST)));
-    Options options = Options.parse("port=" + port + more, "");
-    listener = new Listener(recorder, options);
-    var unused = listener.start();
-    while (!listener.serves(options)) {
+    recorder =
+        new CallRecorder(new MethodRegistry(new AtomicIntegerArray(MethodRegistry.MAX_METHODS)));
+    AgentOptions options = AgentOptions.parse("port=" + port + more, "");
+    agentServer = new AgentServer(recorder, options);
+    var unused = agentServer.start();
+    while (!agentServer.listensAs(options)) {
       Thread.onSpinWait(); // The port of the one before may not be free yet.
     }
   }
 
   private void call(String method) {
-    recorder.exit(recorder.enter(recorder.catalog().register(new Name("Till", method, ""))), false);
+    recorder.exit(
+        recorder.enter(recorder.registry().register(new TimedMethodName("Till", method, ""))),
+        false);
   }
 
   private Probe.Sampler begun() throws Exception {

@@ -1,9 +1,9 @@
 package dev.proofload.probes;
 
-import static dev.proofload.figures.GaugeKey.DESCRIPTORS;
-import static dev.proofload.figures.GaugeKey.LIVE_HEAP;
-import static dev.proofload.figures.GaugeKey.MEMORY;
-import static dev.proofload.figures.GaugeKey.THREADS;
+import static dev.proofload.metrics.GaugeKey.DESCRIPTORS;
+import static dev.proofload.metrics.GaugeKey.LIVE_HEAP;
+import static dev.proofload.metrics.GaugeKey.MEMORY;
+import static dev.proofload.metrics.GaugeKey.THREADS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,8 +11,8 @@ import dev.proofload.BadInput;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Probe;
-import dev.proofload.figures.Event;
 import dev.proofload.figures.Reading;
+import dev.proofload.metrics.Event;
 import dev.proofload.testkit.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -66,7 +66,7 @@ class ProbesTest {
     Path log = dir.resolve("gc.log");
     flags.add("-Xlog:gc:" + log);
     Plan plan = ONCE.using(new Probe.Collect(Duration.ofHours(1)));
-    try (Subject subject = new Subject(Programs.freePort(), flags)) {
+    try (WatchedJvm subject = new WatchedJvm(Programs.freePort(), flags)) {
       String local = "jmx:" + subject.process.pid();
 
       Probe.Sampler readOnly = Probes.of("jmx://ann:" + PASSWORD + "@127.0.0.1:" + jmx).open(plan);
@@ -86,7 +86,7 @@ class ProbesTest {
   void aJvmThatIgnoresSystemGcIsCollectedAllTheSame() throws Exception {
     Path log = dir.resolve("gc.log");
     List<String> flags = List.of("-XX:+DisableExplicitGC", "-Xlog:gc:" + log);
-    try (Subject subject = new Subject(Programs.freePort(), flags)) {
+    try (WatchedJvm subject = new WatchedJvm(Programs.freePort(), flags)) {
       Probe.Sampler sampler = Probes.of("jmx:" + subject.process.pid() + "#gc=1ms").open();
       long before = fullCollections(log);
       subject.grow();
@@ -110,7 +110,7 @@ class ProbesTest {
             "-XX:+UnlockExperimentalVMOptions",
             "-XX:+UseEpsilonGC",
             "-Xlog:disable");
-    try (Subject subject = new Subject(Programs.freePort(), flags)) {
+    try (WatchedJvm subject = new WatchedJvm(Programs.freePort(), flags)) {
       Probe.Sampler sampler = Probes.of("jmx:" + subject.process.pid() + "#gc=1ms").open();
       List<Event> events = new ArrayList<>();
       for (int i = 0; i < 5; i++) {
@@ -138,7 +138,7 @@ class ProbesTest {
     int jmx = Programs.freePort();
     List<String> flags = jmxFlags(jmx);
     Map<String, Probe.Sampler> samplers = new LinkedHashMap<>();
-    try (Subject subject = new Subject(web, flags)) {
+    try (WatchedJvm subject = new WatchedJvm(web, flags)) {
       String remote = "jmx://ann:" + PASSWORD + "@127.0.0.1:" + jmx;
       String metrics = "http://127.0.0.1:" + web + "/metrics";
       long pid = subject.process.pid();
@@ -176,7 +176,7 @@ class ProbesTest {
           .hasMessageContaining("Did you mean 'queue_depth'?");
     }
 
-    try (Subject successor = new Subject(web, flags)) {
+    try (WatchedJvm successor = new WatchedJvm(web, flags)) {
       successor.grow();
       for (var entry : samplers.entrySet()) {
         List<Event> events = new ArrayList<>();
@@ -241,8 +241,8 @@ class ProbesTest {
 
   @Test
   void metricsAreReadAsLibrariesWriteThem() {
-    Exposition page =
-        new Exposition(
+    ScrapedMetrics page =
+        new ScrapedMetrics(
             """
             # TYPE jobs counter
             jobs 1.5E3 1700000000000
@@ -253,7 +253,7 @@ class ProbesTest {
             """);
 
     assertThat(page.names()).containsOnly("jobs", "jvm_memory_max_bytes");
-    assertThat(page.counts("jobs")).isTrue();
+    assertThat(page.isCounter("jobs")).isTrue();
     assertThat(page.sum("broken", "jobs")).isEqualTo(1500);
     assertThat(page.sum("jvm_memory_max_bytes")).isEqualTo(2e6);
   }

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.proofload.Probe;
-import dev.proofload.figures.Event;
 import dev.proofload.figures.Reading;
+import dev.proofload.metrics.Event;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -175,7 +175,7 @@ class PrometheusProbeTest {
 
   @Test
   void aHostMayHaveAnUnderscore() throws IOException {
-    assertThat(Address.of("http://ann:pw@shop_app_1:9090/metrics").uri().toURL())
+    assertThat(ProbeAddress.of("http://ann:pw@shop_app_1:9090/metrics").uri().toURL())
         .matches(url -> url.getHost().equals("shop_app_1") && url.getPort() == 9090);
     assertThat(Probes.of("jmx://shop_app_1:9010").name()).isEqualTo("jmx://shop_app_1:9010");
     assertThat(AgentAddress.of("agent://shop_app_1:7").toString())

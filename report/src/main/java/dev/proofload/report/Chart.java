@@ -25,14 +25,15 @@ public record Chart(
     List<String> names,
     @Nullable Heat heat) {
   /** Across percents, with the same room for each further nine. */
-  static final String PERCENTILE = "percentile";
+  public static final String PERCENTILE = "percentile";
 
   /** Lines over time. */
-  Chart(String title, String unit, List<@Nullable Double> x, List<Line> lines, List<Mark> marks) {
+  public Chart(
+      String title, String unit, List<@Nullable Double> x, List<Line> lines, List<Mark> marks) {
     this(title, unit, x, lines, marks, "");
   }
 
-  Chart(
+  public Chart(
       String title,
       String unit,
       List<@Nullable Double> x,

@@ -1,6 +1,6 @@
 package dev.proofload.report;
 
-import dev.proofload.report.Flow.Link;
+import dev.proofload.report.StateGraph.Link;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
@@ -33,76 +33,76 @@ public record Diagram(
   /** A line of text. */
   public record Label(String kind, int x, int y, String text) {}
 
-  private static final int LINE = 18;
+  private static final int LINE_HEIGHT = 18;
   private static final int GAP = 30;
-  private static final int LANE = 12;
+  private static final int LANE_WIDTH = 12;
   private static final int MARGIN = 16;
-  private static final int LETTER = 8;
-  private static final int LONGEST = 40;
+  private static final int CHAR_WIDTH = 8;
+  private static final int MAX_NAME_LENGTH = 40;
 
-  static Diagram of(Flow flow) {
-    return new Drafter(flow).draw();
+  public static Diagram of(StateGraph graph) {
+    return new Layout(graph).draw();
   }
 
-  private static final class Drafter {
-    private final Flow flow;
-    private final Map<String, Integer> places = new HashMap<>();
+  private static final class Layout {
+    private final StateGraph graph;
+    private final Map<String, Integer> rowByState = new HashMap<>();
     private final Map<Link, Integer> lanes = new HashMap<>();
     private final List<Box> boxes = new ArrayList<>();
     private final List<Arrow> arrows = new ArrayList<>();
     private final List<Label> labels = new ArrayList<>();
     private final int left;
     private final int width;
-    private final int notes;
+    private final int labelsX;
 
-    Drafter(Flow flow) {
-      this.flow = flow;
+    Layout(StateGraph graph) {
+      this.graph = graph;
       int longest = 0;
-      for (int i = 0; i < flow.stops().size(); i++) {
-        places.put(flow.stops().get(i).getFirst(), i);
-        for (String line : lines(flow.stops().get(i))) {
+      for (int i = 0; i < graph.nodes().size(); i++) {
+        rowByState.put(graph.nodes().get(i).getFirst(), i);
+        for (String line : lines(graph.nodes().get(i))) {
           longest = Math.max(longest, line.length());
         }
       }
-      for (List<String> stop : flow.stops()) {
+      for (List<String> stop : graph.nodes()) {
         // The label of the link below a box must end before the lanes begin.
-        Link onward = flow.onward().get(stop.getLast());
+        Link onward = graph.mainLinks().get(stop.getLast());
         longest = Math.max(longest, onward == null ? 0 : describe(onward).length());
       }
-      left = MARGIN + LANE * (assignLanes(true) + 1);
-      width = Math.max(160, longest * LETTER + 2 * MARGIN);
-      notes = left + width + LANE * (assignLanes(false) + 2);
+      left = MARGIN + LANE_WIDTH * (assignLanes(true) + 1);
+      width = Math.max(160, longest * CHAR_WIDTH + 2 * MARGIN);
+      labelsX = left + width + LANE_WIDTH * (assignLanes(false) + 2);
     }
 
     Diagram draw() {
       int y = MARGIN;
-      for (List<String> stop : flow.stops()) {
-        y = drawStop(stop, y);
+      for (List<String> stop : graph.nodes()) {
+        y = drawNode(stop, y);
       }
-      flow.detours().forEach(this::drawDetour);
-      int right = notes;
+      graph.sideLinks().forEach(this::drawSideLink);
+      int right = labelsX;
       for (Label label : labels) {
-        right = Math.max(right, label.x() + label.text().length() * LETTER);
+        right = Math.max(right, label.x() + label.text().length() * CHAR_WIDTH);
       }
       String caption =
-          flow.hidden() == 0
+          graph.hiddenLinks() == 0
               ? ""
               : "Not drawn: %s, which summary.json lists."
-                  .formatted(Numbers.count(flow.hidden(), "rarer link"));
+                  .formatted(Numbers.count(graph.hiddenLinks(), "rarer link"));
       return new Diagram(
-          flow.title(), caption, right + MARGIN, y - GAP + MARGIN, boxes, arrows, labels);
+          graph.title(), caption, right + MARGIN, y - GAP + MARGIN, boxes, arrows, labels);
     }
 
     /** Gives each of one side's detours the innermost free lane, and says how many that took. */
     private int assignLanes(boolean back) {
       List<BitSet> taken = new ArrayList<>();
       for (Link link :
-          flow.detours().stream()
+          graph.sideLinks().stream()
               .filter(detour -> span(detour) < 0 == back)
               .sorted(Comparator.comparingInt(detour -> Math.abs(span(detour))))
               .toList()) {
         BitSet stops = new BitSet();
-        int top = Math.min(place(link.from()), place(link.to()));
+        int top = Math.min(rowOf(link.from()), rowOf(link.to()));
         stops.set(top, top + Math.abs(span(link)) + 1);
         int lane = 0;
         while (lane < taken.size() && taken.get(lane).intersects(stops)) {
@@ -118,12 +118,13 @@ public record Diagram(
     }
 
     /** Draws a stop and the link below it, and says where the next one goes. */
-    private int drawStop(List<String> stop, int y) {
+    private int drawNode(List<String> stop, int y) {
       List<String> lines = lines(stop);
       List<Link> detours =
-          flow.detours().stream().filter(link -> link.from().equals(stop.getFirst())).toList();
-      int height = Math.max(lines.size(), detours.size()) * LINE + 12;
-      boolean edge = stop.getFirst().equals(Flow.START) || stop.getFirst().equals(Flow.END);
+          graph.sideLinks().stream().filter(link -> link.from().equals(stop.getFirst())).toList();
+      int height = Math.max(lines.size(), detours.size()) * LINE_HEIGHT + 12;
+      boolean edge =
+          stop.getFirst().equals(StateGraph.START) || stop.getFirst().equals(StateGraph.END);
       boxes.add(
           new Box(edge ? "edge" : stop.size() > 1 ? "folded" : "state", left, y, width, height));
       int middle = left + width / 2;
@@ -135,11 +136,11 @@ public record Diagram(
         String to =
             span(link) == 0 ? "↻ " : (span(link) < 0 ? "↑ " : "↓ ") + name(link.to()) + ": ";
         int baseline = baseline(y, height, i, detours.size());
-        labels.add(new Label(kind(link), notes, baseline, to + describe(link)));
+        labels.add(new Label(kind(link), labelsX, baseline, to + describe(link)));
       }
       int bottom = y + height;
       int spine = left + MARGIN + 4;
-      Link onward = flow.onward().get(stop.getLast());
+      Link onward = graph.mainLinks().get(stop.getLast());
       if (onward != null) {
         arrows.add(
             new Arrow(
@@ -151,12 +152,12 @@ public record Diagram(
       return bottom + GAP;
     }
 
-    private void drawDetour(Link link) {
-      Box from = boxes.get(place(link.from()));
-      Box to = boxes.get(place(link.to()));
+    private void drawSideLink(Link link) {
+      Box from = boxes.get(rowOf(link.from()));
+      Box to = boxes.get(rowOf(link.to()));
       int side = span(link) < 0 ? -1 : 1;
       int x = side < 0 ? left : left + width;
-      int lane = x + side * LANE * (lanes.getOrDefault(link, 0) + 1) + side * 4;
+      int lane = x + side * LANE_WIDTH * (lanes.getOrDefault(link, 0) + 1) + side * 4;
       // Out below the middle and in above it, or the reverse going back, so that none cross there.
       int out = from.y() + from.height() / 2 + side * 7;
       int in = to.y() + to.height() / 2 - side * 7;
@@ -168,7 +169,7 @@ public record Diagram(
     }
 
     private String describe(Link link) {
-      long leaving = flow.leaving().getOrDefault(link.from(), 0L);
+      long leaving = graph.leaving().getOrDefault(link.from(), 0L);
       boolean shared = !link.from().equals(link.to()) && link.count() < leaving;
       return (name(link.name()) + " ×" + Numbers.count(link.count())).strip()
           + (shared ? " (" + Numbers.percent((double) link.count() / leaving) + ")" : "");
@@ -179,15 +180,15 @@ public record Diagram(
     }
 
     private int span(Link link) {
-      return place(link.to()) - place(link.from());
+      return rowOf(link.to()) - rowOf(link.from());
     }
 
-    private int place(String state) {
-      return places.getOrDefault(state, 0);
+    private int rowOf(String state) {
+      return rowByState.getOrDefault(state, 0);
     }
 
     private static int baseline(int y, int height, int line, int lines) {
-      return y + (height - lines * LINE) / 2 + line * LINE + 13;
+      return y + (height - lines * LINE_HEIGHT) / 2 + line * LINE_HEIGHT + 13;
     }
 
     private static List<String> lines(List<String> stop) {
@@ -202,7 +203,7 @@ public record Diagram(
     /** A long name keeps its end, which is where paths differ. */
     private static String name(String text) {
       String plain = Text.plain(text.startsWith("\0") ? text.substring(1) : text);
-      int extra = plain.codePointCount(0, plain.length()) - LONGEST;
+      int extra = plain.codePointCount(0, plain.length()) - MAX_NAME_LENGTH;
       return extra > 0 ? "…" + plain.substring(plain.offsetByCodePoints(0, extra + 1)) : plain;
     }
   }

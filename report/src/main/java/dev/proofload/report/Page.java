@@ -19,7 +19,7 @@ public record Page(
     String verdict,
     Table.Tone tone,
     String reason,
-    List<Figure> figures,
+    List<Headline> figures,
     List<Section> sections) {
   private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
 
@@ -27,7 +27,7 @@ public record Page(
       List.of("format", "axes", "paint", "link", "readout", "chart", "lanes", "table", "page");
 
   /** A headline figure. */
-  public record Figure(String label, String value) {}
+  public record Headline(String label, String value) {}
 
   public Page {
     sections = sections.stream().filter(section -> !section.blocks().isEmpty()).toList();

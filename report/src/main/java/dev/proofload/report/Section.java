@@ -12,25 +12,25 @@ public record Section(String title, List<Block> blocks) {
   public sealed interface Block {}
 
   /** Rows under headings. */
-  public record Grid(Table table) implements Block {}
+  public record TableBlock(Table table) implements Block {}
 
   /** Charts, with a line on how to read them. */
   public record Charts(List<Chart> charts, String caption) implements Block {}
 
   /** States and the links between them. */
-  public record Drawing(Diagram diagram) implements Block {}
+  public record DiagramBlock(Diagram diagram) implements Block {}
 
   /** A paragraph for each sentence. */
-  public record Sentences(List<String> sentences) implements Block {}
+  public record Paragraphs(List<String> sentences) implements Block {}
 
   /** Text shown as it was written. */
-  public record Listing(String text) implements Block {}
+  public record Preformatted(String text) implements Block {}
 
   /** What only the page shows, folded under a title unless that is empty. */
   public record Aside(String title, Block block) implements Block {}
 
   /** Charts over a lane for each thing that ran. */
-  public record Timed(Timeline timeline) implements Block {}
+  public record TimelineBlock(ModuleTimeline timeline) implements Block {}
 
   public Section {
     blocks = blocks.stream().filter(block -> !isEmpty(block)).toList();
@@ -42,13 +42,14 @@ public record Section(String title, List<Block> blocks) {
 
   private static boolean isEmpty(Block block) {
     return switch (block) {
-      case Grid grid -> grid.table().rows().isEmpty();
+      case TableBlock grid -> grid.table().rows().isEmpty();
       case Charts charts -> charts.charts().isEmpty();
-      case Drawing drawing -> drawing.diagram().boxes().isEmpty();
-      case Sentences text -> text.sentences().isEmpty();
+      case DiagramBlock drawing -> drawing.diagram().boxes().isEmpty();
+      case Paragraphs text -> text.sentences().isEmpty();
       case Aside aside -> isEmpty(aside.block());
-      case Timed timed -> timed.timeline().charts().isEmpty() && timed.timeline().lanes().isEmpty();
-      case Listing listing -> listing.text().isEmpty();
+      case TimelineBlock timed ->
+          timed.timeline().charts().isEmpty() && timed.timeline().lanes().isEmpty();
+      case Preformatted listing -> listing.text().isEmpty();
     };
   }
 }

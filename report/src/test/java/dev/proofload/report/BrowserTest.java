@@ -1,6 +1,6 @@
 package dev.proofload.report;
 
-import static dev.proofload.report.Histories.HOSTILE;
+import static dev.proofload.report.SyntheticRuns.HOSTILE;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,12 +13,15 @@ import dev.proofload.Plan;
 import dev.proofload.StateTable;
 import dev.proofload.analysis.capacity.Capacity;
 import dev.proofload.analysis.compare.Comparison;
-import dev.proofload.analysis.compare.Criteria;
+import dev.proofload.analysis.compare.ComparisonCriteria;
 import dev.proofload.analysis.compare.Release;
-import dev.proofload.analysis.compare.Shelf;
-import dev.proofload.analysis.compare.Trend;
+import dev.proofload.analysis.compare.ReleaseTrend;
+import dev.proofload.analysis.compare.RunRepository;
 import dev.proofload.analysis.scale.Sweep;
 import dev.proofload.engine.Run;
+import dev.proofload.report.compare.ComparisonPage;
+import dev.proofload.report.compare.TrendPage;
+import dev.proofload.report.run.RunReports;
 import dev.proofload.store.RunFolder;
 import dev.proofload.store.RunWriter;
 import dev.proofload.testkit.Chromium;
@@ -89,12 +92,12 @@ class BrowserTest {
   }
 
   private void open(Plan plan) {
-    open(Histories.play(folder, plan.describedAs(HOSTILE, HOSTILE), STEPS));
+    open(SyntheticRuns.simulate(folder, plan.describedAs(HOSTILE, HOSTILE), STEPS));
   }
 
   private static void open(RunFolder run) {
-    Reports.rebuild(run);
-    open(Reports.page(run));
+    RunReports.rebuild(run);
+    open(RunReports.page(run));
   }
 
   /** Checks what holds for every page, on a phone and then on a desk. */
@@ -128,7 +131,7 @@ class BrowserTest {
 
   @Test
   void aRunCanBeReadByKeyboardAlone() {
-    open(Histories.staged(HOSTILE));
+    open(SyntheticRuns.staged(HOSTILE));
     assertThat(tab.locator("h2").first().textContent()).isEqualTo("Rules");
 
     Locator p50 = tab.locator("table:has(.opens) > thead button:text-is('p50')");
@@ -152,7 +155,7 @@ class BrowserTest {
 
   @Test
   void aDragZoomsEveryTimeChartAndPaperIsLight() {
-    open(Histories.staged("hold"));
+    open(SyntheticRuns.staged("hold"));
     tab.waitForFunction("document.querySelector('.u-over').clientWidth > 900");
     Locator load = chart("Iterations").locator(".u-over");
     load.scrollIntoViewIfNeeded();
@@ -177,7 +180,7 @@ class BrowserTest {
 
   @Test
   void aChartTakesDataThatGrows() {
-    open(Histories.idle(Load.rate(5, ofSeconds(1))));
+    open(SyntheticRuns.idle(Load.rate(5, ofSeconds(1))));
     tab.evaluate(
         """
         () => {
@@ -207,14 +210,14 @@ class BrowserTest {
         Plan.of(() -> user -> table.drive(user, "New"), Load.iterations(1, 5))
             .describedAs(HOSTILE, "");
     RunWriter writer = RunWriter.create(folder, plan);
-    writer.keep(new Run(plan), entry -> {});
+    writer.record(new Run(plan), entry -> {});
     open(writer.folder());
     assertThat(tab.textContent(".diagram svg")).contains("&amp; | [a]");
   }
 
   @Test
   void aSweep() {
-    open(Sweep.of(1, 2, 4, 8, 16, 32).over(Histories.idle(Load.users(1, ofSeconds(3)))));
+    open(Sweep.of(1, 2, 4, 8, 16, 32).over(SyntheticRuns.idle(Load.users(1, ofSeconds(3)))));
     press(chart("Latency of an iteration").locator(".plot"), "End");
     assertThat(reading("Latency of an iteration")).startsWith("32 users p50");
     assertThat(chart("Iterations").locator(".readout").isVisible()).isFalse();
@@ -222,7 +225,7 @@ class BrowserTest {
 
   @Test
   void aSearchForCapacity() {
-    Plan plan = Histories.idle(Load.rate(1, ofSeconds(3))).require("p99 < 150ms");
+    Plan plan = SyntheticRuns.idle(Load.rate(1, ofSeconds(3))).require("p99 < 150ms");
     open(Capacity.from(40).over(plan));
     press(chart("Latency in the trials that passed").locator(".plot"), "Home");
     assertThat(reading("Latency in the trials that passed")).startsWith("40/s p50");
@@ -230,7 +233,7 @@ class BrowserTest {
 
   @Test
   void aSoakWhoseLanesFollowTheZoom() {
-    open(Histories.soak(folder, HOSTILE));
+    open(SyntheticRuns.soak(folder, HOSTILE));
     assertThat(tab.locator(".lane span").allTextContents()).contains(HOSTILE);
     press(tab.locator(".timeline .plot").first(), "End", "+");
     assertThat(tab.getAttribute(".lane svg", "viewBox")).matches("499\\.\\d+ 0 500\\.\\d+ 1");
@@ -240,19 +243,21 @@ class BrowserTest {
   @Test
   void aComparisonAndATrend() throws IOException {
     for (int rate : List.of(20, 40, 90)) {
-      Plan plan = Histories.idle(Load.rate(rate, ofSeconds(4))).label("release", rate + HOSTILE);
-      Histories.play(folder.resolve("" + rate), plan.describedAs(HOSTILE, ""), STEPS);
+      Plan plan =
+          SyntheticRuns.idle(Load.rate(rate, ofSeconds(4))).label("release", rate + HOSTILE);
+      SyntheticRuns.simulate(folder.resolve("" + rate), plan.describedAs(HOSTILE, ""), STEPS);
     }
-    List<Release> releases = Shelf.history(folder, Shelf.RELEASE);
+    List<Release> releases = RunRepository.releasesByLabel(folder, RunRepository.RELEASE_LABEL);
     Path file = folder.resolve("page.html");
-    Comparison comparison = Comparison.of(releases.get(0), releases.get(2), Criteria.USUAL);
+    Comparison comparison =
+        Comparison.of(releases.get(0), releases.get(2), ComparisonCriteria.DEFAULT);
     open(Files.writeString(file, new ComparisonPage(comparison).page().html()));
     assertThat(
             tab.evaluate(
                 "['×12.8', '+15%', '-92%', '1m 5s', '636 µs'].map(Proofload.format.parse).map(Math.round)"))
         .isEqualTo(List.of(1180, 15, -92, 65_000, 1));
 
-    Trend trend = Trend.of(releases, Criteria.USUAL);
+    ReleaseTrend trend = ReleaseTrend.of(releases, ComparisonCriteria.DEFAULT);
     open(Files.writeString(file, new TrendPage(HOSTILE, trend).page().html()));
     press(chart("Successful iterations").locator(".plot"), "End");
     assertThat(reading("Successful iterations")).startsWith("90</script>").endsWith("rate 90/s");

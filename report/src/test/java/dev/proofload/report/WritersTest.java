@@ -14,7 +14,7 @@ class WritersTest {
 
   @Test
   void aSpreadsheetFindsNumbersAndNoFormula() {
-    assertThat(Csv.of(table("=1+1", " @SUM(A1)", "-2+3", "a;=1", "say \"a, b\"")).lines())
+    assertThat(CsvFormat.of(table("=1+1", " @SUM(A1)", "-2+3", "a;=1", "say \"a, b\"")).lines())
         .containsExactly(
             "Name,Change",
             "'=1+1,-0.5",
@@ -22,12 +22,12 @@ class WritersTest {
             "'-2+3,-0.5",
             "a;'=1,-0.5",
             "\"say \"\"a, b\"\"\",-0.5");
-    assertThat(Csv.number(0.00000012345678)).isEqualTo("0.000000123457");
+    assertThat(CsvFormat.number(0.00000012345678)).isEqualTo("0.000000123457");
   }
 
   @Test
   void markdownKeepsNamesAsText() {
-    assertThat(Markdown.of(table("a|b", "<img src=x>", "[a](http://b)", "@all\n*")).lines())
+    assertThat(MarkdownFormat.of(table("a|b", "<img src=x>", "[a](http://b)", "@all\n*")).lines())
         .containsExactly(
             "| Name | Change |",
             "| --- | --: |",

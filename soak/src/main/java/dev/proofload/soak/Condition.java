@@ -18,7 +18,7 @@ public final class Condition {
 
   private static final Pattern NAME = Pattern.compile("[\\w.-]+");
   private static final Pattern TOKEN = Pattern.compile(NAME + "|&&?|\\|\\|?|\\S");
-  private static final int MOST_TOKENS = 1000;
+  private static final int MAX_TOKENS = 1000;
 
   private final List<String> tokens;
 
@@ -28,9 +28,9 @@ public final class Condition {
 
   static Condition parse(String text) {
     List<String> tokens =
-        TOKEN.matcher(text).results().limit(MOST_TOKENS + 1).map(MatchResult::group).toList();
-    if (tokens.size() > MOST_TOKENS) {
-      throw new BadInput("A condition can have up to " + MOST_TOKENS + " names and signs.");
+        TOKEN.matcher(text).results().limit(MAX_TOKENS + 1).map(MatchResult::group).toList();
+    if (tokens.size() > MAX_TOKENS) {
+      throw new BadInput("A condition can have up to " + MAX_TOKENS + " names and signs.");
     }
     Condition condition = new Condition(tokens);
     condition.holdsFor(Set.of());
@@ -40,9 +40,9 @@ public final class Condition {
   /** {@code has} is in lower case. */
   boolean holdsFor(Set<String> has) {
     Deque<String> left = new ArrayDeque<>(tokens);
-    boolean holds = tokens.isEmpty() || either(left, has);
+    boolean holds = tokens.isEmpty() || parseOr(left, has);
     if (!left.isEmpty()) {
-      throw mistake(left, "& or |");
+      throw syntaxError(left, "& or |");
     }
     return holds;
   }
@@ -58,33 +58,33 @@ public final class Condition {
         + (absent.isEmpty() ? "" : " (not declared with --has: " + Text.list(absent) + ")");
   }
 
-  private static boolean either(Deque<String> left, Set<String> has) {
-    boolean holds = both(left, has);
+  private static boolean parseOr(Deque<String> left, Set<String> has) {
+    boolean holds = parseAnd(left, has);
     while (take(left, "|") || take(left, "||")) {
-      holds |= both(left, has);
+      holds |= parseAnd(left, has);
     }
     return holds;
   }
 
-  private static boolean both(Deque<String> left, Set<String> has) {
-    boolean holds = single(left, has);
+  private static boolean parseAnd(Deque<String> left, Set<String> has) {
+    boolean holds = parseOperand(left, has);
     while (take(left, "&") || take(left, "&&")) {
-      holds &= single(left, has);
+      holds &= parseOperand(left, has);
     }
     return holds;
   }
 
-  private static boolean single(Deque<String> left, Set<String> has) {
+  private static boolean parseOperand(Deque<String> left, Set<String> has) {
     if (take(left, "!")) {
-      return !single(left, has);
+      return !parseOperand(left, has);
     } else if (take(left, "(")) {
-      boolean holds = either(left, has);
+      boolean holds = parseOr(left, has);
       if (!take(left, ")")) {
-        throw mistake(left, "a closing bracket");
+        throw syntaxError(left, "a closing bracket");
       }
       return holds;
     } else if (left.isEmpty() || !NAME.matcher(left.element()).matches()) {
-      throw mistake(left, "a name");
+      throw syntaxError(left, "a name");
     }
     return has(has, left.remove());
   }
@@ -97,7 +97,7 @@ public final class Condition {
     return sign.equals(left.peek()) && left.poll() != null;
   }
 
-  private static BadInput mistake(Deque<String> left, String expected) {
+  private static BadInput syntaxError(Deque<String> left, String expected) {
     String where =
         left.isEmpty()
             ? "at its end"

@@ -1,7 +1,7 @@
 package dev.proofload.soak;
 
 import dev.proofload.BadInput;
-import dev.proofload.figures.GaugeKey;
+import dev.proofload.metrics.GaugeKey;
 import dev.proofload.text.Text;
 import java.util.Locale;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.proofload.soak;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.proofload.probes.Processes;
+import dev.proofload.probes.ProcessGauges;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
@@ -24,16 +24,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class ProcessTree implements AutoCloseable {
   private static final String MARK = "PROOFLOAD_TREE";
-  private static final long TO_GO_QUIETLY = 1_000_000_000;
-  private static final long TO_DIE = 1_500_000_000;
+  private static final long TERM_TIMEOUT_NANOS = 1_000_000_000;
+  private static final long KILL_TIMEOUT_NANOS = 1_500_000_000;
 
   /** A session of its own also keeps a terminal's Ctrl-C from reading as the command's failure. */
   private static final Optional<Path> SETSID =
-      CommandRun.find("setsid", Path.of("/usr/bin"))
+      CommandScenario.find("setsid", Path.of("/usr/bin"))
           .filter(p -> Files.exists(Path.of("/proc/self")));
 
   /** Its input ends only when this JVM dies without cleaning up, as on SIGKILL. */
-  private static final String GUARD =
+  private static final String CLEANUP_SCRIPT =
       """
       while read -r line; do group=$line; done
       [ -z "$group" ] || kill -9 "-$group"
@@ -46,8 +46,8 @@ final class ProcessTree implements AutoCloseable {
 
   private final String mark = UUID.randomUUID().toString();
   private final Set<ProcessHandle> members = new LinkedHashSet<>();
-  private Set<ProcessHandle> strangers = Set.of();
-  private @Nullable Process guard;
+  private Set<ProcessHandle> preexisting = Set.of();
+  private @Nullable Process cleanupProcess;
   private long session;
   private boolean closed;
 
@@ -58,17 +58,18 @@ final class ProcessTree implements AutoCloseable {
     if (SETSID.isPresent()) {
       String setsid = SETSID.get().toString();
       builder.command(Stream.concat(Stream.of(setsid), builder.command().stream()).toList());
-      if (guard == null) {
-        guard = quietly(List.of(setsid, "sh", "-c", GUARD, MARK + "=" + mark));
+      if (cleanupProcess == null) {
+        cleanupProcess =
+            startSilently(List.of(setsid, "sh", "-c", CLEANUP_SCRIPT, MARK + "=" + mark));
       }
     }
     builder.environment().put(MARK, mark);
-    strangers = ProcessHandle.allProcesses().collect(Collectors.toSet());
+    preexisting = ProcessHandle.allProcesses().collect(Collectors.toSet());
     Process process = builder.start();
     members.add(process.toHandle());
     session = process.pid();
     process.getOutputStream().close();
-    tellGuard(Long.toString(session));
+    sendToCleanup(Long.toString(session));
     return process;
   }
 
@@ -77,12 +78,12 @@ final class ProcessTree implements AutoCloseable {
     members.removeIf(process -> !process.isAlive());
     if (session != 0) {
       ProcessHandle.allProcesses()
-          .filter(process -> !strangers.contains(process) && !members.contains(process))
+          .filter(process -> !preexisting.contains(process) && !members.contains(process))
           .filter(
               process -> process.parent().filter(members::contains).isPresent() || ours(process))
           .forEachOrdered(members::add);
     }
-    return members.stream().filter(Processes::running).toList();
+    return members.stream().filter(ProcessGauges::isRunning).toList();
   }
 
   private boolean ours(ProcessHandle process) {
@@ -105,7 +106,7 @@ final class ProcessTree implements AutoCloseable {
   void end() throws InterruptedException {
     List<ProcessHandle> left = members();
     left.forEach(ProcessHandle::destroy);
-    long deadline = System.nanoTime() + TO_GO_QUIETLY;
+    long deadline = System.nanoTime() + TERM_TIMEOUT_NANOS;
     for (; !left.isEmpty() && System.nanoTime() < deadline; left = members()) {
       Thread.sleep(20);
     }
@@ -113,10 +114,10 @@ final class ProcessTree implements AutoCloseable {
   }
 
   void suspend() {
-    List<String> words = new ArrayList<>(List.of("sh", "-c", "kill -STOP \"$@\"", "sh"));
-    members().forEach(process -> words.add(Long.toString(process.pid())));
+    List<String> arguments = new ArrayList<>(List.of("sh", "-c", "kill -STOP \"$@\"", "sh"));
+    members().forEach(process -> arguments.add(Long.toString(process.pid())));
     try {
-      quietly(words).getOutputStream().close();
+      startSilently(arguments).getOutputStream().close();
     } catch (IOException noShell) {
       // They run on, and can still be attached to.
     }
@@ -126,35 +127,35 @@ final class ProcessTree implements AutoCloseable {
   public synchronized void close() {
     closed = true;
     kill();
-    if (guard != null) {
+    if (cleanupProcess != null) {
       // Not through the Process, which would close its input and so set it off.
-      guard.toHandle().destroyForcibly();
+      cleanupProcess.toHandle().destroyForcibly();
     }
   }
 
   /** Again and again, since a process may fork as it is found. */
   private synchronized void kill() {
-    long deadline = System.nanoTime() + TO_DIE;
+    long deadline = System.nanoTime() + KILL_TIMEOUT_NANOS;
     for (var left = members(); !left.isEmpty() && System.nanoTime() < deadline; left = members()) {
       left.forEach(ProcessHandle::destroyForcibly);
       LockSupport.parkNanos(5_000_000);
     }
     session = 0;
-    tellGuard("");
+    sendToCleanup("");
   }
 
-  private void tellGuard(String group) {
+  private void sendToCleanup(String group) {
     try {
-      if (guard != null) {
-        guard.outputWriter().append(group).append('\n').flush();
+      if (cleanupProcess != null) {
+        cleanupProcess.outputWriter().append(group).append('\n').flush();
       }
     } catch (IOException killed) {
-      guard = null;
+      cleanupProcess = null;
     }
   }
 
-  private static Process quietly(List<String> words) throws IOException {
-    return new ProcessBuilder(words)
+  private static Process startSilently(List<String> arguments) throws IOException {
+    return new ProcessBuilder(arguments)
         .redirectOutput(Redirect.DISCARD)
         .redirectError(Redirect.DISCARD)
         .start();

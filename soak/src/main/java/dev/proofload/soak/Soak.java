@@ -35,8 +35,8 @@ import org.jspecify.annotations.Nullable;
 public final class Soak implements Plan.Option, Cloneable {
   public static final Duration DURATION = Duration.ofHours(15);
 
-  private static final int MOST_MODULES = 200;
-  private static final int MOST_CONCURRENT = 1000;
+  private static final int MAX_MODULES = 200;
+  private static final int MAX_CONCURRENT = 1000;
 
   // Set only on a fresh copy, in with(), before anyone else can see it.
   List<SoakModule> modules = List.of();
@@ -56,9 +56,9 @@ public final class Soak implements Plan.Option, Cloneable {
 
   /** With no modules, it watches the plan that it is applied to. */
   public static Soak of(SoakModule... modules) {
-    if (modules.length > MOST_MODULES) {
+    if (modules.length > MAX_MODULES) {
       throw new BadInput(
-          "A soak can have %s modules, and this has %s.".formatted(MOST_MODULES, modules.length));
+          "A soak can have %s modules, and this has %s.".formatted(MAX_MODULES, modules.length));
     }
     Set<String> names = new HashSet<>();
     for (SoakModule module : modules) {
@@ -80,7 +80,8 @@ public final class Soak implements Plan.Option, Cloneable {
 
   /** Counts a warning against the module that calls this. It does not fail the pass. */
   public static void warn(User user) {
-    user.count(Stint.of(user).map(stint -> Fact.warnings(stint.name())).orElse("warnings"));
+    user.count(
+        ModuleRun.of(user).map(moduleRun -> Fact.warnings(moduleRun.name())).orElse("warnings"));
   }
 
   public List<SoakModule> modules() {
@@ -101,9 +102,9 @@ public final class Soak implements Plan.Option, Cloneable {
   }
 
   public Soak concurrent(int modules) {
-    if (modules < 1 || modules > MOST_CONCURRENT) {
+    if (modules < 1 || modules > MAX_CONCURRENT) {
       throw new BadInput(
-          "%s modules cannot run at once. Give 1 to %s.".formatted(modules, MOST_CONCURRENT));
+          "%s modules cannot run at once. Give 1 to %s.".formatted(modules, MAX_CONCURRENT));
     }
     return with(soak -> soak.concurrent = modules);
   }
@@ -164,7 +165,7 @@ public final class Soak implements Plan.Option, Cloneable {
 
   /** A plan with the modules in place of its scenarios, or with its scenarios watched. */
   public Plan applyTo(Plan plan) {
-    return new Assembly(this).plan(plan.using(this));
+    return new SoakPlanBuilder(this).plan(plan.using(this));
   }
 
   private static Duration positive(String what, Duration time) {

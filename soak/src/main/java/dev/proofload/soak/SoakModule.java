@@ -4,7 +4,7 @@ import dev.proofload.BadInput;
 import dev.proofload.Plan;
 import dev.proofload.Scenario;
 import dev.proofload.spi.Secrets;
-import dev.proofload.store.Inputs;
+import dev.proofload.store.PlanInputs;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Text;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ import java.util.function.UnaryOperator;
  */
 public record SoakModule(
     String name, Body body, double weight, Duration minTime, List<Path> needs, Condition when) {
-  private static final int LONGEST_NAME = 100;
+  private static final int MAX_NAME_LENGTH = 100;
 
   /** What a module does. */
   public sealed interface Body {}
@@ -65,7 +65,7 @@ public record SoakModule(
   public record Unsupported(String reason) implements Body {}
 
   public SoakModule {
-    if (name.isBlank() || name.length() > LONGEST_NAME || !name.equals(Text.plain(name))) {
+    if (name.isBlank() || name.length() > MAX_NAME_LENGTH || !name.equals(Text.plain(name))) {
       throw new BadInput("A module needs a name of 1 to 100 characters on one line.");
     } else if (!Double.isFinite(weight) || weight < 0) {
       throw new BadInput("The module '%s' needs a weight of 0 or more.".formatted(name));
@@ -117,17 +117,21 @@ public record SoakModule(
   }
 
   /** Why it cannot run on a machine that has these names. */
-  Optional<String> obstacle(Set<String> has) {
+  Optional<String> skipReason(Set<String> has) {
     noteInputs();
     List<String> missing =
-        needs.stream().map(Inputs::place).filter(Files::notExists).map(Path::toString).toList();
+        needs.stream()
+            .map(PlanInputs::locate)
+            .filter(Files::notExists)
+            .map(Path::toString)
+            .toList();
     if (body instanceof Unsupported(String reason)) {
       return Optional.of(reason);
     } else if (!when.holdsFor(has)) {
       return Optional.of(when.whyNot(has));
     } else if (!missing.isEmpty()) {
       return Optional.of("it needs files that are missing: " + Text.plain(Text.list(missing)));
-    } else if (body instanceof Command command && CommandRun.program(command).isEmpty()) {
+    } else if (body instanceof Command command && CommandScenario.program(command).isEmpty()) {
       return Optional.of(
           "there is no executable program " + Text.plain(command.words().getFirst()));
     }
@@ -136,13 +140,13 @@ public record SoakModule(
 
   /** The files that it needs, and those in its folder that its command names, go to nodes. */
   private void noteInputs() {
-    needs.stream().filter(Files::isRegularFile).forEach(Inputs::file);
+    needs.stream().filter(Files::isRegularFile).forEach(PlanInputs::file);
     if (body instanceof Command command) {
       command.words().stream()
           .filter(word -> !word.startsWith("/") && word.indexOf(0) < 0)
           .map(command.folder()::resolve)
           .filter(Files::isRegularFile)
-          .forEach(Inputs::file);
+          .forEach(PlanInputs::file);
     }
   }
 }

@@ -23,7 +23,7 @@ import dev.proofload.analysis.soak.Finding;
 import dev.proofload.analysis.soak.Finding.Kind;
 import dev.proofload.analysis.soak.SoakAnswer;
 import dev.proofload.engine.Simulation;
-import dev.proofload.figures.Event;
+import dev.proofload.metrics.Event;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -15,8 +15,8 @@ import java.util.Map;
  * that sets one must confine that too.
  */
 public final class Chromium implements AutoCloseable {
-  private static final int PATIENCE_MILLIS = 90_000;
-  private static final List<String> CONFINED =
+  private static final int TIMEOUT_MILLIS = 90_000;
+  private static final List<String> OFFLINE_FLAGS =
       List.of(
           "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
           "--disable-background-networking",
@@ -38,7 +38,7 @@ public final class Chromium implements AutoCloseable {
   /** Without Chromium the calling test is skipped, or fails under {@code CI=true}. */
   public static Chromium start(String... flags) {
     Path program = Programs.require("chromium");
-    List<String> all = new ArrayList<>(CONFINED);
+    List<String> all = new ArrayList<>(OFFLINE_FLAGS);
     all.addAll(List.of(flags));
     Playwright playwright =
         Playwright.create(
@@ -59,7 +59,7 @@ public final class Chromium implements AutoCloseable {
 
   public Page page(Browser.NewPageOptions options) {
     Page page = browser.newPage(options);
-    page.setDefaultTimeout(PATIENCE_MILLIS);
+    page.setDefaultTimeout(TIMEOUT_MILLIS);
     return page;
   }
 

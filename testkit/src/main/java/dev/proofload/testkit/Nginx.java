@@ -23,7 +23,7 @@ public final class Nginx implements AutoCloseable {
   private final int port = Programs.freePort();
   private final int statusPort;
   private final @Nullable Certificates certificates;
-  private long counted;
+  private long statusRequests;
 
   /** Answers every request with 200 and {@link #BODY}. */
   public static Nginx start() {
@@ -73,9 +73,9 @@ public final class Nginx implements AutoCloseable {
     // It writes this file once it listens.
     while (!Files.exists(folder.resolve("nginx.pid"))) {
       if (!process.isAlive()) {
-        String said = Files.readString(output);
+        String log = Files.readString(output);
         Programs.delete(folder);
-        throw new IOException("nginx did not start: " + said);
+        throw new IOException("nginx did not start: " + log);
       }
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
     }
@@ -137,7 +137,7 @@ public final class Nginx implements AutoCloseable {
       List<String> lines =
           new String(socket.getInputStream().readAllBytes(), ISO_8859_1).lines().toList();
       String totals = lines.get(lines.indexOf("server accepts handled requests") + 1);
-      return Long.parseLong(totals.strip().split(" ", -1)[column]) - ++counted;
+      return Long.parseLong(totals.strip().split(" ", -1)[column]) - ++statusRequests;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

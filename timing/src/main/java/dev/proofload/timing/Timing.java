@@ -1,8 +1,8 @@
 package dev.proofload.timing;
 
-import dev.proofload.timing.recorder.Catalog;
-import dev.proofload.timing.recorder.Recorder;
-import dev.proofload.timing.wire.Listener;
+import dev.proofload.timing.recorder.CallRecorder;
+import dev.proofload.timing.recorder.MethodRegistry;
+import dev.proofload.timing.wire.AgentServer;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /**
@@ -10,23 +10,24 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
  * --probe agent://…} reads, with the options in the system property {@code proofload.timing}.
  */
 public final class Timing {
-  private static final Recorder RECORDER = start();
+  private static final CallRecorder RECORDER = start();
 
   private Timing() {}
 
   /** Something that does what {@code target} does, and times each method of the interface. */
   public static <T> T wrap(Class<T> type, T target) {
-    return TimedCalls.proxy(RECORDER, type, target);
+    return TimingHandler.proxy(RECORDER, type, target);
   }
 
-  private static Recorder start() {
-    Recorder recorder = new Recorder(new Catalog(new AtomicIntegerArray(Catalog.MOST)));
+  private static CallRecorder start() {
+    CallRecorder recorder =
+        new CallRecorder(new MethodRegistry(new AtomicIntegerArray(MethodRegistry.MAX_METHODS)));
     try {
-      Options options = Options.parse(System.getProperty("proofload.timing", ""));
-      options.off().forEach(pattern -> recorder.catalog().decide(pattern, false));
-      new Listener(recorder, options).start().ifPresent(Complaints::say);
+      AgentOptions options = AgentOptions.parse(System.getProperty("proofload.timing", ""));
+      options.off().forEach(pattern -> recorder.registry().setEnabled(pattern, false));
+      new AgentServer(recorder, options).start().ifPresent(AgentLog::warn);
     } catch (IllegalArgumentException e) {
-      Complaints.say(e.getMessage() + " The timings cannot be read.");
+      AgentLog.warn(e.getMessage() + " The timings cannot be read.");
     }
     return recorder;
   }

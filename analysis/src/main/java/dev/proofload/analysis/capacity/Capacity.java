@@ -1,17 +1,17 @@
 package dev.proofload.analysis.capacity;
 
 import dev.proofload.BadInput;
-import dev.proofload.Director;
-import dev.proofload.Kind;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.analysis.Analysis;
 import dev.proofload.analysis.Answer;
-import dev.proofload.analysis.Levels;
+import dev.proofload.analysis.LoadLevels;
 import dev.proofload.analysis.PhaseLog;
-import dev.proofload.figures.Outline;
-import dev.proofload.spi.Lookout;
+import dev.proofload.metrics.PhaseOutline;
+import dev.proofload.spi.PhaseDirector;
+import dev.proofload.spi.RunKind;
+import dev.proofload.spi.StopCondition;
 import dev.proofload.text.Numbers;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ import java.util.Optional;
  * @param firstRate the first guess, in iterations per second
  * @param maxRate no trial asks for more
  */
-public record Capacity(double firstRate, double maxRate) implements Director {
+public record Capacity(double firstRate, double maxRate) implements PhaseDirector {
   public static final String KIND = "capacity";
 
   public Capacity {
@@ -43,7 +43,7 @@ public record Capacity(double firstRate, double maxRate) implements Director {
     return new Capacity(firstRate, maxRate);
   }
 
-  public static Analysis analysis(Kind kind) {
+  public static Analysis analysis(RunKind kind) {
     Capacity capacity = kind.parametersAs(Capacity.class);
     return new PhaseLog(run -> CapacityAnswer.of(capacity, run));
   }
@@ -53,7 +53,7 @@ public record Capacity(double firstRate, double maxRate) implements Director {
     if (plan.parts().stream().anyMatch(part -> part.load().duration().equals(Load.FOREVER))) {
       throw new BadInput("A trial needs a duration, and this load has only iterations. Give one.");
     }
-    return Levels.rate(plan, firstRate).director(this).kind(Kind.of(KIND, this));
+    return LoadLevels.atRate(plan, firstRate).director(this).kind(RunKind.of(KIND, this));
   }
 
   public CapacityAnswer run(Plan plan) {
@@ -64,16 +64,17 @@ public record Capacity(double firstRate, double maxRate) implements Director {
   @Override
   public Optional<Plan> next(Plan plan, List<Result> done) {
     List<Trial> trials = new ArrayList<>();
-    Optional<Plan> next = Optional.of(Levels.warmedLonger(plan));
+    Optional<Plan> next = Optional.of(LoadLevels.withLongerWarmup(plan));
     for (Result result : done) {
-      trials.add(Trial.of(new PhaseLog.Phase(Outline.of(next.orElseThrow()), result)));
-      next = new Search(trials, maxRate).next().map(rate -> Levels.rate(plan, rate));
+      trials.add(Trial.of(new PhaseLog.Phase(PhaseOutline.of(next.orElseThrow()), result)));
+      next =
+          new CapacitySearch(trials, maxRate).nextRate().map(rate -> LoadLevels.atRate(plan, rate));
     }
-    Duration rest = trials.isEmpty() ? Duration.ZERO : trials.getLast().recovery();
+    Duration rest = trials.isEmpty() ? Duration.ZERO : trials.getLast().recoveryTime();
     return next.map(
         trial ->
-            Director.reseeded(trial, done.size())
-                .using(new Lookout.Posted(() -> new Hopeless(trial)))
+            PhaseDirector.reseeded(trial, done.size())
+                .using(new StopCondition.Factory(() -> new EarlyStop(trial)))
                 .rest(rest.compareTo(plan.rest()) > 0 ? rest : plan.rest()));
   }
 }

@@ -30,36 +30,41 @@ public record CapacityAnswer(
     @JsonIgnore Optional<Trial> best)
     implements Answer {
 
-  private record Finding(Verdict verdict, String sentence) {}
+  private record Conclusion(Verdict verdict, String sentence) {}
 
-  static CapacityAnswer of(Capacity capacity, PhaseLog.Outcome run) {
+  static CapacityAnswer of(Capacity capacity, PhaseLog.CompletedRun run) {
     List<Trial> trials = run.phases().stream().map(Trial::of).toList();
-    Search search = new Search(trials, capacity.maxRate());
-    Optional<Search.Collapse> collapse = search.collapse().filter(it -> run.cutOff().isEmpty());
-    Finding finding =
-        run.cutOff()
+    CapacitySearch search = new CapacitySearch(trials, capacity.maxRate());
+    Optional<CapacitySearch.Collapse> collapse =
+        search.collapse().filter(it -> run.abortReason().isEmpty());
+    Conclusion conclusion =
+        run.abortReason()
             .map(
                 why ->
-                    new Finding(
-                        Verdict.INVALID, why + " The search did not finish." + soFar(search)))
-            .or(() -> collapse.map(CapacityAnswer::finding))
-            .orElseGet(() -> finding(search, capacity));
-    Optional<Trial> best = collapse.map(Search.Collapse::before).or(search::passed);
-    Optional<Trial> failed = collapse.map(Search.Collapse::overload).or(search::failed);
+                    new Conclusion(
+                        Verdict.INVALID,
+                        why + " The search did not finish." + describeProgress(search)))
+            .or(() -> collapse.map(CapacityAnswer::conclude))
+            .orElseGet(() -> conclude(search, capacity));
+    Optional<Trial> best = collapse.map(CapacitySearch.Collapse::before).or(search::highestPassed);
+    Optional<Trial> failed =
+        collapse.map(CapacitySearch.Collapse::overload).or(search::lowestFailed);
     Optional<Result> shown =
         collapse
-            .map(Search.Collapse::after)
-            .or(search::passed)
-            .or(search::ceiling)
+            .map(CapacitySearch.Collapse::after)
+            .or(search::highestPassed)
+            .or(search::lowestNotPassed)
             .map(Trial::result);
     Result judged =
         run.measured()
             .judged(
-                finding.verdict(),
-                finding.sentence(),
-                run.cutOff().isEmpty(),
+                conclusion.verdict(),
+                conclusion.sentence(),
+                run.abortReason().isEmpty(),
                 shown.map(Result::rules).orElse(List.of()),
-                run.measured().notes().stream().filter(note -> !Hopeless.wrote(note)).toList());
+                run.measured().notes().stream()
+                    .filter(note -> !EarlyStop.isEarlyStopNote(note))
+                    .toList());
     return new CapacityAnswer(
         judged,
         best.map(Trial::rate).orElse(null),
@@ -69,8 +74,8 @@ public record CapacityAnswer(
         best);
   }
 
-  private static Finding finding(Search.Collapse collapse) {
-    return new Finding(
+  private static Conclusion conclude(CapacitySearch.Collapse collapse) {
+    return new Conclusion(
         Verdict.FAIL,
         "The target did not recover from overload. It passed %s, broke at %s, and after that failed even at %s: %s If it only needs more time, give a longer --rest."
             .formatted(
@@ -80,53 +85,58 @@ public record CapacityAnswer(
                 collapse.after().reason()));
   }
 
-  private static Finding finding(Search search, Capacity capacity) {
-    Optional<Trial> ceiling = search.ceiling();
-    if (search.passed().isEmpty()) {
+  private static Conclusion conclude(CapacitySearch search, Capacity capacity) {
+    Optional<Trial> ceiling = search.lowestNotPassed();
+    if (search.highestPassed().isEmpty()) {
       String none =
           search
-              .everPassed()
+              .highestEverPassed()
               .map(
                   once -> "%s passed at first, and no rate did later.".formatted(rate(once.rate())))
               .orElse("No rate passed.");
       return ceiling
-          .map(lowest -> new Finding(lowest.verdict(), none + why(lowest)))
-          .orElse(new Finding(Verdict.INVALID, "No trial ran."));
+          .map(lowest -> new Conclusion(lowest.verdict(), none + describeTrial(lowest)))
+          .orElse(new Conclusion(Verdict.INVALID, "No trial ran."));
     }
-    double passed = search.passed().orElseThrow().rate();
-    Optional<Trial> failed = search.failed().filter(t -> t.rate() / passed <= Search.NARROW);
+    double passed = search.highestPassed().orElseThrow().rate();
+    Optional<Trial> failed =
+        search.lowestFailed().filter(t -> t.rate() / passed <= CapacitySearch.MAX_BRACKET_RATIO);
     if (search.confirmed() && failed.isPresent()) {
-      return new Finding(
+      return new Conclusion(
           Verdict.PASS,
-          "The capacity is %s, which passed twice.".formatted(rate(passed)) + why(failed.get()));
+          "The capacity is %s, which passed twice.".formatted(rate(passed))
+              + describeTrial(failed.get()));
     } else if (search.confirmed() && passed >= capacity.maxRate()) {
-      return new Finding(
+      return new Conclusion(
           Verdict.PASS,
           "The capacity is at least %s, which passed twice and is the --max-rate."
               .formatted(rate(passed)));
     } else if (ceiling.isPresent() && ceiling.get().verdict() == Verdict.INVALID) {
-      return new Finding(
+      return new Conclusion(
           Verdict.INVALID,
           "The capacity is at least %s, but the target's limit was not reached."
                   .formatted(rate(passed))
-              + why(ceiling.get()));
+              + describeTrial(ceiling.get()));
     }
-    return new Finding(
+    return new Conclusion(
         Verdict.INVALID,
         "The search did not settle in %s, which disagree: give a longer --duration."
-                .formatted(Numbers.count(Search.MOST_TRIALS, "trial"))
-            + soFar(search));
+                .formatted(Numbers.count(CapacitySearch.MAX_TRIALS, "trial"))
+            + describeProgress(search));
   }
 
-  private static String why(Trial trial) {
+  private static String describeTrial(Trial trial) {
     return " At %s: %s".formatted(rate(trial.rate()), trial.reason());
   }
 
-  private static String soFar(Search search) {
+  private static String describeProgress(CapacitySearch search) {
     return search
-            .passed()
+            .highestPassed()
             .map(t -> " The highest rate to pass was " + rate(t.rate()) + ".")
             .orElse("")
-        + search.failed().map(t -> " The lowest to fail was " + rate(t.rate()) + ".").orElse("");
+        + search
+            .lowestFailed()
+            .map(t -> " The lowest to fail was " + rate(t.rate()) + ".")
+            .orElse("");
   }
 }

@@ -2,10 +2,10 @@ package dev.proofload.analysis.capacity;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.proofload.Result;
-import dev.proofload.Rule;
 import dev.proofload.Verdict;
 import dev.proofload.analysis.PhaseLog;
-import dev.proofload.figures.Outline;
+import dev.proofload.metrics.PhaseOutline;
+import dev.proofload.rules.Rule;
 import dev.proofload.store.Json;
 import dev.proofload.text.Numbers;
 import java.math.BigDecimal;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** One rate, tried once. It fails only if the target is to blame, and is invalid otherwise. */
 public record Trial(double rate, Verdict verdict, String reason, @JsonIgnore PhaseLog.Phase phase) {
 
-  private static final double LONGEST_REST_SECONDS = 120;
+  private static final double MAX_REST_SECONDS = 120;
 
   private static final Pattern ABANDONED = Pattern.compile("(?i)timed? ?out|HTTP 504|^cut$");
 
@@ -26,38 +26,46 @@ public record Trial(double rate, Verdict verdict, String reason, @JsonIgnore Pha
     // The scenarios' shares may add up to a hair more or less than was asked.
     double rate = BigDecimal.valueOf(phase.level()).round(new MathContext(12)).doubleValue();
     Result result = phase.result();
-    Optional<String> waited = result.notes().stream().filter(Hopeless::saysWorkWaited).findFirst();
+    Optional<String> waited =
+        result.notes().stream().filter(EarlyStop::isStartDelayMessage).findFirst();
     if (result.verdict() == Verdict.INVALID || (result.passed() && waited.isEmpty())) {
       return new Trial(rate, result.verdict(), result.reason(), phase);
     }
-    int cap = phase.outline().scenarios().stream().mapToInt(Outline.Part::cap).min().orElseThrow();
-    String excuse = "";
+    int cap =
+        phase.outline().scenarios().stream()
+            .mapToInt(PhaseOutline.ScenarioOutline::cap)
+            .min()
+            .orElseThrow();
+    String generatorCause = "";
     if (result.generator().limited()) {
-      excuse =
+      generatorCause =
           " The generator was %s busy: give it more processors."
               .formatted(Numbers.percent(result.generator().busy()));
     } else if (result.users() >= cap && !targetFailed(result)) {
-      excuse =
+      generatorCause =
           " Work waited for one of the %s: raise --max-users."
               .formatted(Numbers.count(cap, "user"));
     } else if (result.passed()) {
-      excuse = " Start more users beforehand with --users.";
+      generatorCause = " Start more users beforehand with --users.";
     }
     String reason = result.passed() ? waited.orElseThrow() : result.reason();
     return new Trial(
-        rate, excuse.isEmpty() ? Verdict.FAIL : Verdict.INVALID, reason + excuse, phase);
+        rate,
+        generatorCause.isEmpty() ? Verdict.FAIL : Verdict.INVALID,
+        reason + generatorCause,
+        phase);
   }
 
   /** Whether it would have failed even if no arrival had waited for a user. */
   private static boolean targetFailed(Result result) {
-    return Hopeless.saysBacklogGrew(result.reason())
+    return EarlyStop.isBacklogMessage(result.reason())
         || result.rules().stream()
             .filter(rule -> rule.verdict() == Verdict.FAIL)
-            .anyMatch(rule -> breaksOnService(Rule.parse(rule.rule()), result));
+            .anyMatch(rule -> failsOnServiceTime(Rule.parse(rule.rule()), result));
   }
 
-  private static boolean breaksOnService(Rule rule, Result result) {
-    if (rule.figure() instanceof Rule.Figure.Time(String key)) {
+  private static boolean failsOnServiceTime(Rule rule, Result result) {
+    if (rule.metric() instanceof Rule.Metric.Time(String key)) {
       var steps =
           rule.step().isEmpty()
               ? Stream.of(result.total())
@@ -66,7 +74,7 @@ public record Trial(double rate, Verdict verdict, String reason, @JsonIgnore Pha
       return steps.anyMatch(
           s -> !rule.holdsFor(Json.MAPPER.valueToTree(s.serviceMs()).path(key).asDouble()));
     }
-    return rule.figure() instanceof Rule.Figure.Counter || result.iterations().failed() > 0;
+    return rule.metric() instanceof Rule.Metric.Counter || result.iterations().failed() > 0;
   }
 
   public Result result() {
@@ -78,12 +86,12 @@ public record Trial(double rate, Verdict verdict, String reason, @JsonIgnore Pha
   }
 
   /** Its planned measured time. */
-  double seconds() {
+  double plannedSeconds() {
     return phase.outline().scenarios().getFirst().duration();
   }
 
   /** What the target got done each second. */
-  double served() {
+  double throughput() {
     return result().iterations().okRate();
   }
 
@@ -91,7 +99,7 @@ public record Trial(double rate, Verdict verdict, String reason, @JsonIgnore Pha
    * How long to leave the target alone. After an overload it may still be busy with requests that
    * timed out or were cut, so it gets twice the time that those should take.
    */
-  Duration recovery() {
+  Duration recoveryTime() {
     if (passed()) {
       return Duration.ZERO;
     }
@@ -101,8 +109,8 @@ public record Trial(double rate, Verdict verdict, String reason, @JsonIgnore Pha
             .mapToLong(Result.ErrorCount::count)
             .sum();
 
-    double toWorkOff = abandoned == 0 ? 0 : abandoned / Math.max(served(), rate / 16);
-    double seconds = Math.min(LONGEST_REST_SECONDS, seconds() / 5 + 2 * toWorkOff);
+    double drainSeconds = abandoned == 0 ? 0 : abandoned / Math.max(throughput(), rate / 16);
+    double seconds = Math.min(MAX_REST_SECONDS, plannedSeconds() / 5 + 2 * drainSeconds);
     return Duration.ofMillis(Math.round(seconds * 1000));
   }
 }

@@ -2,7 +2,7 @@ package dev.proofload.analysis.compare;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.proofload.Result;
-import dev.proofload.figures.MethodName;
+import dev.proofload.metrics.MethodName;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * @param iterations the figures of whole iterations: throughput, mean time and errors
  */
 public record Comparison(
-    Shift verdict,
+    ChangeVerdict verdict,
     String reason,
     double tolerance,
     boolean tested,
@@ -27,8 +27,8 @@ public record Comparison(
     Side reference,
     Side candidate,
     List<StepChange> steps,
-    List<Change> iterations,
-    List<Change> ratios,
+    List<MetricChange> iterations,
+    List<MetricChange> ratios,
     List<MethodChange> methods,
     List<String> newSteps,
     List<String> vanishedSteps,
@@ -45,60 +45,65 @@ public record Comparison(
   }
 
   /** A step, with the figure that gave it its verdict beside all of them. */
-  public record StepChange(String name, @JsonUnwrapped Change telling, List<Change> figures) {}
+  public record StepChange(
+      String name, @JsonUnwrapped MetricChange telling, List<MetricChange> figures) {}
 
-  public static Comparison of(Release reference, Release candidate, Criteria criteria) {
+  public static Comparison of(Release reference, Release candidate, ComparisonCriteria criteria) {
     criteria.check(List.of(reference, candidate));
-    return unchecked(reference, candidate, criteria);
+    return withoutValidation(reference, candidate, criteria);
   }
 
   /** For two of many releases, where a ratio may be known only to others. */
-  static Comparison unchecked(Release reference, Release candidate, Criteria criteria) {
-    Map<String, List<Result.Step>> before = StepMeasures.stepsOf(reference);
-    Map<String, List<Result.Step>> after = StepMeasures.stepsOf(candidate);
-    StepMeasures felt = new StepMeasures(reference, candidate, criteria);
-    Map<String, List<Measure>> steps = new LinkedHashMap<>();
+  static Comparison withoutValidation(
+      Release reference, Release candidate, ComparisonCriteria criteria) {
+    Map<String, List<Result.Step>> before = StepComparison.stepsOf(reference);
+    Map<String, List<Result.Step>> after = StepComparison.stepsOf(candidate);
+    StepComparison stepComparison = new StepComparison(reference, candidate, criteria);
+    Map<String, List<ComparedMetric>> steps = new LinkedHashMap<>();
     after.forEach(
-        (name, runs) -> steps.put(name, felt.of(before.getOrDefault(name, List.of()), runs)));
+        (name, runs) ->
+            steps.put(name, stepComparison.of(before.getOrDefault(name, List.of()), runs)));
     steps.values().removeIf(List::isEmpty);
-    List<Measure> whole = new ArrayList<>(felt.throughput());
+    List<ComparedMetric> whole = new ArrayList<>(stepComparison.throughput());
     whole.addAll(
-        felt.iterations(steps.size() == 1 && isOneStep(reference) && isOneStep(candidate)));
-    List<Measure> ratios = Ratios.measures(reference, candidate, criteria);
-    MethodMeasures timed = new MethodMeasures(reference, candidate, criteria);
-    List<Measure> all =
-        Stream.concat(steps.values().stream(), Stream.of(whole, ratios, timed.measures()))
+        stepComparison.iterations(
+            steps.size() == 1 && isOneStep(reference) && isOneStep(candidate)));
+    List<ComparedMetric> ratios = RatioComparison.metrics(reference, candidate, criteria);
+    MethodComparison methodComparison = new MethodComparison(reference, candidate, criteria);
+    List<ComparedMetric> all =
+        Stream.concat(steps.values().stream(), Stream.of(whole, ratios, methodComparison.metrics()))
             .flatMap(List::stream)
             .toList();
 
     boolean unrelated = all.isEmpty() || (steps.isEmpty() && before.size() + after.size() > 2);
-    Optional<String> obstacle =
-        Obstacles.between(reference, candidate)
+    Optional<String> incomparable =
+        ComparabilityCheck.problemBetween(reference, candidate)
             .or(() -> Optional.of("The runs have no step in common.").filter(why -> unrelated));
-    Referee referee = new Referee(all, criteria.tolerance(), obstacle.isEmpty());
-    Findings found =
-        new Findings(
+    SignificanceTest significance =
+        new SignificanceTest(all, criteria.tolerance(), incomparable.isEmpty());
+    ComparisonVerdict found =
+        new ComparisonVerdict(
             steps.entrySet().stream()
-                .map(step -> step(step.getKey(), step.getValue(), referee))
-                .sorted(Comparator.comparing(StepChange::telling, Change.WORST_FIRST))
+                .map(step -> step(step.getKey(), step.getValue(), significance))
+                .sorted(Comparator.comparing(StepChange::telling, MetricChange.WORST_FIRST))
                 .toList(),
-            whole.stream().map(referee::judge).toList(),
-            ratios.stream().map(referee::judge).sorted(Change.WORST_FIRST).toList(),
-            timed.judge(referee));
-    boolean tested = Series.allowsTest(reference.runs().size() + candidate.runs().size());
-    if (obstacle.isEmpty()
+            whole.stream().map(significance::evaluate).toList(),
+            ratios.stream().map(significance::evaluate).sorted(MetricChange.WORST_FIRST).toList(),
+            methodComparison.evaluate(significance));
+    boolean tested = MetricSeries.allowsTest(reference.runs().size() + candidate.runs().size());
+    if (incomparable.isEmpty()
         && !tested
-        && found.verdict() != Shift.SLOWER
-        && found.verdict() != Shift.FASTER
-        && all.stream().allMatch(m -> m.series().samples() < Referee.FEWEST_SAMPLES)) {
-      obstacle =
+        && found.verdict() != ChangeVerdict.SLOWER
+        && found.verdict() != ChangeVerdict.FASTER
+        && all.stream().allMatch(m -> m.series().samples() < SignificanceTest.MIN_SAMPLES)) {
+      incomparable =
           Optional.of(
               "Nothing has %s samples on both sides. Run for longer, or with --repeat."
-                  .formatted(Referee.FEWEST_SAMPLES));
+                  .formatted(SignificanceTest.MIN_SAMPLES));
     }
     return new Comparison(
-        obstacle.isPresent() ? Shift.INCONCLUSIVE : found.verdict(),
-        obstacle.orElseGet(() -> found.reason(criteria.tolerance(), tested)),
+        incomparable.isPresent() ? ChangeVerdict.INCONCLUSIVE : found.verdict(),
+        incomparable.orElseGet(() -> found.reason(criteria.tolerance(), tested)),
         criteria.tolerance(),
         tested,
         all.size(),
@@ -110,19 +115,21 @@ public record Comparison(
         found.methods(),
         after.keySet().stream().filter(name -> !before.containsKey(name)).toList(),
         before.keySet().stream().filter(name -> !after.containsKey(name)).toList(),
-        names(found.methods(), Shift.NEW),
-        names(found.methods(), Shift.VANISHED),
-        Notes.of(
+        names(found.methods(), ChangeVerdict.NEW),
+        names(found.methods(), ChangeVerdict.VANISHED),
+        ComparisonNotes.of(
             reference,
             candidate,
             tested,
             all.size(),
-            obstacle.isEmpty() ? found.doubts() : List.of()));
+            incomparable.isEmpty() ? found.uncertainMetrics() : List.of()));
   }
 
-  private static StepChange step(String name, List<Measure> measures, Referee referee) {
-    List<Change> figures = measures.stream().map(referee::judge).toList();
-    return new StepChange(name, figures.stream().min(Change.TELLING_FIRST).orElseThrow(), figures);
+  private static StepChange step(
+      String name, List<ComparedMetric> metrics, SignificanceTest significance) {
+    List<MetricChange> figures = metrics.stream().map(significance::evaluate).toList();
+    return new StepChange(
+        name, figures.stream().min(MetricChange.MOST_RELEVANT_FIRST).orElseThrow(), figures);
   }
 
   /**
@@ -136,7 +143,7 @@ public record Comparison(
                     && run.result().total().count() <= 1.05 * run.iterations());
   }
 
-  private static List<String> names(List<MethodChange> methods, Shift verdict) {
+  private static List<String> names(List<MethodChange> methods, ChangeVerdict verdict) {
     return methods.stream()
         .filter(method -> method.time().verdict() == verdict)
         .map(m -> new MethodName(m.service(), m.method(), m.signature()).toString())

@@ -17,7 +17,7 @@ public record MethodChange(
     String method,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) String signature,
     double addedMs,
-    @JsonUnwrapped Change time,
+    @JsonUnwrapped MetricChange time,
     @Nullable Calls referenceCalls,
     @Nullable Calls candidateCalls) {
 

@@ -1,27 +1,27 @@
 package dev.proofload.analysis.compare;
 
 import dev.proofload.Result;
-import dev.proofload.figures.Outline;
+import dev.proofload.metrics.PhaseOutline;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One side of a comparison. */
-public record Release(String name, List<Run> runs) {
+public record Release(String name, List<ComparedRun> runs) {
   /**
    * The statistical unit: a run, or one phase of a repeated run.
    *
    * @param release its label of that name; empty if it has none
-   * @param steered whether someone changed its load while it ran
+   * @param loadChanged whether someone changed its load while it ran
    * @param times by step
    */
-  public record Run(
+  public record ComparedRun(
       String name,
       String release,
-      Outline outline,
+      PhaseOutline outline,
       Result result,
-      boolean steered,
+      boolean loadChanged,
       Map<String, ServiceTimes> times) {
     /**
      * Those that started. A log of an unknown load calls each row one, but has none to speak of.
@@ -53,7 +53,7 @@ public record Release(String name, List<Run> runs) {
      * warm-up makes calls in the measured time. Past a quarter, the run is too short to allow for
      * it.
      */
-    double spill() {
+    double warmupOvercount() {
       boolean warmed = outline.scenarios().stream().anyMatch(part -> part.warmup() > 0);
       return warmed && iterations() > 0
           ? Math.min(0.25, (double) result.users() / iterations())
@@ -66,10 +66,10 @@ public record Release(String name, List<Run> runs) {
   }
 
   Stream<Result> results() {
-    return runs.stream().map(Run::result);
+    return runs.stream().map(ComparedRun::result);
   }
 
-  <T> List<T> each(Function<Run, T> figure) {
-    return runs.stream().map(figure).toList();
+  <T> List<T> mapRuns(Function<ComparedRun, T> metric) {
+    return runs.stream().map(metric).toList();
   }
 }

@@ -1,8 +1,8 @@
 package dev.proofload.analysis.compare;
 
-import dev.proofload.Interval;
 import dev.proofload.Stage;
-import dev.proofload.figures.Samples;
+import dev.proofload.metrics.Interval;
+import dev.proofload.metrics.Samples;
 import java.util.HashMap;
 import java.util.Map;
 import org.hipparchus.stat.descriptive.moment.Mean;
@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  * @param variation how much the times moved together during the run: the deviation of the logarithm
  *     of p10 between batches of a second or more, less what the luck of their samples explains
  */
-record ServiceTimes(@Nullable Reading p5, double variation) {
+record ServiceTimes(@Nullable Estimate p5, double variation) {
   /** With too few batches to tell, as much as is usual for computation on a busy machine. */
   static final ServiceTimes UNKNOWN = new ServiceTimes(null, 0.25);
 
   private static final int BATCH_SAMPLES = 20;
-  private static final int FEWEST_BATCHES = 3;
+  private static final int MIN_BATCHES = 3;
 
   /** Reads the intervals of one phase. */
   static final class Collector {
@@ -48,17 +48,17 @@ record ServiceTimes(@Nullable Reading p5, double variation) {
   private static final class Batches {
     private final Samples all = new Samples();
     private final Variance between = new Variance();
-    private final Mean luck = new Mean();
+    private final Mean samplingVariance = new Mean();
     private Samples batch = new Samples();
 
     void add(Samples second) {
       all.add(second);
       batch.add(second);
       if (batch.count() >= BATCH_SAMPLES) {
-        Reading p10 = Reading.percentile(batch, 0.1);
+        Estimate p10 = Estimate.percentile(batch, 0.1);
         if (p10.value() > 0) {
           between.increment(Math.log(p10.value()));
-          luck.increment(Math.pow(p10.error() / p10.value(), 2));
+          samplingVariance.increment(Math.pow(p10.standardError() / p10.value(), 2));
         }
         batch = new Samples();
       }
@@ -66,10 +66,10 @@ record ServiceTimes(@Nullable Reading p5, double variation) {
 
     ServiceTimes summary() {
       return new ServiceTimes(
-          all.count() < StepMeasures.FEWEST_FOR_TAIL ? null : Reading.percentile(all, 0.05),
-          between.getN() < FEWEST_BATCHES
+          all.count() < StepComparison.MIN_TAIL_SAMPLES ? null : Estimate.percentile(all, 0.05),
+          between.getN() < MIN_BATCHES
               ? UNKNOWN.variation()
-              : Math.sqrt(Math.max(0, between.getResult() - luck.getResult())));
+              : Math.sqrt(Math.max(0, between.getResult() - samplingVariance.getResult())));
     }
   }
 }

@@ -30,7 +30,7 @@ public record Scalability(
     List<Point> points) {
 
   /** Three coefficients, and one level more to judge them by. */
-  static final int FEWEST_LEVELS = 4;
+  static final int MIN_LEVELS = 4;
 
   /** The ends of an interval. */
   public record Range(double low, double high) {}
@@ -43,7 +43,7 @@ public record Scalability(
   }
 
   public static Scalability of(List<Point> points) {
-    return new Curve(points, List.of()).scalability();
+    return new ScalabilityEstimator(points, List.of()).scalability();
   }
 
   @JsonIgnore

@@ -1,26 +1,26 @@
 package dev.proofload.analysis.scale;
 
 import dev.proofload.BadInput;
-import dev.proofload.Director;
-import dev.proofload.Kind;
 import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.analysis.Analysis;
 import dev.proofload.analysis.Answer;
-import dev.proofload.analysis.Levels;
+import dev.proofload.analysis.LoadLevels;
 import dev.proofload.analysis.PhaseLog;
+import dev.proofload.spi.PhaseDirector;
+import dev.proofload.spi.RunKind;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
 /** Runs a plan at each of some numbers of users, in the order given. A level may repeat. */
-public record Sweep(List<Integer> users) implements Director {
+public record Sweep(List<Integer> users) implements PhaseDirector {
   public static final String KIND = "sweep";
 
-  private static final int MOST_LEVELS = 1000;
+  private static final int MAX_LEVELS = 1000;
 
   public Sweep {
-    if (users.isEmpty() || users.size() > MOST_LEVELS || Collections.min(users) < 1) {
+    if (users.isEmpty() || users.size() > MAX_LEVELS || Collections.min(users) < 1) {
       throw new BadInput(
           "A sweep takes 1 to 1,000 levels, each of 1 user or more, as in --users 1,2,4,8,16.");
     }
@@ -31,7 +31,7 @@ public record Sweep(List<Integer> users) implements Director {
     return new Sweep(List.of(users));
   }
 
-  public static Analysis analysis(Kind kind) {
+  public static Analysis analysis(RunKind kind) {
     Sweep sweep = kind.parametersAs(Sweep.class);
     return new PhaseLog(run -> SweepAnswer.of(sweep, run));
   }
@@ -39,8 +39,10 @@ public record Sweep(List<Integer> users) implements Director {
   /** The plan as a sweep. Each level keeps its duration, warm-up, think time and rules. */
   public Plan over(Plan plan) {
     // A level that cannot run is refused now, and not after the others have taken their time.
-    users.forEach(level -> Levels.users(plan, level));
-    return Levels.users(plan, Collections.max(users)).director(this).kind(Kind.of(KIND, this));
+    users.forEach(level -> LoadLevels.atUsers(plan, level));
+    return LoadLevels.atUsers(plan, Collections.max(users))
+        .director(this)
+        .kind(RunKind.of(KIND, this));
   }
 
   public SweepAnswer run(Plan plan) {
@@ -52,7 +54,8 @@ public record Sweep(List<Integer> users) implements Director {
     if (done.size() == users.size() || !done.stream().allMatch(Result::complete)) {
       return Optional.empty();
     }
-    Plan level = Director.reseeded(Levels.users(plan, users.get(done.size())), done.size());
-    return Optional.of(done.isEmpty() ? Levels.warmedLonger(level) : level);
+    Plan level =
+        PhaseDirector.reseeded(LoadLevels.atUsers(plan, users.get(done.size())), done.size());
+    return Optional.of(done.isEmpty() ? LoadLevels.withLongerWarmup(level) : level);
   }
 }

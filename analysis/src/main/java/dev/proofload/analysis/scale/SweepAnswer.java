@@ -46,11 +46,11 @@ public record SweepAnswer(
     }
   }
 
-  static SweepAnswer of(Sweep sweep, PhaseLog.Outcome run) {
+  static SweepAnswer of(Sweep sweep, PhaseLog.CompletedRun run) {
     List<Level> levels =
         run.phases().stream().map(p -> new Level((int) p.level(), p.result())).toList();
     Scalability scalability =
-        new Curve(
+        new ScalabilityEstimator(
                 levels.stream()
                     .filter(Level::fitted)
                     .map(level -> new Point(level.users(), level.throughput()))
@@ -63,7 +63,7 @@ public record SweepAnswer(
             .filter(level -> !level.result().passed())
             .max(Comparator.comparing(level -> level.result().verdict()));
     String reason =
-        run.cutOff()
+        run.abortReason()
                 .map(
                     why ->
                         "%s %s of %s levels ran. "
@@ -72,14 +72,14 @@ public record SweepAnswer(
             + worst.map(w -> "At %s: %s ".formatted(w.name(), w.result().reason())).orElse("")
             + scalability.sentence();
     Verdict verdict =
-        run.cutOff().isPresent() && measured.verdict() == Verdict.INVALID
+        run.abortReason().isPresent() && measured.verdict() == Verdict.INVALID
             ? Verdict.INVALID
             : worst.map(level -> level.result().verdict()).orElse(Verdict.PASS);
     Result judged =
         measured.judged(
             levels.isEmpty() ? Verdict.INVALID : verdict,
             reason,
-            run.cutOff().isEmpty() && measured.complete(),
+            run.abortReason().isEmpty() && measured.complete(),
             worst
                 .or(() -> levels.reversed().stream().findFirst())
                 .map(level -> level.result().rules())

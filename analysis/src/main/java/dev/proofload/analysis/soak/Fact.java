@@ -1,7 +1,7 @@
 package dev.proofload.analysis.soak;
 
-import dev.proofload.figures.Event;
-import dev.proofload.figures.GaugeKey;
+import dev.proofload.metrics.Event;
+import dev.proofload.metrics.GaugeKey;
 import dev.proofload.store.Json;
 import java.util.Comparator;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.proofload.analysis.soak;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.proofload.figures.GaugeKey;
+import dev.proofload.metrics.GaugeKey;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

@@ -1,14 +1,14 @@
 package dev.proofload.analysis.soak;
 
-import dev.proofload.Interval;
 import dev.proofload.Result;
 import dev.proofload.analysis.Analysis;
 import dev.proofload.analysis.soak.SoakAnswer.ModuleStatus;
-import dev.proofload.analysis.soak.Trends.Stretch;
-import dev.proofload.figures.Entry;
-import dev.proofload.figures.Event;
-import dev.proofload.figures.GaugeKey;
-import dev.proofload.figures.Outline;
+import dev.proofload.analysis.soak.TrendDetector.Period;
+import dev.proofload.metrics.Event;
+import dev.proofload.metrics.GaugeKey;
+import dev.proofload.metrics.HistoryEntry;
+import dev.proofload.metrics.Interval;
+import dev.proofload.metrics.PhaseOutline;
 import dev.proofload.text.Numbers;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 /** Draws a soak's findings from its history. It can answer at any point, and then go on. */
 public final class SoakAnalysis implements Analysis {
   private final SoakSetup setup;
-  private final Chronicle chronicle;
-  private final Incidents incidents = new Incidents();
-  private final List<Stretch> stretches = new ArrayList<>();
+  private final SoakHistory history;
+  private final SoakIncidents incidents = new SoakIncidents();
+  private final List<Period> steadyPeriods = new ArrayList<>();
   private final Map<String, Long> runs = new HashMap<>();
   private final Map<String, Fact.Ended> outputs = new HashMap<>();
-  private final Set<String> collecting = new HashSet<>();
+  private final Set<String> probesWithFullGc = new HashSet<>();
   private Fact.@Nullable Frozen frozen;
   private long failedRuns;
   private double phaseStart;
@@ -39,29 +39,29 @@ public final class SoakAnalysis implements Analysis {
 
   public SoakAnalysis(SoakSetup setup) {
     this.setup = setup;
-    chronicle = new Chronicle(setup.runnable());
+    history = new SoakHistory(setup.runnable());
   }
 
   @Override
-  public void accept(Entry entry) {
-    if (entry instanceof Outline outline) {
+  public void accept(HistoryEntry entry) {
+    if (entry instanceof PhaseOutline outline) {
       phaseStart = end;
-      chronicle.newPhase();
-      stretches.add(evenPart(outline));
+      history.newPhase();
+      steadyPeriods.add(longestSteadyPeriod(outline));
     } else if (entry instanceof Interval interval && frozen == null) {
       add(interval);
     }
-    ended |= entry instanceof Entry.End;
+    ended |= entry instanceof HistoryEntry.End;
   }
 
   /** Under a rising load everything grows, so only the longest level stage is judged. */
-  private Stretch evenPart(Outline outline) {
-    Outline.Part part = outline.scenarios().getFirst();
-    Stretch longest = new Stretch(phaseStart, phaseStart);
+  private Period longestSteadyPeriod(PhaseOutline outline) {
+    PhaseOutline.ScenarioOutline part = outline.scenarios().getFirst();
+    Period longest = new Period(phaseStart, phaseStart);
     double from = phaseStart + part.warmup();
-    for (Outline.Span stage : part.stages()) {
+    for (PhaseOutline.StageOutline stage : part.stages()) {
       if (stage.from() == stage.to() && stage.seconds() > longest.until() - longest.from()) {
-        longest = new Stretch(from, from + stage.seconds());
+        longest = new Period(from, from + stage.seconds());
       }
       from += stage.seconds();
     }
@@ -75,12 +75,12 @@ public final class SoakAnalysis implements Analysis {
       Fact.in(event).ifPresent(facts::add);
       String probe = event.facts().getOrDefault(Event.PROBE, "");
       if (event.facts().containsKey(Event.COLLECTED)) {
-        collecting.add(probe);
+        probesWithFullGc.add(probe);
       } else if (event.kind() == Event.Kind.RESTART) {
-        incidents.restart(probe, event.sentence(), at, chronicle.runningNow());
+        incidents.restart(probe, event.sentence(), at, history.runningNow());
       }
     }
-    chronicle.add(interval, at, facts);
+    history.add(interval, at, facts);
     end = at + interval.seconds();
     for (Fact fact : facts) {
       switch (fact) {
@@ -98,22 +98,26 @@ public final class SoakAnalysis implements Analysis {
 
   @Override
   public SoakAnswer answer(Result measured) {
-    Trends trends = new Trends(chronicle, setup.runnable(), end);
-    chronicle.gauges.forEach(
-        (name, trace) -> {
+    TrendDetector detector = new TrendDetector(history, setup.runnable(), end);
+    history.gauges.forEach(
+        (name, series) -> {
           GaugeKey key = GaugeKey.parse(name).orElseThrow();
           boolean withGarbage =
               key.name().equals(GaugeKey.LIVE_HEAP)
                   && key.probe().startsWith("jmx:")
-                  && !collecting.contains(key.probe());
-          trends.leak(key, trace, judged(incidents.restartsOf(key.probe())), withGarbage);
+                  && !probesWithFullGc.contains(key.probe());
+          detector.checkLeak(
+              key, series, periodsToAnalyze(incidents.restartsOf(key.probe())), withGarbage);
         });
-    chronicle.latencies.forEach((step, trace) -> trends.drift(step, trace, judged(List.of())));
+    history.latencies.forEach(
+        (step, series) -> detector.checkDrift(step, series, periodsToAnalyze(List.of())));
     List<ModuleStatus> modules = setup.modules().stream().map(m -> status(m, measured)).toList();
     List<Finding> findings =
         Stream.of(
-                incidents.findings(!modules.isEmpty(), key -> blame(key, trends)).stream(),
-                trends.findings.stream(),
+                incidents
+                    .findings(!modules.isEmpty(), key -> responsibleModule(key, detector))
+                    .stream(),
+                detector.findings.stream(),
                 modules.stream()
                     .filter(module -> !module.reliable() && module.failed() > module.hangs())
                     .map(module -> errors(module, measured)))
@@ -122,41 +126,41 @@ public final class SoakAnalysis implements Analysis {
             .toList();
     long own = modules.isEmpty() ? measured.iterations().failed() + incidents.hangs() : failedRuns;
     Mttf mttf = Mttf.of(own + incidents.targetFailures(), Math.min(end, measured.seconds()));
-    var outcome = new Conclusion(setup, findings, modules, trends.health, mttf, frozen, ended);
+    var outcome = new SoakVerdict(setup, findings, modules, detector.health, mttf, frozen, ended);
     return new SoakAnswer(
-        outcome.of(measured),
+        outcome.applyTo(measured),
         findings,
         modules,
-        List.copyOf(incidents.kept),
-        List.copyOf(trends.health),
+        List.copyOf(incidents.hangsWithStacks),
+        List.copyOf(detector.health),
         mttf,
         setup,
         series());
   }
 
   /** The even stretches, split at restarts, each without its baseline. */
-  private List<Stretch> judged(List<Double> restarts) {
-    List<Stretch> judged = new ArrayList<>();
-    for (Stretch stretch : stretches) {
-      double from = stretch.from();
-      double last = Math.min(stretch.until(), end);
+  private List<Period> periodsToAnalyze(List<Double> restarts) {
+    List<Period> periods = new ArrayList<>();
+    for (Period period : steadyPeriods) {
+      double from = period.from();
+      double last = Math.min(period.until(), end);
       for (double until : Stream.concat(restarts.stream(), Stream.of(last)).toList()) {
         if (until > from && until <= last) {
           double baseline = setup.baseline().toMillis() / 1e3;
-          judged.add(new Stretch(from + (baseline > 0 ? baseline : (until - from) / 10), until));
+          periods.add(new Period(from + (baseline > 0 ? baseline : (until - from) / 10), until));
           from = until;
         }
       }
     }
-    return judged;
+    return periods;
   }
 
-  private static Optional<String> blame(GaugeKey key, Trends trends) {
-    return trends
+  private static Optional<String> responsibleModule(GaugeKey key, TrendDetector detector) {
+    return detector
         .owner(key)
         .or(
             () ->
-                trends.findings.stream()
+                detector.findings.stream()
                     .filter(f -> f.growth() != null && f.growth().gauge().equals(key.key()))
                     .findFirst()
                     .map(Finding::module));
@@ -171,7 +175,7 @@ public final class SoakAnalysis implements Analysis {
         name,
         module.skipped(),
         runs.getOrDefault(name, 0L),
-        chronicle.ranFor(name),
+        history.secondsRun(name),
         step.map(Result.Step::count).orElse(0L) - failed,
         failed,
         measured.counters().getOrDefault(Fact.warnings(name), 0L),
@@ -200,17 +204,17 @@ public final class SoakAnalysis implements Analysis {
 
   private SoakAnswer.Series series() {
     return new SoakAnswer.Series(
-        chronicle.values(chronicle.time::floor),
+        history.values(history.time::min),
         end,
-        means(chronicle.gauges),
-        means(chronicle.busy),
-        chronicle.values(chronicle.steps::sum),
-        chronicle.values(chronicle.failed::sum));
+        means(history.gauges),
+        means(history.meanInstances),
+        history.values(history.steps::sum),
+        history.values(history.failed::sum));
   }
 
-  private Map<String, List<Double>> means(Map<String, Trace> traces) {
+  private Map<String, List<Double>> means(Map<String, BucketedSeries> seriess) {
     Map<String, List<Double>> means = new LinkedHashMap<>();
-    traces.forEach((name, trace) -> means.put(name, chronicle.values(trace::mean)));
+    seriess.forEach((name, series) -> means.put(name, history.values(series::mean)));
     return means;
   }
 }

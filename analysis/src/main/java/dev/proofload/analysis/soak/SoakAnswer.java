@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.proofload.Result;
 import dev.proofload.Verdict;
 import dev.proofload.analysis.Answer;
-import dev.proofload.figures.GaugeKey;
+import dev.proofload.metrics.GaugeKey;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -10,11 +10,11 @@ import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Scenario;
 import dev.proofload.Verdict;
-import dev.proofload.analysis.Simulated;
+import dev.proofload.analysis.SimulatedAnalysis;
 import dev.proofload.engine.Simulation;
-import dev.proofload.figures.Entry;
-import dev.proofload.figures.Event;
-import dev.proofload.figures.Outline;
+import dev.proofload.metrics.Event;
+import dev.proofload.metrics.HistoryEntry;
+import dev.proofload.metrics.PhaseOutline;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +45,7 @@ class CapacityTest {
   }
 
   private CapacityAnswer search(double guess, Plan plan) {
-    return (CapacityAnswer) Simulated.run(time, Capacity.from(guess).over(plan));
+    return (CapacityAnswer) SimulatedAnalysis.run(time, Capacity.from(guess).over(plan));
   }
 
   private static void assertFinds(CapacityAnswer answer, double capacity) {
@@ -73,7 +73,7 @@ class CapacityTest {
     Simulation own = new Simulation();
     Plan plan = plan(queue(own, capacity), TRIAL, "p95 < 300ms");
     Capacity search = Capacity.from(capacity * Math.pow(2.1, doublings));
-    assertFinds((CapacityAnswer) Simulated.run(own, search.over(plan)), capacity);
+    assertFinds((CapacityAnswer) SimulatedAnalysis.run(own, search.over(plan)), capacity);
   }
 
   @Test
@@ -91,7 +91,7 @@ class CapacityTest {
     Scenario slow = user -> time.sleep(ofMillis(user.random().nextInt(8000)));
     Plan plan = Capacity.from(50).upTo(200).over(plan(slow, TRIAL.warmup(Duration.ZERO)));
 
-    var answer = (CapacityAnswer) Simulated.run(time, plan);
+    var answer = (CapacityAnswer) SimulatedAnalysis.run(time, plan);
 
     assertThat(answer.trials()).extracting(Trial::rate).containsExactly(50.0, 100.0, 200.0, 200.0);
     assertThat(answer.result().reason()).contains("at least 200/s", "--max-rate");
@@ -140,7 +140,8 @@ class CapacityTest {
     Scenario hiccup = user -> time.sleep(ofMillis(time.elapsed().toSeconds() / 2 == 5 ? 150 : 1));
     Plan plan = plan(hiccup, Load.rate(1, ofSeconds(60)), "p95 < 100ms");
 
-    var answer = (CapacityAnswer) Simulated.run(time, Capacity.from(20).upTo(20).over(plan));
+    var answer =
+        (CapacityAnswer) SimulatedAnalysis.run(time, Capacity.from(20).upTo(20).over(plan));
 
     assertThat(answer.trials()).hasSize(2).allMatch(t -> t.passed() && t.result().seconds() == 60);
   }
@@ -195,7 +196,7 @@ class CapacityTest {
           throw new Failure(kind, "no reply");
         };
 
-    Duration rest = search(10, plan(server, TRIAL)).trials().getFirst().recovery();
+    Duration rest = search(10, plan(server, TRIAL)).trials().getFirst().recoveryTime();
 
     assertThat(rest.compareTo(ofSeconds(2)) > 0).isEqualTo(longer);
   }
@@ -285,11 +286,12 @@ class CapacityTest {
   void aKilledSearchGivesWhatItHadAndNoVerdict() {
     Plan plan = Capacity.from(10).over(plan(queue(time, 100), TRIAL, "p99 < 100ms"));
     time.run(plan);
-    List<Entry> history = time.history();
-    Entry third = history.stream().filter(Outline.class::isInstance).toList().get(2);
+    List<HistoryEntry> history = time.history();
+    HistoryEntry third = history.stream().filter(PhaseOutline.class::isInstance).toList().get(2);
 
     var answer =
-        (CapacityAnswer) Simulated.replay(plan, history.subList(0, history.indexOf(third) + 5));
+        (CapacityAnswer)
+            SimulatedAnalysis.replay(plan, history.subList(0, history.indexOf(third) + 5));
 
     assertThat(answer.result().verdict()).isEqualTo(Verdict.INVALID);
     assertThat(answer.result().complete()).isFalse();

@@ -1,7 +1,7 @@
 package dev.proofload.analysis.compare;
 
-import static dev.proofload.analysis.compare.Runs.compare;
-import static dev.proofload.analysis.compare.Runs.times;
+import static dev.proofload.analysis.compare.RunBuilder.compare;
+import static dev.proofload.analysis.compare.RunBuilder.times;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -20,8 +20,8 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 
 class ComparisonTest {
-  private static Runs pay(double medianMs) {
-    return new Runs(1000).step("pay", medianMs);
+  private static RunBuilder pay(double medianMs) {
+    return new RunBuilder(1000).step("pay", medianMs);
   }
 
   @Test
@@ -30,16 +30,16 @@ class ComparisonTest {
         compare(
             pay(20).step("look", 40).step("log in", 9), pay(30).step("look", 46).step("log in", 5));
 
-    assertThat(found.verdict()).isEqualTo(Shift.SLOWER);
+    assertThat(found.verdict()).isEqualTo(ChangeVerdict.SLOWER);
     assertThat(found.reason()).isEqualTo("The p50 of pay went from 20 ms to 30 ms (+50%).");
     assertThat(found.steps()).extracting(StepChange::name).containsExactly("pay", "look", "log in");
     assertThat(found.steps().getFirst().telling().low()).isNull();
     assertThat(found.notes().getFirst()).contains("a threshold, not a test");
-    assertThat(compare(pay(20), pay(21.9)).verdict()).isEqualTo(Shift.SAME);
-    assertThat(compare(pay(20), pay(23)).verdict()).isEqualTo(Shift.INCONCLUSIVE);
-    assertThat(compare(pay(20), pay(24.5)).verdict()).isEqualTo(Shift.SLOWER);
-    assertThat(compare(pay(20), pay(17)).verdict()).isEqualTo(Shift.SAME);
-    assertThat(compare(pay(20), pay(15)).verdict()).isEqualTo(Shift.FASTER);
+    assertThat(compare(pay(20), pay(21.9)).verdict()).isEqualTo(ChangeVerdict.SAME);
+    assertThat(compare(pay(20), pay(23)).verdict()).isEqualTo(ChangeVerdict.INCONCLUSIVE);
+    assertThat(compare(pay(20), pay(24.5)).verdict()).isEqualTo(ChangeVerdict.SLOWER);
+    assertThat(compare(pay(20), pay(17)).verdict()).isEqualTo(ChangeVerdict.SAME);
+    assertThat(compare(pay(20), pay(15)).verdict()).isEqualTo(ChangeVerdict.FASTER);
   }
 
   @Test
@@ -49,7 +49,7 @@ class ComparisonTest {
     Comparison found = compare(3, i -> pay(before[i]), i -> pay(after[i]));
 
     // Of the logarithms: a difference of 0.72598, an error of 0.08135, and t(4, 0.05 / 6) = 3.9608.
-    Change median = found.steps().getFirst().figures().getFirst();
+    MetricChange median = found.steps().getFirst().figures().getFirst();
     assertThat(found.compared()).isEqualTo(3);
     assertThat(median.low()).isCloseTo(Math.expm1(0.72598 - 3.9608 * 0.08135), within(0.002));
     assertThat(median.high()).isCloseTo(Math.expm1(0.72598 + 3.9608 * 0.08135), within(0.002));
@@ -57,17 +57,18 @@ class ComparisonTest {
 
   @Test
   void oneRunCanBeTestedAgainstAReferenceOfSeveral() {
-    Release reference = Runs.release(5, i -> pay(100 + i));
-    Comparison found = Comparison.of(reference, Runs.release(1, i -> pay(125)), Criteria.USUAL);
+    Release reference = RunBuilder.release(5, i -> pay(100 + i));
+    Comparison found =
+        Comparison.of(reference, RunBuilder.release(1, i -> pay(125)), ComparisonCriteria.DEFAULT);
 
     assertThat(found.tested()).isTrue();
-    assertThat(found.verdict()).isEqualTo(Shift.SLOWER);
+    assertThat(found.verdict()).isEqualTo(ChangeVerdict.SLOWER);
   }
 
   @Test
   void noisyRunsThatHappenToAgreeAreNotTheSame() {
     assertThat(compare(3, i -> pay(60 + 40 * i), i -> pay(140 - 40 * i)).verdict())
-        .isEqualTo(Shift.INCONCLUSIVE);
+        .isEqualTo(ChangeVerdict.INCONCLUSIVE);
   }
 
   @Test
@@ -75,49 +76,56 @@ class ComparisonTest {
     Comparison rare =
         compare(pay(20).step("refund", 4, 0, times(5)), pay(20).step("refund", 3, 1, times(9)));
 
-    assertThat(rare.verdict()).isEqualTo(Shift.SAME);
+    assertThat(rare.verdict()).isEqualTo(ChangeVerdict.SAME);
     assertThat(rare.notes())
         .anyMatch(note -> note.contains("too few samples") && note.contains("refund"));
-    assertThat(compare(new Runs(3).step("pay", 20), new Runs(3).step("pay", 30)).verdict())
-        .isEqualTo(Shift.INCONCLUSIVE);
+    assertThat(
+            compare(new RunBuilder(3).step("pay", 20), new RunBuilder(3).step("pay", 30)).verdict())
+        .isEqualTo(ChangeVerdict.INCONCLUSIVE);
   }
 
   @Test
   void aSeveralfoldChangeCountsEvenWhenEverythingHasOnlyAHandful() {
-    assertThat(compare(new Runs(3).step("pay", 20), new Runs(3).step("pay", 700)).verdict())
-        .isEqualTo(Shift.SLOWER);
+    assertThat(
+            compare(new RunBuilder(3).step("pay", 20), new RunBuilder(3).step("pay", 700))
+                .verdict())
+        .isEqualTo(ChangeVerdict.SLOWER);
   }
 
   @Test
   void microsecondsAreNoiseUnlessTheFloorIsLowered() {
-    Release before = Runs.release(1, i -> pay(0.2).method("tax", 1000, 0.002, 0.002));
-    Release after = Runs.release(1, i -> pay(0.35).method("tax", 1000, 0.005, 0.005));
+    Release before = RunBuilder.release(1, i -> pay(0.2).method("tax", 1000, 0.002, 0.002));
+    Release after = RunBuilder.release(1, i -> pay(0.35).method("tax", 1000, 0.005, 0.005));
 
-    assertThat(Comparison.of(before, after, Criteria.USUAL).verdict()).isEqualTo(Shift.SAME);
-    assertThat(Comparison.of(before, after, new Criteria(0.1, Duration.ZERO, List.of())).verdict())
-        .isEqualTo(Shift.SLOWER);
-    assertThat(compare(pay(0.05), pay(0.6)).verdict()).isEqualTo(Shift.SLOWER);
+    assertThat(Comparison.of(before, after, ComparisonCriteria.DEFAULT).verdict())
+        .isEqualTo(ChangeVerdict.SAME);
+    assertThat(
+            Comparison.of(before, after, new ComparisonCriteria(0.1, Duration.ZERO, List.of()))
+                .verdict())
+        .isEqualTo(ChangeVerdict.SLOWER);
+    assertThat(compare(pay(0.05), pay(0.6)).verdict()).isEqualTo(ChangeVerdict.SLOWER);
   }
 
   @Test
   void aSlowerTailIsSlower() {
     Latency tail = new Latency(10, 29, 20, 23, 26, 110, 125, 130, 131, 25);
-    Comparison found = compare(pay(20), new Runs(1000).step("pay", 1000, 0, tail));
+    Comparison found = compare(pay(20), new RunBuilder(1000).step("pay", 1000, 0, tail));
 
-    assertThat(found.verdict()).isEqualTo(Shift.SLOWER);
-    assertThat(found.steps().getFirst().figures().getFirst().verdict()).isEqualTo(Shift.SAME);
+    assertThat(found.verdict()).isEqualTo(ChangeVerdict.SLOWER);
+    assertThat(found.steps().getFirst().figures().getFirst().verdict())
+        .isEqualTo(ChangeVerdict.SAME);
   }
 
   @Test
   void failingFastIsNotFaster() {
-    Comparison some = compare(pay(20), new Runs(1000).step("pay", 1000, 50, times(10)));
+    Comparison some = compare(pay(20), new RunBuilder(1000).step("pay", 1000, 50, times(10)));
 
-    assertThat(some.verdict()).isEqualTo(Shift.SLOWER);
+    assertThat(some.verdict()).isEqualTo(ChangeVerdict.SLOWER);
     assertThat(some.reason()).contains("errors of pay went from 0% to 5%");
-    assertThat(compare(pay(20), new Runs(1000).step("pay", 1000, 1000, times(0))).verdict())
-        .isEqualTo(Shift.SLOWER);
-    assertThat(compare(pay(20), new Runs(1000).step("pay", 1000, 2, times(20))).verdict())
-        .isEqualTo(Shift.SAME);
+    assertThat(compare(pay(20), new RunBuilder(1000).step("pay", 1000, 1000, times(0))).verdict())
+        .isEqualTo(ChangeVerdict.SLOWER);
+    assertThat(compare(pay(20), new RunBuilder(1000).step("pay", 1000, 2, times(20))).verdict())
+        .isEqualTo(ChangeVerdict.SAME);
   }
 
   @Test
@@ -126,9 +134,9 @@ class ComparisonTest {
         .contains("throughput", "-30%");
     assertThat(compare(pay(20), pay(20)).iterations()).isEmpty();
     assertThat(compare(pay(0.2).users(10, 50_000), pay(0.25).users(10, 40_000)).verdict())
-        .isEqualTo(Shift.INCONCLUSIVE);
+        .isEqualTo(ChangeVerdict.INCONCLUSIVE);
     assertThat(compare(pay(0.2).users(10, 50_000), pay(0.5).users(10, 20_000)).verdict())
-        .isEqualTo(Shift.SLOWER);
+        .isEqualTo(ChangeVerdict.SLOWER);
   }
 
   @Test
@@ -140,7 +148,8 @@ class ComparisonTest {
               pay(20).require(rule).with("counters", Map.of("missed", 10L, "calls", 1000L)),
               pay(20).require(rule).with("counters", Map.of("missed", 80L, "calls", 1000L)));
 
-      assertThat(found.verdict()).isEqualTo(sign.equals("<") ? Shift.SLOWER : Shift.FASTER);
+      assertThat(found.verdict())
+          .isEqualTo(sign.equals("<") ? ChangeVerdict.SLOWER : ChangeVerdict.FASTER);
       assertThat(found.reason()).contains("missed / calls went from 1% to 8%");
     }
   }
@@ -152,7 +161,7 @@ class ComparisonTest {
     assertThat(found.newSteps()).containsExactly("audit");
     assertThat(found.vanishedSteps()).containsExactly("look");
     assertThat(found.reason()).contains("mean of iterations");
-    assertThat(found.verdict()).isEqualTo(Shift.SLOWER);
+    assertThat(found.verdict()).isEqualTo(ChangeVerdict.SLOWER);
   }
 
   @Test
@@ -163,24 +172,25 @@ class ComparisonTest {
             "is invalid. Ports ran out.",
                 pay(90).with("verdict", Verdict.INVALID).with("reason", "Ports ran out."),
             "is incomplete", pay(90).with("complete", false),
-            "no step in common", new Runs(1000).step("a", 1).step("b", 1))
+            "no step in common", new RunBuilder(1000).step("a", 1).step("b", 1))
         .forEach(
             (reason, candidate) -> {
               Comparison found = compare(pay(20), candidate);
-              assertThat(found.verdict()).isEqualTo(Shift.INCONCLUSIVE);
+              assertThat(found.verdict()).isEqualTo(ChangeVerdict.INCONCLUSIVE);
               assertThat(found.reason()).contains(reason);
             });
     assertThat(compare(pay(20), pay(20).load(Load.rate(100, ofSeconds(60)))).verdict())
-        .isEqualTo(Shift.SAME);
+        .isEqualTo(ChangeVerdict.SAME);
   }
 
   @Test
   void aSideWithSeveralLoadsIsToldWhatItNeeds() {
-    Release sweep = Runs.release(2, i -> pay(20).load(Load.rate(100 + 100 * i, ofSeconds(10))));
+    Release sweep =
+        RunBuilder.release(2, i -> pay(20).load(Load.rate(100 + 100 * i, ofSeconds(10))));
 
-    Comparison found = Comparison.of(sweep, sweep, Criteria.USUAL);
+    Comparison found = Comparison.of(sweep, sweep, ComparisonCriteria.DEFAULT);
 
-    assertThat(found.verdict()).isEqualTo(Shift.INCONCLUSIVE);
+    assertThat(found.verdict()).isEqualTo(ChangeVerdict.INCONCLUSIVE);
     assertThat(found.reason()).contains("The loads differ", "Each side must have one load");
   }
 
@@ -193,8 +203,9 @@ class ComparisonTest {
     double high = Math.max(one, other);
 
     assertThat(compare(runs, i -> pay(high), i -> pay(low)).verdict())
-        .isIn(Shift.SAME, Shift.FASTER);
-    assertThat(compare(runs, i -> pay(low), i -> pay(high)).verdict()).isNotEqualTo(Shift.FASTER);
-    assertThat(compare(runs, i -> pay(one), i -> pay(one)).verdict()).isEqualTo(Shift.SAME);
+        .isIn(ChangeVerdict.SAME, ChangeVerdict.FASTER);
+    assertThat(compare(runs, i -> pay(low), i -> pay(high)).verdict())
+        .isNotEqualTo(ChangeVerdict.FASTER);
+    assertThat(compare(runs, i -> pay(one), i -> pay(one)).verdict()).isEqualTo(ChangeVerdict.SAME);
   }
 }

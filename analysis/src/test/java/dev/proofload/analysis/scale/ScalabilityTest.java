@@ -32,7 +32,7 @@ class ScalabilityTest {
     Path table = Path.of("../../shared/data/scalability/specsdm91.csv");
     assumeTrue(Files.exists(table), "needs " + table);
 
-    Scalability scale = Scalability.of(PointTable.read(table));
+    Scalability scale = Scalability.of(ThroughputCsv.read(table));
 
     assertThat(scale.contention()).isCloseTo(0.0277285, within(1e-6));
     assertThat(scale.coherency()).isCloseTo(0.0001044, within(1e-7));

@@ -15,7 +15,7 @@ import dev.proofload.Stage;
 import dev.proofload.User;
 import dev.proofload.Verdict;
 import dev.proofload.analysis.Answer.Check;
-import dev.proofload.analysis.Simulated;
+import dev.proofload.analysis.SimulatedAnalysis;
 import dev.proofload.analysis.scale.Scalability.Doubt;
 import dev.proofload.analysis.scale.SweepAnswer.Level;
 import dev.proofload.engine.Simulation;
@@ -44,7 +44,7 @@ class SweepTest {
   }
 
   private SweepAnswer sweep(Sweep sweep, Plan plan) {
-    return (SweepAnswer) Simulated.run(time, sweep.over(plan));
+    return (SweepAnswer) SimulatedAnalysis.run(time, sweep.over(plan));
   }
 
   @Test
@@ -102,7 +102,8 @@ class SweepTest {
     time.run(plan);
 
     var answer =
-        (SweepAnswer) Simulated.replay(plan, time.history().subList(0, time.history().size() - 30));
+        (SweepAnswer)
+            SimulatedAnalysis.replay(plan, time.history().subList(0, time.history().size() - 30));
 
     assertThat(answer.result().complete()).isFalse();
     assertThat(answer.result().reason()).startsWith("The run was killed. 6 of 7 levels ran.");

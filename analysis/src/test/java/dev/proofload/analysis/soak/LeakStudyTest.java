@@ -22,7 +22,7 @@ class LeakStudyTest {
   /** Seconds in all, and for each module. */
   private static final int[][] LENGTHS = {{50, 1}, {120, 1}, {600, 5}, {3600, 30}};
 
-  private record Trial(MadeUpSoak soak, SoakAnswer answer) {
+  private record Trial(SyntheticSoak soak, SoakAnswer answer) {
     boolean leak() {
       return !answer.findings().isEmpty();
     }
@@ -41,12 +41,12 @@ class LeakStudyTest {
   }
 
   /** What a target's memory does with no leak. */
-  private static Map<String, UnaryOperator<MadeUpSoak>> backgrounds() {
-    Map<String, UnaryOperator<MadeUpSoak>> all = new LinkedHashMap<>();
+  private static Map<String, UnaryOperator<SyntheticSoak>> backgrounds() {
+    Map<String, UnaryOperator<SyntheticSoak>> all = new LinkedHashMap<>();
     all.put("quiet", soak -> soak);
     all.put(
         "saw-tooth", soak -> soak.sawtooth(draw(soak, 10, 60), soak.seconds / draw(soak, 3, 9)));
-    all.put("concurrent collector", MadeUpSoak::concurrentlyCollected);
+    all.put("concurrent collector", SyntheticSoak::concurrentlyCollected);
     all.put("working sets", soak -> soak.holding(5));
     all.put(
         "gaps", soak -> soak.missing(t -> (t > 0.4 && t < 0.55) || soak.random.nextInt(6) == 0));
@@ -68,11 +68,11 @@ class LeakStudyTest {
     return all;
   }
 
-  private static double draw(MadeUpSoak soak, double from, double to) {
+  private static double draw(SyntheticSoak soak, double from, double to) {
     return soak.random.nextDouble(from, to);
   }
 
-  private static List<Trial> study(String title, UnaryOperator<MadeUpSoak> plant) {
+  private static List<Trial> study(String title, UnaryOperator<SyntheticSoak> plant) {
     List<Trial> all = new ArrayList<>();
     backgrounds()
         .forEach(
@@ -80,8 +80,10 @@ class LeakStudyTest {
               List<Trial> trials = new ArrayList<>();
               for (int i = 0; i < SOAKS; i++) {
                 int[] length = LENGTHS[i % LENGTHS.length];
-                MadeUpSoak soak = new MadeUpSoak(FIRST_SEED + all.size() + i, length[0], length[1]);
-                MadeUpSoak planted = plant.apply(background.apply(soak.noise(draw(soak, 0.05, 1))));
+                SyntheticSoak soak =
+                    new SyntheticSoak(FIRST_SEED + all.size() + i, length[0], length[1]);
+                SyntheticSoak planted =
+                    plant.apply(background.apply(soak.noise(draw(soak, 0.05, 1))));
                 trials.add(new Trial(planted, planted.answer()));
               }
               print(title + ", " + name, trials);
@@ -146,7 +148,7 @@ class LeakStudyTest {
     assertThat(percent(trials, ruledOut)).isLessThan(2);
   }
 
-  private static MadeUpSoak steady(MadeUpSoak soak, double total) {
+  private static SyntheticSoak steady(SyntheticSoak soak, double total) {
     return soak.plus(t -> total * t);
   }
 }

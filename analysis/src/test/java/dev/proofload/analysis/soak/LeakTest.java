@@ -14,17 +14,17 @@ class LeakTest {
   private static final int SOAKS = 200;
 
   /** From 40 s of one-second modules to 900 s of five-second ones. */
-  static MadeUpSoak sized(long seed) {
+  static SyntheticSoak sized(long seed) {
     return switch ((int) (seed % 4)) {
-      case 0 -> new MadeUpSoak(seed, 40, 1);
-      case 1 -> new MadeUpSoak(seed, 120, 1);
-      case 2 -> new MadeUpSoak(seed, 300, 3);
-      default -> new MadeUpSoak(seed, 900, 5);
+      case 0 -> new SyntheticSoak(seed, 40, 1);
+      case 1 -> new SyntheticSoak(seed, 120, 1);
+      case 2 -> new SyntheticSoak(seed, 300, 3);
+      default -> new SyntheticSoak(seed, 900, 5);
     };
   }
 
-  static MadeUpSoak healthy(long seed) {
-    MadeUpSoak soak = sized(seed);
+  static SyntheticSoak healthy(long seed) {
+    SyntheticSoak soak = sized(seed);
     double size = soak.random.nextDouble(30, 300);
     double fills = soak.random.nextDouble(0.1, 0.8);
     soak.noise(soak.random.nextDouble(0.1, 3));
@@ -38,8 +38,8 @@ class LeakTest {
   }
 
   /** In a short soak a leak must stand further out of the noise, as it has fewer samples. */
-  static MadeUpSoak leaky(long seed) {
-    MadeUpSoak soak = sized(seed);
+  static SyntheticSoak leaky(long seed) {
+    SyntheticSoak soak = sized(seed);
     double total = soak.random.nextDouble(100, 400);
     soak.leaking((int) (seed % 6), total, 0).noise(total / 400);
     return switch ((int) (seed / 4 % 4)) {
@@ -65,7 +65,7 @@ class LeakTest {
   void overNinetyFivePercentOfPlantedLeaksNameTheirModuleAndNoneNamesAnother() {
     int named = 0;
     for (long seed = 0; seed < SOAKS; seed++) {
-      String planted = MadeUpSoak.MODULES.get((int) (seed % 6));
+      String planted = SyntheticSoak.MODULES.get((int) (seed % 6));
       List<String> found = leaky(seed).answer().findings().stream().map(Finding::module).toList();
       assertThat(found).allMatch(module -> module == null || module.equals(planted));
       named += found.contains(planted) ? 1 : 0;
@@ -84,15 +84,16 @@ class LeakTest {
   @ParameterizedTest
   @CsvSource({"800, 0.5", "800, 0.85", "70, 0.45"})
   void oneLargeReleaseHidesNoLeak(double amount, double at) {
-    MadeUpSoak soak = new MadeUpSoak(1, 900, 5).leaking(2, 300, 0).noise(1).releasing(amount, at);
+    SyntheticSoak soak =
+        new SyntheticSoak(1, 900, 5).leaking(2, 300, 0).noise(1).releasing(amount, at);
 
     assertThat(soak.answer().findings()).extracting(Finding::module).containsExactly("c");
   }
 
   @Test
   void aReleaseAloneIsNoLeakAndOneToothOfASawIsInconclusive() {
-    SoakAnswer flat = new MadeUpSoak(1, 900, 5).noise(1).releasing(800, 0.5).answer();
-    SoakAnswer tooth = new MadeUpSoak(1, 900, 5).plus(t -> 300 * (t % 0.6)).noise(1).answer();
+    SoakAnswer flat = new SyntheticSoak(1, 900, 5).noise(1).releasing(800, 0.5).answer();
+    SoakAnswer tooth = new SyntheticSoak(1, 900, 5).plus(t -> 300 * (t % 0.6)).noise(1).answer();
 
     assertThat(flat.result().verdict()).isEqualTo(Verdict.PASS);
     assertThat(tooth.findings()).isEmpty();
@@ -102,32 +103,33 @@ class LeakTest {
 
   @Test
   void aSmallSteadyRiseIsInconclusiveWithItsRateAndHowLongToRun() {
-    SoakAnswer answer = new MadeUpSoak(1, 60, 1).plus(t -> 5.6 * t).noise(0.02).answer();
+    SoakAnswer answer = new SyntheticSoak(1, 60, 1).plus(t -> 5.6 * t).noise(0.02).answer();
 
     assertThat(answer.result().verdict()).isEqualTo(Verdict.INVALID);
     assertThat(answer.result().reason()).containsPattern("grew by 33\\d MB an hour.*Soak for 4m");
     assertThat(verdictOf("no leak", answer)).isEqualTo(Verdict.INVALID);
-    assertThat(new MadeUpSoak(1, 240, 1).plus(t -> 4 * 5.6 * t).noise(0.02).answer().findings())
+    assertThat(new SyntheticSoak(1, 240, 1).plus(t -> 4 * 5.6 * t).noise(0.02).answer().findings())
         .hasSize(1);
   }
 
   @Test
   void aRiseInStepsIsNeverAPass() {
-    MadeUpSoak soak = new MadeUpSoak(1, 600, 5).plus(t -> 230 * t).inChunksOf(64);
+    SyntheticSoak soak = new SyntheticSoak(1, 600, 5).plus(t -> 230 * t).inChunksOf(64);
 
     assertThat(soak.answer().result().verdict()).isNotEqualTo(Verdict.PASS);
   }
 
   @Test
   void aPassSaysWhatRateItRulesOutAndALongerOrQuieterRunRulesOutMore() {
-    SoakAnswer brief = new MadeUpSoak(1, 60, 1).noise(0.1).answer();
+    SoakAnswer brief = new SyntheticSoak(1, 60, 1).noise(0.1).answer();
     double rate = brief.health().getFirst().rulesOutPerHour();
 
     assertThat(brief.result().reason())
         .containsPattern("rules out leaks of over 1\\d\\d MB of memory an hour");
-    assertThat(new MadeUpSoak(1, 600, 1).noise(0.1).answer().health().getFirst().rulesOutPerHour())
+    assertThat(
+            new SyntheticSoak(1, 600, 1).noise(0.1).answer().health().getFirst().rulesOutPerHour())
         .isLessThan(rate / 8);
-    assertThat(new MadeUpSoak(1, 60, 1).noise(10).answer().health().getFirst().rulesOutPerHour())
+    assertThat(new SyntheticSoak(1, 60, 1).noise(10).answer().health().getFirst().rulesOutPerHour())
         .isGreaterThan(rate * 3);
   }
 
@@ -135,7 +137,7 @@ class LeakTest {
   @CsvSource({"0.5, 1, the last 5m", "0.02, 1, the last 9m", "0.2, 0.9, for 7m"})
   void aProbeThatFallsSilentProvesNothing(double from, double until, String gap) {
     SoakAnswer answer =
-        new MadeUpSoak(1, 600, 5).noise(1).missing(t -> t > from && t < until).answer();
+        new SyntheticSoak(1, 600, 5).noise(1).missing(t -> t > from && t < until).answer();
 
     assertThat(answer.result().verdict()).isEqualTo(Verdict.INVALID);
     assertThat(answer.result().reason()).contains("The probe x gave no memory", gap);
@@ -145,20 +147,24 @@ class LeakTest {
   @Test
   void aLeakThatWasSeenBeforeItsProbeDiedStands() {
     assertThat(
-            new MadeUpSoak(1, 600, 5).leaking(2, 300, 0).missing(t -> t > 0.5).answer().findings())
+            new SyntheticSoak(1, 600, 5)
+                .leaking(2, 300, 0)
+                .missing(t -> t > 0.5)
+                .answer()
+                .findings())
         .extracting(Finding::module)
         .containsExactly("c");
   }
 
   @Test
   void tooFewSamplesProveNothing() {
-    assertThat(new MadeUpSoak(1, 15, 1).answer().result().verdict()).isEqualTo(Verdict.INVALID);
+    assertThat(new SyntheticSoak(1, 15, 1).answer().result().verdict()).isEqualTo(Verdict.INVALID);
   }
 
   @Test
   void aHeapThatNoFullCollectionClearedMayHoldOnlyGarbage() {
     SoakAnswer answer =
-        new MadeUpSoak(1, 600, 5).gauge("jmx:1 heap_after_gc_mb").plus(t -> 300 * t).answer();
+        new SyntheticSoak(1, 600, 5).gauge("jmx:1 heap_after_gc_mb").plus(t -> 300 * t).answer();
 
     assertThat(answer.findings()).isEmpty();
     assertThat(answer.result().verdict()).isEqualTo(Verdict.INVALID);
@@ -167,10 +173,10 @@ class LeakTest {
 
   @Test
   void noModulePassesBesideALeakThatMayBeItsOwn() {
-    SoakAnswer unknown = new MadeUpSoak(1, 600, 5).plus(t -> 200 * t).noise(2).answer();
-    SoakAnswer named = new MadeUpSoak(1, 600, 5).leaking(2, 300, 0).answer();
+    SoakAnswer unknown = new SyntheticSoak(1, 600, 5).plus(t -> 200 * t).noise(2).answer();
+    SoakAnswer named = new SyntheticSoak(1, 600, 5).leaking(2, 300, 0).answer();
 
-    assertThat(MadeUpSoak.MODULES)
+    assertThat(SyntheticSoak.MODULES)
         .map(module -> verdictOf("module " + module, unknown))
         .containsOnly(Verdict.INVALID);
     assertThat(verdictOf("module c", named)).isEqualTo(Verdict.FAIL);
@@ -180,7 +186,7 @@ class LeakTest {
   @ParameterizedTest
   @CsvSource({"FAIL, 0", "FAIL, 6", "INVALID, 0", "INVALID, 6"})
   void withNoFindingTheRulesVerdictAndSentenceStand(Verdict rules, double rise) {
-    SoakAnswer answer = new MadeUpSoak(1, 60, 1).plus(t -> rise * t).answer(rules);
+    SoakAnswer answer = new SyntheticSoak(1, 60, 1).plus(t -> rise * t).answer(rules);
 
     assertThat(answer.result().verdict()).isEqualTo(rules);
     assertThat(answer.result().reason()).startsWith("The rules say so.");
@@ -197,7 +203,7 @@ class LeakTest {
   @Test
   void aLeakHasItsRateItsStartAndItsEnd() {
     Finding leak =
-        new MadeUpSoak(1, 7200, 20)
+        new SyntheticSoak(1, 7200, 20)
             .leaking(2, 300, 0.5)
             .sawtooth(40, 200)
             .answer()
@@ -222,7 +228,7 @@ class LeakTest {
   @Test
   void twoModulesThatLeakAlikeAreBothSuspects() {
     Finding leak =
-        new MadeUpSoak(3, 600, 2)
+        new SyntheticSoak(3, 600, 2)
             .leaking(0, 200, 0)
             .leaking(4, 200, 0)
             .answer()

@@ -1,8 +1,8 @@
 package dev.proofload.cli.launch;
 
+import dev.proofload.jvm.GcTuning;
 import dev.proofload.jvm.JvmCommand;
-import dev.proofload.jvm.StartCheck;
-import dev.proofload.jvm.Tuning;
+import dev.proofload.jvm.JvmStartCheck;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import java.util.Set;
  * arguments, one on each line.
  */
 public final class Launch {
-  private static final Set<String> SENDS_NO_LOAD =
+  private static final Set<String> NO_LOAD_COMMANDS =
       Set.of(
           "try",
           "fit",
@@ -28,7 +28,7 @@ public final class Launch {
           "completion");
 
   /** These spare a relaunch. JUnit's discovery also runs the user's code, which must run once. */
-  private static final Set<String> SHORT_PAUSES = Set.of("--rate", "--pace", "--junit");
+  private static final Set<String> SHORT_PAUSE_FLAGS = Set.of("--rate", "--pace", "--junit");
 
   /** The exit status of a run that gives no answer. */
   private static final int INVALID = 3;
@@ -38,37 +38,37 @@ public final class Launch {
   public static void main(String[] args) {
     // The Unix launcher hides these from this JVM, or an agent among them would run twice.
     String inherited = System.getProperty("proofload.inherited", "");
-    List<String> words = words(List.of(args), inherited, Relaunch.POSSIBLE);
-    exitUnlessItStarts(words, inherited);
-    System.out.println(String.join("\n", words));
+    List<String> javaCommand = javaCommand(List.of(args), inherited, Relaunch.SUPPORTED);
+    exitUnlessJvmStarts(javaCommand, inherited);
+    System.out.println(String.join("\n", javaCommand));
   }
 
-  static void exitUnlessItStarts(List<String> words, String inherited) {
-    Optional<String> obstacle = StartCheck.obstacle(words, inherited);
-    if (obstacle.isPresent()) {
-      System.err.println("proofload: " + obstacle.get());
+  static void exitUnlessJvmStarts(List<String> javaCommand, String inherited) {
+    Optional<String> startError = JvmStartCheck.problem(javaCommand, inherited);
+    if (startError.isPresent()) {
+      System.err.println("proofload: " + startError.get());
       Runtime.getRuntime().halt(INVALID);
     }
   }
 
-  static List<String> words(List<String> args, String inherited, boolean canRelaunch) {
+  static List<String> javaCommand(List<String> args, String inherited, boolean canRelaunch) {
     String command = args.isEmpty() ? "-" : args.getFirst();
-    boolean noLoad = command.startsWith("-") || SENDS_NO_LOAD.contains(command);
-    boolean upToThePlan = canRelaunch && (command.equals("run") || command.equals("sweep"));
+    boolean noLoad = command.startsWith("-") || NO_LOAD_COMMANDS.contains(command);
+    boolean planDecides = canRelaunch && (command.equals("run") || command.equals("sweep"));
     for (String arg : args) {
       String flag = arg.split("=", 2)[0];
       noLoad |= flag.equals("--nodes");
-      upToThePlan &= !noLoad && !SHORT_PAUSES.contains(flag);
+      planDecides &= !noLoad && !SHORT_PAUSE_FLAGS.contains(flag);
     }
     // This demo's target is its own heap, and a busy machine drags out a concurrent collection.
-    boolean collectsItself = command.equals("demo") && args.contains("leak");
-    Tuning tuning =
-        noLoad || upToThePlan || collectsItself ? Tuning.THROUGHPUT : Tuning.SHORT_PAUSES;
-    List<String> words = new ArrayList<>(JvmCommand.of(tuning, inherited).words());
-    if (upToThePlan) {
-      words.add("-D" + Relaunch.ALLOWED + "=true");
+    boolean measuresOwnHeap = command.equals("demo") && args.contains("leak");
+    GcTuning tuning =
+        noLoad || planDecides || measuresOwnHeap ? GcTuning.THROUGHPUT : GcTuning.SHORT_PAUSES;
+    List<String> javaCommand = new ArrayList<>(JvmCommand.of(tuning, inherited).arguments());
+    if (planDecides) {
+      javaCommand.add("-D" + Relaunch.ALLOWED_PROPERTY + "=true");
     }
-    words.add(Relaunch.MAIN);
-    return words;
+    javaCommand.add(Relaunch.MAIN_CLASS);
+    return javaCommand;
   }
 }

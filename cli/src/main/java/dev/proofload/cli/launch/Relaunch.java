@@ -2,8 +2,8 @@ package dev.proofload.cli.launch;
 
 import com.sun.jna.Library;
 import com.sun.jna.Native;
+import dev.proofload.jvm.GcTuning;
 import dev.proofload.jvm.JvmCommand;
-import dev.proofload.jvm.Tuning;
 import dev.proofload.text.Text;
 import java.io.File;
 import java.util.ArrayList;
@@ -17,12 +17,12 @@ import java.util.Objects;
  * signals, the terminal and the exit status need no passing on.
  */
 public final class Relaunch {
-  static final boolean POSSIBLE = File.separatorChar == '/';
+  static final boolean SUPPORTED = File.separatorChar == '/';
 
   /** The property that the launcher sets when it could only guess. */
-  static final String ALLOWED = "proofload.relaunch";
+  static final String ALLOWED_PROPERTY = "proofload.relaunch";
 
-  static final String MAIN = "dev.proofload.cli.Main";
+  static final String MAIN_CLASS = "dev.proofload.cli.Main";
 
   private static final int F_SETFD = 2;
   private static final int FD_CLOEXEC = 1;
@@ -30,44 +30,44 @@ public final class Relaunch {
   private static volatile List<String> arguments = List.of();
 
   private interface LibC extends Library {
-    int execv(String program, String[] words);
+    int execv(String program, String[] javaCommand);
 
     int fcntl(int descriptor, int command, Object... values);
   }
 
   private Relaunch() {}
 
-  public static void remember(String[] args) {
+  public static void saveArguments(String[] args) {
     arguments = List.of(args);
   }
 
   /** Returns only if this JVM stays. Call it before anything that must not happen twice. */
-  public static void ifNeededFor(Tuning tuning) {
-    if (System.clearProperty(ALLOWED) == null) {
+  public static void ifNeededFor(GcTuning tuning) {
+    if (System.clearProperty(ALLOWED_PROPERTY) == null) {
       return;
     }
-    List<String> words = new ArrayList<>(JvmCommand.of(tuning).words());
-    if (words.equals(JvmCommand.of(Tuning.THROUGHPUT).words())
+    List<String> javaCommand = new ArrayList<>(JvmCommand.of(tuning).arguments());
+    if (javaCommand.equals(JvmCommand.of(GcTuning.THROUGHPUT).arguments())
         || arguments.stream().anyMatch(Relaunch::namesAPipe)) {
       return;
     }
-    words.add(MAIN);
-    Launch.exitUnlessItStarts(words, "");
-    words.addAll(arguments);
-    String trouble;
+    javaCommand.add(MAIN_CLASS);
+    Launch.exitUnlessJvmStarts(javaCommand, "");
+    javaCommand.addAll(arguments);
+    String error;
     try {
-      trouble = "error " + replaceThisProcess(words);
+      error = "error " + replaceThisProcess(javaCommand);
     } catch (LinkageError e) {
-      trouble = Text.plain(String.valueOf(e.getMessage()));
+      error = Text.plain(String.valueOf(e.getMessage()));
     }
     System.err.printf(
         "proofload: cannot change to the collector for this plan (%s), so pauses may be longer."
             + " Set PROOFLOAD_JAVA_OPTS=-XX:+UseZGC.%n",
-        trouble);
+        error);
   }
 
   /** Returns only on failure, with its number. */
-  private static int replaceThisProcess(List<String> words) {
+  private static int replaceThisProcess(List<String> javaCommand) {
     LibC c = Native.load("c", LibC.class);
     // Java leaves its files open across an exec.
     for (String name : Objects.requireNonNullElse(new File("/dev/fd").list(), new String[0])) {
@@ -76,7 +76,7 @@ public final class Relaunch {
         c.fcntl(descriptor, F_SETFD, FD_CLOEXEC);
       }
     }
-    c.execv(words.getFirst(), words.toArray(String[]::new));
+    c.execv(javaCommand.getFirst(), javaCommand.toArray(String[]::new));
     return Native.getLastError();
   }
 

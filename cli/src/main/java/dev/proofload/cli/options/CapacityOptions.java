@@ -2,14 +2,14 @@ package dev.proofload.cli.options;
 
 import dev.proofload.Load;
 import dev.proofload.Plan;
-import dev.proofload.analysis.Levels;
+import dev.proofload.analysis.LoadLevels;
 import dev.proofload.analysis.capacity.Capacity;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags of a search for capacity. */
 public final class CapacityOptions extends PhaseOptions {
-  private static final double USUAL_GUESS = 50;
+  private static final double DEFAULT_START_RATE = 50;
 
   @Option(
       names = "--rate",
@@ -39,12 +39,13 @@ public final class CapacityOptions extends PhaseOptions {
             .filter(Load.Arrivals.class::isInstance)
             .mapToDouble(Load::peak)
             .sum();
-    double guess = rate != null ? rate : Math.min(maxRate, planned > 0 ? planned : USUAL_GUESS);
+    double guess =
+        rate != null ? rate : Math.min(maxRate, planned > 0 ? planned : DEFAULT_START_RATE);
     Capacity capacity = new Capacity(guess, maxRate);
     LoadOptions load = new LoadOptions();
     load.users = users;
     load.maxUsers = maxUsers;
     load.poisson = poisson;
-    return capacity.over(shape(Levels.rate(plan, guess), load));
+    return capacity.over(applyPhaseFlags(LoadLevels.atRate(plan, guess), load));
   }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that hold a run against a reference. */
-public final class GateOptions extends CriteriaOptions {
+public final class GateOptions extends ComparisonOptions {
   @Option(
       names = "--against",
       paramLabel = "REFERENCE",

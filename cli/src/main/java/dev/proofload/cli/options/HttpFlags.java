@@ -99,11 +99,11 @@ final class HttpFlags {
     return UrlScenario.plan(
         Objects.requireNonNullElse(method, data.isEmpty() ? "GET" : "POST"),
         target,
-        fields(),
+        parsedHeaders(),
         data);
   }
 
-  void refuseRequestFlags() {
+  void rejectRequestFlags() {
     if (method != null || !data.isEmpty()) {
       throw new BadInput("-X and -d are only for a URL. A scenario makes its own requests.");
     }
@@ -119,7 +119,7 @@ final class HttpFlags {
       }
       options = options.basicAuth(parts[0], parts[1]);
     }
-    for (var field : fields().entrySet()) {
+    for (var field : parsedHeaders().entrySet()) {
       options =
           field.getValue().isPresent()
               ? options.header(field.getKey(), field.getValue().get())
@@ -144,7 +144,7 @@ final class HttpFlags {
   }
 
   /** The headers of -H, with the values of one name joined. A removed one has no value. */
-  private Map<String, Optional<String>> fields() {
+  private Map<String, Optional<String>> parsedHeaders() {
     Map<String, Optional<String>> fields = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (String header : headers) {
       // As in curl, 'Name:' removes a header and 'Name;' sends it empty.

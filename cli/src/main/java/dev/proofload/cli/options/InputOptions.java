@@ -4,11 +4,11 @@ import dev.proofload.BadInput;
 import dev.proofload.Feed;
 import dev.proofload.Plan;
 import dev.proofload.Threads;
-import dev.proofload.console.Folder;
+import dev.proofload.console.ConsoleRoot;
 import dev.proofload.plan.PlanFile;
 import dev.proofload.probes.Probes;
 import dev.proofload.source.SettingNames;
-import dev.proofload.store.Inputs;
+import dev.proofload.store.PlanInputs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 
 /** The flags that give a plan its values. */
 public final class InputOptions {
-  private static final Pattern ORDERED = Pattern.compile("(.+):([\\w-]+)");
+  private static final Pattern FILE_WITH_ORDER = Pattern.compile("(.+):([\\w-]+)");
 
   @Option(
       names = "--set",
@@ -65,7 +65,7 @@ public final class InputOptions {
   @Nullable Path within;
 
   Plan applyTo(Plan plan) {
-    Plan changed = marked(withKnownSettings(plan));
+    Plan changed = applyRunOptions(checkSettingNames(plan));
     for (var setting : settings().entrySet()) {
       changed = changed.set(setting.getKey(), setting.getValue());
     }
@@ -79,13 +79,13 @@ public final class InputOptions {
 
   /** A plan file needs its settings and feeds while it is read, to check each placeholder. */
   Plan read(PlanFile file) {
-    return read(file, complete -> complete.read(this::confine));
+    return read(file, complete -> complete.read(this::requireInsideRoot));
   }
 
   Plan read(PlanFile file, Function<PlanFile, Plan> reader) {
     Map<String, Function<Feed.Order, Feed>> given = new LinkedHashMap<>();
     feeds.forEach((name, text) -> given.put(name, order -> feed(text, order)));
-    return marked(withKnownSettings(reader.apply(file.settings(settings()).feeds(given))));
+    return applyRunOptions(checkSettingNames(reader.apply(file.settings(settings()).feeds(given))));
   }
 
   /** In {@code name = value}, the spaces around the sign belong to neither. */
@@ -98,18 +98,18 @@ public final class InputOptions {
     return trimmed;
   }
 
-  private Plan withKnownSettings(Plan plan) {
+  private Plan checkSettingNames(Plan plan) {
     plan.option(SettingNames.class).ifPresent(names -> names.check(settings().keySet()));
     return plan;
   }
 
-  private void confine(Path file) {
+  private void requireInsideRoot(Path file) {
     if (within != null) {
-      new Folder(Inputs.place(within)).confine(file);
+      new ConsoleRoot(PlanInputs.locate(within)).requireInside(file);
     }
   }
 
-  private Plan marked(Plan plan) {
+  private Plan applyRunOptions(Plan plan) {
     Plan changed = seed == null ? plan : plan.seed(seed);
     for (var label : labels.entrySet()) {
       changed = changed.label(label.getKey(), label.getValue());
@@ -121,8 +121,8 @@ public final class InputOptions {
   }
 
   private static Feed feed(String text, Feed.Order otherwise) {
-    Matcher parts = ORDERED.matcher(text);
-    if (!parts.matches() || Files.exists(Inputs.place(Path.of(text)))) {
+    Matcher parts = FILE_WITH_ORDER.matcher(text);
+    if (!parts.matches() || Files.exists(PlanInputs.locate(Path.of(text)))) {
       return Feed.of(Path.of(text), otherwise);
     }
     for (Feed.Order order : Feed.Order.values()) {

@@ -1,11 +1,11 @@
 package dev.proofload.cli.options;
 
 import dev.proofload.BadInput;
-import dev.proofload.Director;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Stage;
 import dev.proofload.Think;
+import dev.proofload.spi.PhaseDirector;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 
 /** The flags that shape the load. Each overrides what the plan says, for each of its scenarios. */
 public final class LoadOptions {
-  private static final Duration TIME = Load.byDefault().duration();
+  private static final Duration DEFAULT_DURATION = Load.byDefault().duration();
 
   @Option(
       names = "--users",
@@ -94,13 +94,13 @@ public final class LoadOptions {
           (poisson ? "--poisson" : "--max-users") + " is for a rate. Add --rate, or leave it out.");
     }
     changed = grace == null ? changed : changed.grace(grace);
-    return repeat == null ? changed : changed.director(Director.repeat(repeat));
+    return repeat == null ? changed : changed.director(PhaseDirector.repeat(repeat));
   }
 
   /** One scenario's load under these flags. */
   public Load override(Load planned) {
     boolean open = rate != null || (planned instanceof Load.Arrivals && iterations == null);
-    Load load = open ? arrivals(planned) : closed(planned);
+    Load load = open ? openModel(planned) : closedModel(planned);
     load = load.warmup(Objects.requireNonNullElse(warmup, planned.warmup()));
     // A pace takes the place of the plan's think time.
     Think rest = pace != null && !open ? Think.NONE : planned.think();
@@ -108,9 +108,9 @@ public final class LoadOptions {
     return scale == null ? load : load.scaled(scale);
   }
 
-  private Load arrivals(Load planned) {
-    List<Stage> stages = stages(planned, rate, time(planned));
-    Load.Arrivals was = planned instanceof Load.Arrivals own ? own : Load.rate(1, TIME);
+  private Load openModel(Load planned) {
+    List<Stage> stages = stages(planned, rate, durationOf(planned));
+    Load.Arrivals was = planned instanceof Load.Arrivals own ? own : Load.rate(1, DEFAULT_DURATION);
     // The plan's pool and cap give way to whichever of the two a flag sets.
     int first = maxUsers == null ? was.users() : Math.clamp(maxUsers, 0, was.users());
     int cap =
@@ -127,10 +127,10 @@ public final class LoadOptions {
     return maxUsers == null ? load : load.maxUsers(maxUsers);
   }
 
-  private Load closed(Load planned) {
+  private Load closedModel(Load planned) {
     Load.Users was = planned instanceof Load.Users own ? own : Load.byDefault();
     boolean counted = iterations != null || (was.iterations() > 0 && duration == null);
-    Duration time = iterations != null && duration == null ? Load.FOREVER : time(planned);
+    Duration time = iterations != null && duration == null ? Load.FOREVER : durationOf(planned);
     Double level = users == null ? null : Double.valueOf(users);
     if (level == null && iterations != null) {
       level = was.peak();
@@ -145,9 +145,9 @@ public final class LoadOptions {
     return counted ? load.iterations(iterations == null ? was.iterations() : iterations) : load;
   }
 
-  private Duration time(Load planned) {
+  private Duration durationOf(Load planned) {
     return Objects.requireNonNullElse(
-        duration, planned.duration().equals(Load.FOREVER) ? TIME : planned.duration());
+        duration, planned.duration().equals(Load.FOREVER) ? DEFAULT_DURATION : planned.duration());
   }
 
   /** A new level makes the load flat. A new time alone stretches each stage alike. */

@@ -51,11 +51,11 @@ public final class NodeOptions {
   }
 
   /** The same flags, for another command line. */
-  public List<String> words() {
-    List<String> words = new ArrayList<>();
-    keys().ifPresent(folder -> words.add("--keys=" + folder));
-    nodes.forEach(node -> words.add("--nodes=" + node));
-    send.forEach(path -> words.add("--send=" + path));
-    return words;
+  public List<String> arguments() {
+    List<String> arguments = new ArrayList<>();
+    keys().ifPresent(folder -> arguments.add("--keys=" + folder));
+    nodes.forEach(node -> arguments.add("--nodes=" + node));
+    send.forEach(path -> arguments.add("--send=" + path));
+    return arguments;
   }
 }

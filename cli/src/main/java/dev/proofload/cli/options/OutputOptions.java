@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 
 /** The flags that say where a run is kept and what is shown of it. */
 public final class OutputOptions {
-  private static final DateTimeFormatter TIME =
+  private static final DateTimeFormatter FOLDER_TIME_FORMAT =
       DateTimeFormatter.ofPattern("uuuu-MM-dd_HH-mm-ss", Locale.ROOT);
 
   @Option(
@@ -93,7 +93,7 @@ public final class OutputOptions {
   }
 
   private static String now() {
-    return TIME.format(LocalDateTime.now(ZoneId.systemDefault()));
+    return FOLDER_TIME_FORMAT.format(LocalDateTime.now(ZoneId.systemDefault()));
   }
 
   /** Without {@code --out}, the folder is made under {@code home}. */

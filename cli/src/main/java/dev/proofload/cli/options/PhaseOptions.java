@@ -9,7 +9,7 @@ import picocli.CommandLine.Option;
 
 /** The flags that shape each phase of a run whose director picks the levels. */
 abstract class PhaseOptions {
-  private static final Duration LONGEST_WARMUP = Duration.ofSeconds(30);
+  private static final Duration MAX_DEFAULT_WARMUP = Duration.ofSeconds(30);
 
   @Option(
       names = "--duration",
@@ -33,20 +33,20 @@ abstract class PhaseOptions {
   @Nullable Duration grace;
 
   /** Applies these flags along with those already set in {@code load}. */
-  final Plan shape(Plan plan, LoadOptions load) {
+  final Plan applyPhaseFlags(Plan plan, LoadOptions load) {
     load.duration = duration;
     load.warmup = warmup;
     load.think = think;
     load.grace = grace;
     Plan shaped = load.applyTo(rest == null ? plan : plan.rest(rest));
-    return warmup == null ? shaped.load(PhaseOptions::warmed) : shaped;
+    return warmup == null ? shaped.load(PhaseOptions::withDefaultWarmup) : shaped;
   }
 
-  private static Load warmed(Load load) {
+  private static Load withDefaultWarmup(Load load) {
     if (load.warmup().isPositive() || (load instanceof Load.Users u && u.iterations() > 0)) {
       return load;
     }
     Duration fifth = load.duration().dividedBy(5);
-    return load.warmup(fifth.compareTo(LONGEST_WARMUP) < 0 ? fifth : LONGEST_WARMUP);
+    return load.warmup(fifth.compareTo(MAX_DEFAULT_WARMUP) < 0 ? fifth : MAX_DEFAULT_WARMUP);
   }
 }

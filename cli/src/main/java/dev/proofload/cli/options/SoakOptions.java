@@ -76,12 +76,12 @@ public final class SoakOptions {
    * A soak lasts 900 minutes, unless a flag, {@code soak} or the plan's own load says otherwise.
    */
   public Plan applyTo(Plan plan, LoadOptions load) {
-    Soak soak = changed(plan.option(Soak.class).orElseGet(Soak::of));
+    Soak soak = applyFlags(plan.option(Soak.class).orElseGet(Soak::of));
     if (load.duration != null) {
       soak = soak.duration(load.duration);
     }
     if (!soak.modules().isEmpty()) {
-      refuseLoad(load);
+      rejectLoadFlags(load);
       return soak.applyTo(plan);
     } else if (moduleTime != null || concurrent != null) {
       throw new BadInput("--module-time and --concurrent need a plan with 'modules'.");
@@ -93,7 +93,7 @@ public final class SoakOptions {
     return soak.applyTo(load.applyTo(plan));
   }
 
-  private Soak changed(Soak soak) {
+  private Soak applyFlags(Soak soak) {
     soak = moduleTime == null ? soak : soak.moduleTime(moduleTime);
     soak = concurrent == null ? soak : soak.concurrent(concurrent);
     soak = reportEvery == null ? soak : soak.reportEvery(reportEvery);
@@ -106,7 +106,7 @@ public final class SoakOptions {
     return soak.has(has);
   }
 
-  private static void refuseLoad(LoadOptions load) {
+  private static void rejectLoadFlags(LoadOptions load) {
     boolean any =
         Stream.<@Nullable Object>of(
                 load.users,

@@ -2,7 +2,7 @@ package dev.proofload.cli.options;
 
 import dev.proofload.BadInput;
 import dev.proofload.Plan;
-import dev.proofload.analysis.Levels;
+import dev.proofload.analysis.LoadLevels;
 import dev.proofload.analysis.scale.Sweep;
 import java.time.Duration;
 import java.util.Collections;
@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 
 /** The flags of a sweep. */
 public final class SweepOptions extends PhaseOptions {
-  private static final List<Integer> USUAL = List.of(1, 2, 4, 8, 16, 32, 64);
+  private static final List<Integer> DEFAULT_USERS = List.of(1, 2, 4, 8, 16, 32, 64);
 
   @Option(
       names = "--users",
@@ -37,12 +37,13 @@ public final class SweepOptions extends PhaseOptions {
     }
     Sweep sweep =
         new Sweep(
-            Collections.nCopies(repeat, users == null ? USUAL : users).stream()
+            Collections.nCopies(repeat, users == null ? DEFAULT_USERS : users).stream()
                 .flatMap(List::stream)
                 .toList());
     LoadOptions load = new LoadOptions();
     load.iterations = iterations;
     load.pace = pace;
-    return sweep.over(shape(Levels.users(plan, Collections.max(sweep.users())), load));
+    return sweep.over(
+        applyPhaseFlags(LoadLevels.atUsers(plan, Collections.max(sweep.users())), load));
   }
 }

@@ -9,11 +9,11 @@ import dev.proofload.Scenario;
 import dev.proofload.User;
 import dev.proofload.http.Http;
 import dev.proofload.http.Request;
-import dev.proofload.spi.Instruments;
 import dev.proofload.spi.KnownSteps;
+import dev.proofload.spi.ProtocolContext;
 import dev.proofload.spi.Secrets;
-import dev.proofload.store.FileTrouble;
-import dev.proofload.store.Inputs;
+import dev.proofload.store.FileErrors;
+import dev.proofload.store.PlanInputs;
 import dev.proofload.text.Redaction;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One request, built once for each user and sent again and again. */
 final class UrlScenario implements Scenario {
-  private static final int MOST_BODY_BYTES = 100 << 20;
+  private static final int MAX_BODY_BYTES = 100 << 20;
 
   /** A part of a path that is long and random, as a webhook's key is. */
   private static final Pattern TOKEN =
@@ -55,7 +55,7 @@ final class UrlScenario implements Scenario {
     boolean typed = headers.keySet().stream().anyMatch("Content-Type"::equalsIgnoreCase);
     Function<User, Request> build =
         user -> {
-          Instruments.of(user).conceal(inPath);
+          ProtocolContext.of(user).addSecrets(inPath);
           // As the base, the URL is no template, so its braces are sent as they are.
           Request request = Http.of(user, url).request(method, "");
           headers.forEach((name, value) -> value.ifPresent(text -> request.header(name, text)));
@@ -65,7 +65,7 @@ final class UrlScenario implements Scenario {
               request.header("Content-Type", "application/x-www-form-urlencoded");
             }
           }
-          return Instruments.of(user).tracing() ? request : request.discardBody();
+          return ProtocolContext.of(user).tracing() ? request : request.discardBody();
         };
     return Plan.of("request", () -> new UrlScenario(build), Load.byDefault())
         .using(new KnownSteps(step -> step.startsWith(method + " ")))
@@ -96,14 +96,14 @@ final class UrlScenario implements Scenario {
 
   private static byte[] read(String file) {
     try (InputStream in =
-        file.equals("-") ? System.in : Files.newInputStream(Inputs.file(Path.of(file)))) {
-      byte[] bytes = in.readNBytes(MOST_BODY_BYTES + 1);
-      if (bytes.length > MOST_BODY_BYTES) {
+        file.equals("-") ? System.in : Files.newInputStream(PlanInputs.file(Path.of(file)))) {
+      byte[] bytes = in.readNBytes(MAX_BODY_BYTES + 1);
+      if (bytes.length > MAX_BODY_BYTES) {
         throw new BadInput(file + " is over the 100 MiB that -d takes. Send it from a scenario.");
       }
       return bytes;
     } catch (IOException e) {
-      throw new BadInput("Cannot read the body in %s: %s.".formatted(file, FileTrouble.of(e)), e);
+      throw new BadInput("Cannot read the body in %s: %s.".formatted(file, FileErrors.of(e)), e);
     }
   }
 }

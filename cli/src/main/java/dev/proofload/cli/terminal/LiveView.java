@@ -1,12 +1,12 @@
 package dev.proofload.cli.terminal;
 
-import dev.proofload.Interval;
-import dev.proofload.engine.UserStatus;
-import dev.proofload.figures.Entry;
-import dev.proofload.figures.Outline;
-import dev.proofload.report.Progress;
+import dev.proofload.metrics.HistoryEntry;
+import dev.proofload.metrics.Interval;
+import dev.proofload.metrics.PhaseOutline;
+import dev.proofload.metrics.UserStatus;
 import dev.proofload.report.Table.Tone;
-import dev.proofload.report.Tables;
+import dev.proofload.report.live.PhaseProgress;
+import dev.proofload.report.tables.ResultTables;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,12 +20,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a run as it goes: redrawn in place on a terminal, and as ever rarer lines in a log. */
-public final class LiveView implements Consumer<Entry>, AutoCloseable {
-  private static final int BAR = 30;
-  private static final int MOST_USERS = 15;
+public final class LiveView implements Consumer<HistoryEntry>, AutoCloseable {
+  private static final int BAR_WIDTH = 30;
+  private static final int MAX_USERS = 15;
 
   // A terminal that is paused, or a pipe that is full, must not hold up the engine's clock.
-  private final ExecutorService painter =
+  private final ExecutorService drawExecutor =
       new ThreadPoolExecutor(
           1,
           1,
@@ -34,15 +34,15 @@ public final class LiveView implements Consumer<Entry>, AutoCloseable {
           new ArrayBlockingQueue<>(16),
           Thread.ofPlatform().name("proofload-view").daemon().factory(),
           new ThreadPoolExecutor.DiscardOldestPolicy());
-  private final Console console;
-  private final Screen screen;
+  private final Terminal console;
+  private final TerminalCapabilities screen;
   private final String title;
   private final Supplier<List<UserStatus>> users;
-  private @Nullable Progress progress;
+  private @Nullable PhaseProgress progress;
   private int phases;
 
   /** The users that are supplied are listed under the figures, those with errors first. */
-  public LiveView(Console console, String title, Supplier<List<UserStatus>> users) {
+  public LiveView(Terminal console, String title, Supplier<List<UserStatus>> users) {
     this.console = console;
     this.screen = console.errScreen();
     this.title = title;
@@ -50,9 +50,9 @@ public final class LiveView implements Consumer<Entry>, AutoCloseable {
   }
 
   @Override
-  public void accept(Entry entry) {
-    if (entry instanceof Outline outline) {
-      progress = new Progress(outline);
+  public void accept(HistoryEntry entry) {
+    if (entry instanceof PhaseOutline outline) {
+      progress = new PhaseProgress(outline);
       String name = ++phases == 1 ? title : "Phase " + phases;
       print(screen.paint(Tone.TOTAL, name) + ": " + Text.plain(outline.describe()));
     } else if (entry instanceof Interval interval && progress != null) {
@@ -61,40 +61,42 @@ public final class LiveView implements Consumer<Entry>, AutoCloseable {
         return;
       }
       long second = progress.seconds();
-      if (screen.live()) {
+      if (screen.interactive()) {
         draw(progress);
       } else if (second % (second <= 10 ? 1 : second <= 600 ? 10 : 60) == 0) {
-        print(String.join("  ", progress.position(), progress.takeFigures(), progress.errors()));
+        print(
+            String.join(
+                "  ", progress.position(), progress.takeRecentMetrics(), progress.errors()));
       }
     }
   }
 
   @Override
   public void close() {
-    painter.close();
-    console.pin(List.of());
+    drawExecutor.close();
+    console.drawLiveLines(List.of());
   }
 
-  private void draw(Progress progress) {
-    int done = (int) (progress.done() * BAR);
+  private void draw(PhaseProgress progress) {
+    int done = (int) (progress.fractionDone() * BAR_WIDTH);
     Tone tone = progress.hasErrors() ? Tone.BAD : Tone.GOOD;
-    String bar = screen.paint(tone, "█".repeat(done)) + screen.faint("░".repeat(BAR - done));
+    String bar = screen.paint(tone, "█".repeat(done)) + screen.faint("░".repeat(BAR_WIDTH - done));
     List<String> lines = new ArrayList<>();
     lines.add("  " + bar + " " + progress.position());
-    lines.add("  " + progress.takeFigures());
+    lines.add("  " + progress.takeRecentMetrics());
     lines.add("  " + screen.paint(progress.hasErrors() ? tone : Tone.PLAIN, progress.errors()));
-    painter.execute(
+    drawExecutor.execute(
         () -> {
           var shown =
               users.get().stream()
                   .sorted(Comparator.comparing(user -> user.lastError().isEmpty()))
-                  .limit(MOST_USERS);
-          lines.addAll(TextTable.lines(Tables.users(shown), screen));
-          console.pin(lines);
+                  .limit(MAX_USERS);
+          lines.addAll(TextTable.lines(ResultTables.users(shown), screen));
+          console.drawLiveLines(lines);
         });
   }
 
   public void print(String line) {
-    painter.execute(() -> console.err().println(line));
+    drawExecutor.execute(() -> console.err().println(line));
   }
 }

@@ -11,24 +11,25 @@ import org.jline.utils.AttributedString;
 /** Lays a table out in columns. A name that is too wide for its column gets a line of its own. */
 public final class TextTable {
   private static final String GAP = "  ";
-  private static final int WIDEST = 48;
-  private static final int NARROWEST = 12;
+  private static final int MAX_COLUMN_WIDTH = 48;
+  private static final int MIN_COLUMN_WIDTH = 12;
 
   private TextTable() {}
 
   /** No lines for a table with no rows. */
-  public static List<String> lines(Table table, Screen screen) {
+  public static List<String> lines(Table table, TerminalCapabilities screen) {
     if (table.rows().isEmpty()) {
       return List.of();
     }
     Row headings = new Row(Tone.PLAIN, table.columns().stream().map(c -> c.heading()).toList());
     int[] widths = headings.cells().stream().mapToInt(TextTable::width).toArray();
     for (Row row : table.rows()) {
-      Arrays.setAll(widths, i -> Math.clamp(width(row.cells().get(i)), widths[i], WIDEST));
+      Arrays.setAll(
+          widths, i -> Math.clamp(width(row.cells().get(i)), widths[i], MAX_COLUMN_WIDTH));
     }
     if (table.columns().getLast().figures()) {
       int spare = screen.columns().getAsInt() - Arrays.stream(widths).map(w -> w + 2).sum();
-      widths[0] = Math.min(widths[0], Math.max(NARROWEST, widths[0] + Math.min(0, spare)));
+      widths[0] = Math.min(widths[0], Math.max(MIN_COLUMN_WIDTH, widths[0] + Math.min(0, spare)));
     }
     List<String> lines = new ArrayList<>();
     layOut(table, headings, widths, screen).forEach(line -> lines.add(screen.faint(line)));
@@ -36,7 +37,8 @@ public final class TextTable {
     return lines;
   }
 
-  private static List<String> layOut(Table table, Row row, int[] widths, Screen screen) {
+  private static List<String> layOut(
+      Table table, Row row, int[] widths, TerminalCapabilities screen) {
     List<String> lines = new ArrayList<>();
     StringBuilder line = new StringBuilder();
     for (int i = 0; i < widths.length; i++) {

@@ -34,8 +34,8 @@ class LaunchTest {
     "--version, true, SerialGC, false"
   })
   void theFirstJvmFollowsTheFlags(String args, boolean unix, String collector, boolean guess) {
-    List<String> words = Launch.words(List.of(args.split(" ")), "", unix);
-    assertThat(words).contains("-XX:+Use" + collector).endsWith(Relaunch.MAIN);
+    List<String> words = Launch.javaCommand(List.of(args.split(" ")), "", unix);
+    assertThat(words).contains("-XX:+Use" + collector).endsWith(Relaunch.MAIN_CLASS);
     assertThat(words.contains("-Dproofload.relaunch=true")).isEqualTo(guess);
   }
 
@@ -67,7 +67,7 @@ class LaunchTest {
   void aRelaunchKeepsTheProcessItsArgumentsAndItsStatusAndRunsTheUsersCodeOnce() throws Exception {
     Path out = folder.resolve("a 'b' *");
     List<String> args = List.of("run", "--class", Scheduled.class.getName(), "--out", "" + out);
-    List<String> words = Launch.words(args, "", true);
+    List<String> words = Launch.javaCommand(args, "", true);
     words.addAll(args);
     words.add(1, "-XX:TieredStopAtLevel=1");
     ProcessBuilder builder = new ProcessBuilder(words).redirectErrorStream(true);

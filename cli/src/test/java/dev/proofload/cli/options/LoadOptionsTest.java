@@ -7,7 +7,7 @@ import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Stage;
 import dev.proofload.Think;
-import dev.proofload.figures.Outline;
+import dev.proofload.metrics.PhaseOutline;
 import dev.proofload.text.Durations;
 import java.time.Duration;
 import java.util.Map;
@@ -63,7 +63,7 @@ class LoadOptionsTest {
           """)
   void flagsOverrideThePlan(String planned, String flags, int cap, String expected) {
     Load load = override(planned, flags);
-    assertThat(Outline.Part.of("", load).describe()).isEqualTo(expected);
+    assertThat(PhaseOutline.ScenarioOutline.of("", load).describe()).isEqualTo(expected);
     assertThat(load.cap()).isEqualTo(cap);
   }
 

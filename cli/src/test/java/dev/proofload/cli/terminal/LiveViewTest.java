@@ -3,14 +3,14 @@ package dev.proofload.cli.terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.proofload.Interval;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Result;
-import dev.proofload.engine.UserStatus;
-import dev.proofload.figures.Outcomes;
-import dev.proofload.figures.Outline;
-import dev.proofload.figures.Window;
+import dev.proofload.metrics.Interval;
+import dev.proofload.metrics.Outcomes;
+import dev.proofload.metrics.PhaseOutline;
+import dev.proofload.metrics.UserStatus;
+import dev.proofload.metrics.Window;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.List;
@@ -18,17 +18,19 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class LiveViewTest {
-  private static final Screen NO_COLOR = new Screen(true, false, () -> 80);
+  private static final TerminalCapabilities NO_COLOR =
+      new TerminalCapabilities(true, false, () -> 80);
   private final ByteArrayOutputStream shown = new ByteArrayOutputStream();
 
   /** Shows seconds of a 40 s run that each hold one step of 20 ms and one error. */
-  private String show(Screen screen, int seconds, UserStatus... users) {
-    Console console = new Console(shown, screen, shown, screen);
+  private String show(TerminalCapabilities screen, int seconds, UserStatus... users) {
+    Terminal console = new Terminal(shown, screen, shown, screen);
     try (var view = new LiveView(console, "shop", () -> List.of(users))) {
-      view.accept(Outline.of(Plan.of(() -> user -> {}, Load.users(3, Duration.ofSeconds(40)))));
+      view.accept(
+          PhaseOutline.of(Plan.of(() -> user -> {}, Load.users(3, Duration.ofSeconds(40)))));
       for (int start = 0; start < seconds; start++) {
         Window window = new Window();
-        window.step("pay", false).add(Outcomes.End.OK, 20_000_000, 20_000_000, 20_000_000);
+        window.step("pay", false).add(Outcomes.Status.OK, 20_000_000, 20_000_000, 20_000_000);
         window.error(new Result.ErrorCount("pay\033[2J", "HTTP 503", 1, "", 0));
         view.accept(new Interval(start, 1, 1, 3, 0, Map.of("", window), Map.of(), List.of()));
       }
@@ -38,7 +40,7 @@ class LiveViewTest {
 
   @Test
   void aLogGetsPlainLinesThatBecomeRarer() {
-    assertThat(show(Screen.PLAIN, 30).lines())
+    assertThat(show(TerminalCapabilities.PLAIN, 30).lines())
         .hasSize(1 + 10 + 2)
         .startsWith("shop: 3 users for 40s")
         .endsWith(
@@ -63,10 +65,10 @@ class LiveViewTest {
 
   @Test
   void whatAScenarioPrintsIsNeverDrawnOver() {
-    Console console = new Console(shown, NO_COLOR, shown, NO_COLOR);
-    console.pin(List.of("view"));
+    Terminal console = new Terminal(shown, NO_COLOR, shown, NO_COLOR);
+    console.drawLiveLines(List.of("view"));
     console.out().print("half a line");
-    console.pin(List.of("view"));
+    console.drawLiveLines(List.of("view"));
     assertThat(shown.toString(UTF_8).replaceAll("\033\\[\\?7[lh]", ""))
         .isEqualTo("view\n\r\033[1A\033[Jhalf a line\nview\n");
   }

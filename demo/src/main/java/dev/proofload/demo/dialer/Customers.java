@@ -10,7 +10,7 @@ public interface Customers {
   void saveResult(long number, String result);
 
   /** With a lookup that takes so long. */
-  static Customers taking(Duration lookup) {
+  static Customers withLookupTime(Duration lookup) {
     return new Customers() {
       @Override
       public String findByNumber(long number) {

@@ -2,5 +2,5 @@ package dev.proofload.demo.dialer;
 
 /** Makes a call ready for an operator. It waits for the customer's card, and does little itself. */
 public interface Router {
-  Board.Line onAnswered(long number);
+  OperatorBoard.Line onAnswered(long number);
 }

@@ -25,7 +25,7 @@ public final class ExactNumbers extends ValueDeserializer<JsonNode> {
 
   /** The number that a text spells, which is written as that text. */
   public static JsonNode of(String text) {
-    return new DecimalNode(new Spelled(text));
+    return new DecimalNode(new VerbatimDecimal(text));
   }
 
   /** The parser limits the depth of the recursion. */
@@ -81,12 +81,12 @@ public final class ExactNumbers extends ValueDeserializer<JsonNode> {
   }
 
   /** Jackson writes a decimal with its {@code toString}, and its node cannot change that. */
-  private static final class Spelled extends BigDecimal {
+  private static final class VerbatimDecimal extends BigDecimal {
     private static final long serialVersionUID = 1;
 
     private final String text;
 
-    Spelled(String text) {
+    VerbatimDecimal(String text) {
       super(text);
       this.text = text;
     }

@@ -14,14 +14,14 @@ import tools.jackson.databind.node.IntNode;
 public final class JsonPaths {
   private static final Pattern PLAIN_PATH =
       Pattern.compile("\\$(?:\\.[A-Za-z_][\\w-]*+|\\[-?\\d{1,9}])*+");
-  private static final Pattern MOVE = Pattern.compile("[.\\[][\\w-]+");
+  private static final Pattern SEGMENT = Pattern.compile("[.\\[][\\w-]+");
   private static final Pattern LENGTH = Pattern.compile("(?s)(.*)\\.(?:length|size)\\(\\)");
   private static final Pattern STRING =
       Pattern.compile("(?s)'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"");
-  private static final Pattern OLDER_FILTER = Pattern.compile("\\[\\s*\\?\\s*\\(");
+  private static final Pattern JAYWAY_FILTER = Pattern.compile("\\[\\s*\\?\\s*\\(");
 
   /** Holds a placeholder's place in the text. The grammar has no use for it. */
-  private static final String HOLE = "~";
+  private static final String PLACEHOLDER_MARK = "~";
 
   /** A compiled path. */
   @FunctionalInterface
@@ -34,13 +34,13 @@ public final class JsonPaths {
 
   /** Compiles a path that has a placeholder between each two of its pieces. */
   public static Path compile(List<String> pieces) throws ParseException {
-    List<Integer> holes = new ArrayList<>();
+    List<Integer> placeholderOffsets = new ArrayList<>();
     int at = -1;
     for (String piece : pieces.subList(0, pieces.size() - 1)) {
       at += piece.length() + 1;
-      holes.add(at);
+      placeholderOffsets.add(at);
     }
-    Path path = compile(String.join(HOLE, pieces), holes);
+    Path path = compile(String.join(PLACEHOLDER_MARK, pieces), placeholderOffsets);
     return (tree, values) -> tree.isMissingNode() ? List.of() : path.in(tree, values);
   }
 
@@ -49,33 +49,33 @@ public final class JsonPaths {
     return node.isString() || node.isNumber() ? node.asString() : node.toString();
   }
 
-  private static Path compile(String text, List<Integer> holes) throws ParseException {
+  private static Path compile(String text, List<Integer> placeholderOffsets) throws ParseException {
     if (PLAIN_PATH.matcher(text).matches()) {
       return walk(text);
     }
     Matcher length = LENGTH.matcher(text);
     if (length.matches()) {
-      return length(length.group(1), holes);
+      return length(length.group(1), placeholderOffsets);
     }
-    Query query;
+    JsonPathQuery query;
     try {
-      query = QueryParser.parse(text, holes);
+      query = JsonPathParser.parse(text, placeholderOffsets);
     } catch (ParseException e) {
-      return older(text, holes).orElseThrow(() -> e);
+      return compileJayway(text, placeholderOffsets).orElseThrow(() -> e);
     }
-    Path standard = (tree, values) -> query.select(tree, new Query.Context(tree, values));
+    Path standard = (tree, values) -> query.select(tree, new JsonPathQuery.Context(tree, values));
     // In Jayway's dialect [?(…)] also tests an object itself, and '2' equals 2.
     return Optional.of(text)
-        .filter(it -> OLDER_FILTER.matcher(it).find())
-        .flatMap(it -> older(it, holes))
-        .map(older -> either(standard, older))
+        .filter(it -> JAYWAY_FILTER.matcher(it).find())
+        .flatMap(it -> compileJayway(it, placeholderOffsets))
+        .map(jayway -> either(standard, jayway))
         .orElse(standard);
   }
 
-  private static Optional<Path> older(String text, List<Integer> holes) {
+  private static Optional<Path> compileJayway(String text, List<Integer> placeholderOffsets) {
     String bare = withoutStrings(text);
     boolean balanced = bare.replace("[", "").length() == bare.replace("]", "").length();
-    return holes.isEmpty() && text.startsWith("$") && balanced
+    return placeholderOffsets.isEmpty() && text.startsWith("$") && balanced
         ? JaywayPaths.compile(text)
         : Optional.empty();
   }
@@ -88,18 +88,21 @@ public final class JsonPaths {
   }
 
   /** After a filter, how many it matches. After anything else, the length of each match. */
-  private static Path length(String text, List<Integer> holes) throws ParseException {
-    Path matches = compile(text, holes);
+  private static Path length(String text, List<Integer> placeholderOffsets) throws ParseException {
+    Path matches = compile(text, placeholderOffsets);
     int filter = finalFilter(text);
     if (filter < 0) {
       return (tree, values) ->
-          matches.in(tree, values).stream().map(Filters::length).filter(JsonNode::isInt).toList();
+          matches.in(tree, values).stream()
+              .map(JsonPathFilters::length)
+              .filter(JsonNode::isInt)
+              .toList();
     }
     // With nothing to filter there is no count, or an error's reply would pass for "none found".
     Path filtered =
         compile(
             text.substring(0, filter).replaceFirst("\\.*\\s*$", ""),
-            holes.stream().filter(hole -> hole < filter).toList());
+            placeholderOffsets.stream().filter(offset -> offset < filter).toList());
     return (tree, values) ->
         filtered.in(tree, values).stream().anyMatch(JsonNode::isContainer)
             ? List.of(IntNode.valueOf(matches.in(tree, values).size()))
@@ -124,18 +127,18 @@ public final class JsonPaths {
 
   /** Most paths only name one place, and walking there needs no lists. */
   private static Path walk(String path) {
-    List<UnaryOperator<JsonNode>> moves =
-        MOVE.matcher(path).results().map(move -> move(move.group())).toList();
+    List<UnaryOperator<JsonNode>> segments =
+        SEGMENT.matcher(path).results().map(segment -> segment(segment.group())).toList();
     return (tree, values) -> {
       JsonNode node = tree;
-      for (UnaryOperator<JsonNode> move : moves) {
-        node = move.apply(node);
+      for (UnaryOperator<JsonNode> segment : segments) {
+        node = segment.apply(node);
       }
       return node.isMissingNode() ? List.of() : List.of(node);
     };
   }
 
-  private static UnaryOperator<JsonNode> move(String written) {
+  private static UnaryOperator<JsonNode> segment(String written) {
     String name = written.substring(1);
     if (written.startsWith(".")) {
       return node -> node.path(name);

@@ -1,6 +1,6 @@
 package dev.proofload.http.loop;
 
-import dev.proofload.http.wire.Transport;
+import dev.proofload.http.wire.LoopTransport;
 import dev.proofload.spi.Loop;
 import io.netty.channel.ManualIoEventLoop;
 import io.netty.channel.epoll.Epoll;
@@ -15,8 +15,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Netty event loop that shares its {@link Carrier} with its users. Where the JDK does not allow
- * that, the same loop has a platform thread, and users run on the JDK's scheduler.
+ * A Netty event loop that shares its {@link CarrierThread} with its users. Where the JDK does not
+ * allow that, the same loop has a platform thread, and users run on the JDK's scheduler.
  *
  * <p>Code on the loop must never call users' code or block.
  */
@@ -31,13 +31,14 @@ public final class NettyLoop implements Loop {
           return !usersWaiting();
         }
       };
-  private final Transport transport =
-      new Transport(netty, Epoll.isAvailable() ? EpollSocketChannel::new : NioSocketChannel::new);
-  private final long opened = System.nanoTime();
+  private final LoopTransport transport =
+      new LoopTransport(
+          netty, Epoll.isAvailable() ? EpollSocketChannel::new : NioSocketChannel::new);
+  private final long openedAt = System.nanoTime();
   private volatile long asleepSince = AWAKE;
-  private volatile long slept;
-  private final @Nullable Carrier carrier =
-      Schedulers.available() ? Carrier.start(this::wake) : null;
+  private volatile long sleptNanos;
+  private final @Nullable CarrierThread carrier =
+      CustomSchedulers.available() ? CarrierThread.start(this::wake) : null;
 
   private NettyLoop() {}
 
@@ -45,15 +46,15 @@ public final class NettyLoop implements Loop {
     NettyLoop loop = new NettyLoop();
     Thread thread =
         loop.carrier == null
-            ? Thread.ofPlatform().daemon().unstarted(loop::turn)
-            : loop.carrier.newLoopThread(loop::turn);
+            ? Thread.ofPlatform().daemon().unstarted(loop::runLoop)
+            : loop.carrier.newLoopThread(loop::runLoop);
     thread.setName("proofload-loop");
     loop.netty.setOwningThread(thread);
     thread.start();
     return loop;
   }
 
-  public Transport transport() {
+  public LoopTransport transport() {
     return transport;
   }
 
@@ -70,12 +71,12 @@ public final class NettyLoop implements Loop {
     }
     // The JDK's timer would wake another thread first, which is milliseconds late under load.
     Thread user = Thread.currentThread();
-    Future<?> alarm =
+    Future<?> timer =
         netty.schedule(
             () -> LockSupport.unpark(user), deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
     LockSupport.park();
-    if (!alarm.isDone()) {
-      alarm.cancel(false);
+    if (!timer.isDone()) {
+      timer.cancel(false);
     }
   }
 
@@ -87,11 +88,11 @@ public final class NettyLoop implements Loop {
   @Override
   public long busyNanos() {
     long since = asleepSince;
-    return (since == AWAKE ? System.nanoTime() : since) - opened - slept;
+    return (since == AWAKE ? System.nanoTime() : since) - openedAt - sleptNanos;
   }
 
   @Override
-  public Optional<Thread> unstick() {
+  public Optional<Thread> releaseIfBlocked() {
     return carrier == null ? Optional.empty() : carrier.unstick();
   }
 
@@ -114,14 +115,14 @@ public final class NettyLoop implements Loop {
   }
 
   @SuppressWarnings({"ThreadPriorityCheck", "NonAtomicVolatileUpdate"}) // One thread writes.
-  private void turn() {
+  private void runLoop() {
     while (!netty.isTerminated()) {
       if (netty.runNow() == 0 && !usersWaiting()) {
         long since = System.nanoTime();
         asleepSince = since;
         netty.run(0, -1);
         asleepSince = AWAKE;
-        slept += System.nanoTime() - since;
+        sleptNanos += System.nanoTime() - since;
       }
       if (usersWaiting()) {
         Thread.yield();

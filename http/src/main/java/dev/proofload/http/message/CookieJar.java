@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One user's cookies, by the rules of browsers. Times are on the run's clock, in nanoseconds. */
 public final class CookieJar {
-  private static final int MOST = 300;
-  private static final int LONGEST = 8192;
-  private static final Comparator<Entry> LONGEST_PATH_FIRST =
+  private static final int MAX_COOKIES = 300;
+  private static final int MAX_COOKIE_LENGTH = 8192;
+  private static final Comparator<StoredCookie> LONGEST_PATH_FIRST =
       Comparator.comparingInt(entry -> -entry.path.length());
 
-  private record Entry(
+  private record StoredCookie(
       String name,
       String value,
       String pair,
@@ -24,10 +24,10 @@ public final class CookieJar {
       boolean hostOnly,
       String path,
       boolean secure,
-      long born,
+      long createdAt,
       long lifetime) {
 
-    boolean replaces(Entry other) {
+    boolean replaces(StoredCookie other) {
       return name.equals(other.name)
           && domain.equals(other.domain)
           && hostOnly == other.hostOnly
@@ -35,21 +35,21 @@ public final class CookieJar {
     }
 
     boolean expired(long now) {
-      return now - born >= lifetime;
+      return now - createdAt >= lifetime;
     }
 
-    boolean goesTo(Site site) {
-      return (hostOnly ? site.host().equals(domain) : site.isIn(domain))
-          && (!secure || site.secure())
-          && site.isUnder(path);
+    boolean matches(CookieScope scope) {
+      return (hostOnly ? scope.host().equals(domain) : scope.matchesDomain(domain))
+          && (!secure || scope.secure())
+          && scope.matchesPath(path);
     }
   }
 
-  private final List<Entry> entries = new ArrayList<>(0);
+  private final List<StoredCookie> entries = new ArrayList<>(0);
 
   /** Obeys a Set-Cookie header from a URL, unless a browser would refuse it. */
   public void store(String header, Url from, long now) {
-    store(header, from, Fields.NONE, () -> null, now);
+    store(header, from, HeaderFields.NONE, () -> null, now);
   }
 
   /**
@@ -59,44 +59,45 @@ public final class CookieJar {
    * @return a sentence that says why the cookie was refused, or null if it was not
    */
   public synchronized @Nullable String store(
-      String header, Url from, Fields request, Supplier<@Nullable String> date, long now) {
-    Site site = Site.of(from, request);
+      String header, Url from, HeaderFields request, Supplier<@Nullable String> date, long now) {
+    CookieScope scope = CookieScope.of(from, request);
     SetCookie cookie = SetCookie.parse(header, date);
-    String why = header.length() > LONGEST ? "it is over 8 KiB" : refusal(cookie, site);
+    String why =
+        header.length() > MAX_COOKIE_LENGTH ? "it is over 8 KiB" : rejectionReason(cookie, scope);
     if (why != null) {
       return "The cookie '%s' was refused: %s."
-          .formatted(Text.shorten(Fields.decode(cookie.name()), 100), why);
+          .formatted(Text.shorten(HeaderFields.decode(cookie.name()), 100), why);
     }
     // A name with no dot, or an address, has nothing under it.
     boolean hostOnly =
         cookie.domain().indexOf('.') < 0 || NetUtil.isValidIpV4Address(cookie.domain());
     put(
-        new Entry(
+        new StoredCookie(
             cookie.name(),
             cookie.value(),
             cookie.pair(),
-            hostOnly ? site.host() : cookie.domain(),
+            hostOnly ? scope.host() : cookie.domain(),
             hostOnly,
-            cookie.path().isEmpty() ? site.folder() : cookie.path(),
+            cookie.path().isEmpty() ? scope.defaultPath() : cookie.path(),
             cookie.secure(),
             now,
             cookie.lifetime()));
     entries.removeIf(entry -> entry.expired(now));
-    if (entries.size() > MOST) {
+    if (entries.size() > MAX_COOKIES) {
       entries.removeFirst();
     }
     return null;
   }
 
-  private static @Nullable String refusal(SetCookie cookie, Site site) {
+  private static @Nullable String rejectionReason(SetCookie cookie, CookieScope scope) {
     if (cookie.pair().isEmpty()) {
       return "it has no name and no value";
     } else if (cookie.pair().chars().anyMatch(c -> (c < ' ' && c != '\t') || c == 127)) {
       return "it holds a control character";
-    } else if (!cookie.domain().isEmpty() && !site.isIn(cookie.domain())) {
+    } else if (!cookie.domain().isEmpty() && !scope.matchesDomain(cookie.domain())) {
       return "its Domain, %s, does not cover the host %s"
-          .formatted(Fields.decode(cookie.domain()), site.host());
-    } else if (cookie.secure() && !site.secure()) {
+          .formatted(HeaderFields.decode(cookie.domain()), scope.host());
+    } else if (cookie.secure() && !scope.secure()) {
       return "it is Secure, and came over plain HTTP from a host other than localhost";
     } else if (cookie.hasPrefix("__Secure-") && !cookie.secure()) {
       return "a name that starts with __Secure- needs Secure";
@@ -107,7 +108,7 @@ public final class CookieJar {
     return null;
   }
 
-  private void put(Entry entry) {
+  private void put(StoredCookie entry) {
     for (int i = 0; i < entries.size(); i++) {
       if (entry.replaces(entries.get(i))) {
         entries.set(i, entry);
@@ -123,25 +124,25 @@ public final class CookieJar {
 
   /** The value of the Cookie header for a URL; empty when there is none. */
   public String header(Url to, long now) {
-    return header(to, Fields.NONE, now);
+    return header(to, HeaderFields.NONE, now);
   }
 
   /** As {@link #header(Url, long)}, for a request with these headers. */
-  public synchronized String header(Url url, Fields request, long now) {
-    Site to = Site.of(url, request);
+  public synchronized String header(Url url, HeaderFields request, long now) {
+    CookieScope to = CookieScope.of(url, request);
     if (entries.size() == 1) {
-      Entry only = entries.getFirst();
-      return !only.expired(now) && only.goesTo(to) ? only.pair : "";
+      StoredCookie only = entries.getFirst();
+      return !only.expired(now) && only.matches(to) ? only.pair : "";
     }
-    List<Entry> sent = new ArrayList<>(entries.size());
-    for (Entry entry : entries) {
-      if (!entry.expired(now) && entry.goesTo(to)) {
+    List<StoredCookie> sent = new ArrayList<>(entries.size());
+    for (StoredCookie entry : entries) {
+      if (!entry.expired(now) && entry.matches(to)) {
         sent.add(entry);
       }
     }
     sent.sort(LONGEST_PATH_FIRST);
     StringBuilder header = new StringBuilder(128);
-    for (Entry entry : sent) {
+    for (StoredCookie entry : sent) {
       header.append(header.isEmpty() ? "" : "; ").append(entry.pair);
     }
     return header.toString();
@@ -150,13 +151,13 @@ public final class CookieJar {
   public synchronized @Nullable String value(String name, long now) {
     return entries.reversed().stream()
         .filter(entry -> entry.name.equals(name) && !entry.expired(now))
-        .map(entry -> Fields.decode(entry.value))
+        .map(entry -> HeaderFields.decode(entry.value))
         .findFirst()
         .orElse(null);
   }
 
   public synchronized void forEach(BiConsumer<String, String> nameAndValue) {
-    entries.forEach(entry -> nameAndValue.accept(entry.name, Fields.decode(entry.value)));
+    entries.forEach(entry -> nameAndValue.accept(entry.name, HeaderFields.decode(entry.value)));
   }
 
   public synchronized void clear() {

@@ -18,7 +18,7 @@ public record MediaType(String text) {
   private static final Pattern PARAMETER =
       Pattern.compile(";\\s*+([^;=\\s]++)\\s*+=\\s*+(?:\"([^\"]*+)\"|([^;\\s]*+))");
 
-  public static MediaType of(Fields fields) {
+  public static MediaType of(HeaderFields fields) {
     return new MediaType(Objects.requireNonNullElse(fields.first("Content-Type"), ""));
   }
 

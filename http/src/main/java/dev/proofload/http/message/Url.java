@@ -15,10 +15,10 @@ import java.util.regex.Pattern;
  * A URL, encoded and ready to send. {@link java.net.URI} refuses too much that people use, such as
  * an underscore in a host or a space in a path.
  *
- * @param login {@code user:password}, decoded, or empty
+ * @param userInfo {@code user:password}, decoded, or empty
  * @param query without its question mark, or empty
  */
-public record Url(Origin origin, String login, String path, String query) {
+public record Url(Origin origin, String userInfo, String path, String query) {
   private static final Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*://");
   private static final Pattern PARTS =
       Pattern.compile(
@@ -48,9 +48,14 @@ public record Url(Origin origin, String login, String path, String query) {
                       .formatted(shown(parts.group(1))));
         };
     int port = parts.group(4) == null ? (tls ? 443 : 80) : port(parts.group(4));
-    String login = parts.group(2) == null ? "" : Percent.decode(Percent.url(parts.group(2)));
+    String login =
+        parts.group(2) == null
+            ? ""
+            : PercentEncoding.decode(PercentEncoding.encodeUrl(parts.group(2)));
     Url root = new Url(new Origin(tls, host(parts.group(3)), port), login, "/", "");
-    return parts.group(5) == null ? root : root.append(Percent.url(beforeFragment(parts.group(5))));
+    return parts.group(5) == null
+        ? root
+        : root.append(PercentEncoding.encodeUrl(beforeFragment(parts.group(5))));
   }
 
   /** Adds an encoded path and query to this URL's own. */
@@ -64,7 +69,7 @@ public record Url(Origin origin, String login, String path, String query) {
       String rooted = more.charAt(0) == '/' ? more : "/" + more;
       joined = path.length() == 1 ? rooted : withoutLastSlash() + rooted;
     }
-    Url url = new Url(origin, login, joined, query);
+    Url url = new Url(origin, userInfo, joined, query);
     return mark < 0 ? url : url.withQuery(target.substring(mark + 1));
   }
 
@@ -72,24 +77,24 @@ public record Url(Origin origin, String login, String path, String query) {
   public Url withQuery(String more) {
     return more.isEmpty()
         ? this
-        : new Url(origin, login, path, query.isEmpty() ? more : query + "&" + more);
+        : new Url(origin, userInfo, path, query.isEmpty() ? more : query + "&" + more);
   }
 
   /** Where a link from this URL leads, as in RFC 3986. */
   public Url resolve(String link) {
     if (isAbsolute(link) || link.startsWith("//")) {
       Url url = parse(link.startsWith("//") ? origin.scheme() + ":" + link : link);
-      return new Url(url.origin, url.login, withoutDots(url.path), url.query);
+      return new Url(url.origin, url.userInfo, withoutDots(url.path), url.query);
     }
-    String target = Percent.url(beforeFragment(link));
+    String target = PercentEncoding.encodeUrl(beforeFragment(link));
     if (target.isEmpty()) {
       return this;
     } else if (target.startsWith("?")) {
-      return new Url(origin, login, path, target.substring(1));
+      return new Url(origin, userInfo, path, target.substring(1));
     }
     String folder = target.startsWith("/") ? "/" : path.substring(0, path.lastIndexOf('/') + 1);
-    Url url = new Url(origin, login, folder, "").append(target);
-    return new Url(origin, login, withoutDots(url.path), url.query);
+    Url url = new Url(origin, userInfo, folder, "").append(target);
+    return new Url(origin, userInfo, withoutDots(url.path), url.query);
   }
 
   public String target() {

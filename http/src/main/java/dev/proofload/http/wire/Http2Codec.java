@@ -1,8 +1,8 @@
 package dev.proofload.http.wire;
 
-import dev.proofload.http.message.Fields;
-import dev.proofload.http.message.Message;
+import dev.proofload.http.message.HeaderFields;
 import dev.proofload.http.message.Origin;
+import dev.proofload.http.message.WireRequest;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http2.AbstractHttp2ConnectionHandlerBuilder;
@@ -21,24 +21,24 @@ import java.util.function.Consumer;
 /** Sets Netty's HTTP/2 codec up as a client's, and puts requests into its terms. */
 final class Http2Codec
     extends AbstractHttp2ConnectionHandlerBuilder<Http2ConnectionHandler, Http2Codec> {
-  private static final int WINDOW = 4 << 20;
+  private static final int WINDOW_BYTES = 4 << 20;
   private static final Set<String> HTTP1_ONLY =
       Set.of("host", "connection", "keep-alive", "proxy-connection", "upgrade");
 
-  private final Consumer<Throwable> troubles;
+  private final Consumer<Throwable> onError;
 
-  private Http2Codec(Consumer<Throwable> troubles) {
-    this.troubles = troubles;
+  private Http2Codec(Consumer<Throwable> onError) {
+    this.onError = onError;
   }
 
   /** {@code troubles} hears of an error before Netty ends its stream or connection. */
-  static Http2ConnectionHandler of(Http2FrameListener frames, Consumer<Throwable> troubles) {
+  static Http2ConnectionHandler of(Http2FrameListener frames, Consumer<Throwable> onError) {
     Http2Settings settings =
         new Http2Settings()
             .pushEnabled(false)
-            .initialWindowSize(WINDOW)
-            .maxHeaderListSize(ReplyReader.LARGEST_HEAD);
-    return new Http2Codec(troubles)
+            .initialWindowSize(WINDOW_BYTES)
+            .maxHeaderListSize(Http1ResponseParser.MAX_HEAD_BYTES);
+    return new Http2Codec(onError)
         .server(false)
         .initialSettings(settings)
         .gracefulShutdownTimeoutMillis(0)
@@ -46,9 +46,9 @@ final class Http2Codec
         .build();
   }
 
-  static Http2Headers headers(Message message) {
+  static Http2Headers headers(WireRequest message) {
     Origin origin = message.url().origin();
-    Fields fields = message.fields();
+    HeaderFields fields = message.fields();
     Http2Headers headers =
         new DefaultHttp2Headers(false, 4)
             .method(message.method())
@@ -62,7 +62,7 @@ final class Http2Codec
       }
     }
     if (message.declaresLength()) {
-      headers.addLong(HttpHeaderNames.CONTENT_LENGTH, message.length());
+      headers.addLong(HttpHeaderNames.CONTENT_LENGTH, message.bodyLength());
     }
     return headers;
   }
@@ -75,16 +75,16 @@ final class Http2Codec
       public void handlerAdded(ChannelHandlerContext context) throws Exception {
         super.handlerAdded(context);
         // The default of 64 KiB would make a large reply wait for a round trip after each.
-        decoder.flowController().incrementWindowSize(connection().connectionStream(), WINDOW);
+        decoder.flowController().incrementWindowSize(connection().connectionStream(), WINDOW_BYTES);
       }
 
       @Override
-      public void onError(ChannelHandlerContext context, boolean outbound, Throwable trouble) {
-        if (outbound && trouble instanceof IllegalArgumentException) {
+      public void onError(ChannelHandlerContext context, boolean outbound, Throwable error) {
+        if (outbound && error instanceof IllegalArgumentException) {
           return; // The rest of an upload, on a stream that the server has already closed.
         }
-        troubles.accept(trouble);
-        super.onError(context, outbound, trouble);
+        onError.accept(error);
+        super.onError(context, outbound, error);
       }
     };
   }

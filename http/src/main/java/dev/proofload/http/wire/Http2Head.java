@@ -1,14 +1,14 @@
 package dev.proofload.http.wire;
 
-import dev.proofload.http.message.Fields;
-import dev.proofload.http.message.Head;
+import dev.proofload.http.message.HeaderFields;
+import dev.proofload.http.message.ResponseHead;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http2.Http2Headers;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The head of an HTTP/2 reply. */
-record Http2Head(int status, Http2Headers headers) implements Head {
+record Http2Head(int status, Http2Headers headers) implements ResponseHead {
   Http2Head(Http2Headers headers) {
     this(headers.getInt(Http2Headers.PseudoHeaderName.STATUS.value(), 0), headers);
   }
@@ -19,7 +19,7 @@ record Http2Head(int status, Http2Headers headers) implements Head {
   }
 
   @Override
-  public long length() {
+  public long contentLength() {
     return headers.getLong(HttpHeaderNames.CONTENT_LENGTH, -1);
   }
 
@@ -36,7 +36,7 @@ record Http2Head(int status, Http2Headers headers) implements Head {
   }
 
   @Override
-  public Fields fields() {
+  public HeaderFields fields() {
     List<String> pairs = new ArrayList<>();
     headers.forEach(
         header -> {
@@ -45,7 +45,7 @@ record Http2Head(int status, Http2Headers headers) implements Head {
             pairs.add(text(header.getValue()));
           }
         });
-    return Fields.of(pairs);
+    return HeaderFields.of(pairs);
   }
 
   /** A line break must not go back to a server in a cookie. */

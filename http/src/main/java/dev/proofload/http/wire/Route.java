@@ -4,24 +4,28 @@ import org.jspecify.annotations.Nullable;
 
 /** How connections are made. Requests share one only if they have the same origin and route. */
 public record Route(
-    Tls tls, boolean http2, @Nullable Proxy proxy, Addresses addresses, Destinations destinations) {
+    TlsConfig tls,
+    boolean http2,
+    @Nullable ProxyConfig proxy,
+    DnsCache addresses,
+    HostOverrides destinations) {
   public static final Route DIRECT =
-      new Route(Tls.DEFAULT, false, null, Addresses.SYSTEM, Destinations.NONE);
+      new Route(TlsConfig.DEFAULT, false, null, DnsCache.SYSTEM, HostOverrides.NONE);
 
-  public Route with(Tls tls) {
+  public Route with(TlsConfig tls) {
     return new Route(tls, http2, proxy, addresses, destinations);
   }
 
-  public Route with(Proxy proxy) {
+  public Route with(ProxyConfig proxy) {
     return new Route(tls, http2, proxy, addresses, destinations);
   }
 
-  public Route with(Addresses addresses) {
+  public Route with(DnsCache addresses) {
     return new Route(tls, http2, proxy, addresses, destinations);
   }
 
-  public Route with(Destinations destinations) {
-    return new Route(tls, http2, proxy, addresses, destinations);
+  public Route with(HostOverrides overrides) {
+    return new Route(tls, http2, proxy, addresses, overrides);
   }
 
   public Route withHttp2(boolean http2) {

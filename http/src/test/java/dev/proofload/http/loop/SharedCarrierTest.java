@@ -1,6 +1,6 @@
 package dev.proofload.http.loop;
 
-import static dev.proofload.spi.Instruments.NEVER;
+import static dev.proofload.spi.ProtocolContext.NEVER;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,7 +10,7 @@ import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Scenario;
 import dev.proofload.User;
-import dev.proofload.spi.Instruments;
+import dev.proofload.spi.ProtocolContext;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -33,7 +33,7 @@ class SharedCarrierTest {
 
   /** Does what a request does: gives the loop a task, and waits for it. */
   static void roundTrip(User user, Runnable onLoop) {
-    Instruments engine = Instruments.of(user);
+    ProtocolContext engine = ProtocolContext.of(user);
     Thread thread = Thread.currentThread();
     AtomicBoolean done = new AtomicBoolean();
     ((NettyLoop) engine.loop())
@@ -167,7 +167,7 @@ class SharedCarrierTest {
           Plan.of(() -> user -> roundTrip(user, () -> {}), Load.iterations(4, 25).pace(ofMillis(1)))
               .run();
       System.out.printf(
-          "shared carrier %s, ok %s%n", Schedulers.available(), result.iterations().ok());
+          "shared carrier %s, ok %s%n", CustomSchedulers.available(), result.iterations().ok());
     }
   }
 
@@ -175,7 +175,7 @@ class SharedCarrierTest {
   static final class FirstSocketOnALoop {
     public static void main(String[] args) throws Exception {
       CountDownLatch holding = new CountDownLatch(1);
-      new NettyLoops()
+      new NettyLoopProvider()
           .open()
           .newThread(
               () -> {

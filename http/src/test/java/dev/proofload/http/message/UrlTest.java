@@ -22,10 +22,10 @@ class UrlTest {
     "http://bücher.test, /go?to=http://x/, http://xn--bcher-kva.test/go?to=http://x/, GET /go"
   })
   void aTemplateIsAddedToItsBase(String base, String text, String url, String step) {
-    Template template = Template.of("GET", text, Url.parse(base));
+    HttpTemplate template = HttpTemplate.of("GET", text, Url.parse(base));
 
     assertThat(template.fill(new Object[0])).hasToString(url);
-    assertThat(template.step()).isEqualTo(step);
+    assertThat(template.stepName()).isEqualTo(step);
   }
 
   @ParameterizedTest
@@ -66,8 +66,11 @@ class UrlTest {
 
   @Property(tries = 300, seed = "1")
   void encodingKeepsAValueAndIsNeverDoneTwice(@ForAll String value) {
-    assertThat(Percent.decode(Percent.value(value))).isEqualTo(value);
-    assertThat(Percent.url(Percent.value(value))).isEqualTo(Percent.value(value));
-    assertThat(Percent.url(Percent.url(value))).isEqualTo(Percent.url(value)).matches("[!-~]*");
+    assertThat(PercentEncoding.decode(PercentEncoding.encodeValue(value))).isEqualTo(value);
+    assertThat(PercentEncoding.encodeUrl(PercentEncoding.encodeValue(value)))
+        .isEqualTo(PercentEncoding.encodeValue(value));
+    assertThat(PercentEncoding.encodeUrl(PercentEncoding.encodeUrl(value)))
+        .isEqualTo(PercentEncoding.encodeUrl(value))
+        .matches("[!-~]*");
   }
 }

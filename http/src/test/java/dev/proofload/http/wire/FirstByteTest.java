@@ -3,10 +3,10 @@ package dev.proofload.http.wire;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.proofload.http.message.Body;
-import dev.proofload.http.message.Fields;
-import dev.proofload.http.message.Message;
+import dev.proofload.http.message.HeaderFields;
+import dev.proofload.http.message.RequestBody;
 import dev.proofload.http.message.Url;
+import dev.proofload.http.message.WireRequest;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.util.HexFormat;
 import java.util.concurrent.atomic.AtomicLong;
@@ -42,12 +42,14 @@ class FirstByteTest {
 
   private static long firstByte(boolean http2, String... pieces) {
     AtomicLong clock = new AtomicLong();
-    Message message = new Message("GET", Url.parse("http://127.0.0.1/"), Fields.NONE, Body.NONE);
-    Exchange exchange = new Exchange(message, Route.DIRECT.withHttp2(http2), 1L << 50, 2, null);
+    WireRequest message =
+        new WireRequest("GET", Url.parse("http://127.0.0.1/"), HeaderFields.NONE, RequestBody.NONE);
+    HttpExchange exchange =
+        new HttpExchange(message, Route.DIRECT.withHttp2(http2), 1L << 50, 2, null);
     EmbeddedChannel loop = new EmbeddedChannel();
     EmbeddedChannel socket = new EmbeddedChannel(false, false);
-    Transport transport = new Transport(loop.eventLoop(), () -> socket);
-    Pool pool = new Pool(transport, clock::get);
+    LoopTransport transport = new LoopTransport(loop.eventLoop(), () -> socket);
+    ConnectionPool pool = new ConnectionPool(transport, clock::get);
     pool.submit(exchange);
     loop.runPendingTasks();
     for (String piece : pieces) {
@@ -58,7 +60,7 @@ class FirstByteTest {
     loop.finishAndReleaseAll();
     socket.releaseOutbound();
     transport.release();
-    assertThat(exchange.reply().status()).isEqualTo(200);
+    assertThat(exchange.response().status()).isEqualTo(200);
     return exchange.firstByteAt();
   }
 }

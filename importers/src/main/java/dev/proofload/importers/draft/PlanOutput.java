@@ -7,7 +7,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import dev.proofload.BadInput;
 import dev.proofload.importers.traffic.Payload;
 import dev.proofload.plan.PlanFile;
-import dev.proofload.store.FileTrouble;
+import dev.proofload.store.FileErrors;
 import dev.proofload.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,19 +23,19 @@ import java.util.stream.Collectors;
 
 /** A plan's file and the files beside it. None of them may exist yet. */
 public final class PlanOutput {
-  private static final int LARGEST_PLAN = dev.proofload.plan.yaml.Yaml.MOST_BYTES;
-  private static final String STAND_IN = "plan.yaml";
+  private static final int MAX_PLAN_BYTES = dev.proofload.plan.yaml.YamlParser.MAX_BYTES;
+  private static final String STUB_FILE = "plan.yaml";
 
   private final Path file;
   private final Map<Payload, Path> bodies = new LinkedHashMap<>();
-  private final Set<String> named = new LinkedHashSet<>();
+  private final Set<String> referencedFiles = new LinkedHashSet<>();
 
   PlanOutput(Path file) {
     this.file = file;
   }
 
   /** Refuses, before any work is done, a place where a plan cannot be written. */
-  public static void requireFree(Path file) {
+  public static void requireUnused(Path file) {
     Path folder = file.toAbsolutePath();
     while (!Files.exists(folder) && folder.getParent() != null) {
       folder = folder.getParent();
@@ -49,7 +49,7 @@ public final class PlanOutput {
   }
 
   /** The file, or the first of {@code NAME-2.yaml} and so on that does not exist. */
-  public static Path free(Path file) {
+  public static Path unusedPath(Path file) {
     Path free = file;
     for (int n = 2; Files.exists(free, NOFOLLOW_LINKS); n++) {
       free =
@@ -60,17 +60,17 @@ public final class PlanOutput {
   }
 
   /** While it is checked, a plan names itself in place of every file, so that no other is read. */
-  String standIn(Payload body) {
-    return STAND_IN;
+  String stubPath(Payload body) {
+    return STUB_FILE;
   }
 
   /** A file's path as the plan says it: from the plan's folder. */
   String path(Payload body) {
-    if (body instanceof Payload.Named(String path)) {
-      named.add(path);
+    if (body instanceof Payload.FileReference(String path)) {
+      referencedFiles.add(path);
       try {
         Path folder = file.toAbsolutePath().normalize().resolveSibling("");
-        return Slot.literal(
+        return ValueSlot.literal(
             Path.of(path).isAbsolute()
                 ? path
                 : folder.relativize(Path.of(path).toAbsolutePath().normalize()).toString());
@@ -82,24 +82,26 @@ public final class PlanOutput {
     Path beside =
         bodies.computeIfAbsent(
             body,
-            same -> free(file.resolveSibling("%s-body%s.bin".formatted(stem, bodies.size() + 1))));
-    return Slot.literal("" + beside.getFileName());
+            same ->
+                unusedPath(
+                    file.resolveSibling("%s-body%s.bin".formatted(stem, bodies.size() + 1))));
+    return ValueSlot.literal("" + beside.getFileName());
   }
 
   boolean namesFiles() {
-    return !bodies.isEmpty() || !named.isEmpty();
+    return !bodies.isEmpty() || !referencedFiles.isEmpty();
   }
 
   void check(String text, Set<String> variables) {
     byte[] bytes = text.getBytes(UTF_8);
-    if (bytes.length > LARGEST_PLAN) {
+    if (bytes.length > MAX_PLAN_BYTES) {
       throw new BadInput(
           "The plan would be over %s MiB, the most that a plan can be. Record a shorter visit, or keep less."
-              .formatted(LARGEST_PLAN >> 20));
+              .formatted(MAX_PLAN_BYTES >> 20));
     }
     try {
       Path folder = Files.createTempDirectory("proofload");
-      Path copy = folder.resolve(STAND_IN);
+      Path copy = folder.resolve(STUB_FILE);
       try {
         Files.write(copy, bytes);
         PlanFile.at(copy)
@@ -116,21 +118,21 @@ public final class PlanOutput {
       }
     } catch (IOException e) {
       throw new BadInput(
-          "Cannot check the plan in the temporary folder: " + FileTrouble.of(e) + ".", e);
+          "Cannot check the plan in the temporary folder: " + FileErrors.of(e) + ".", e);
     }
   }
 
   void write(String text) {
-    requireFree(file);
+    requireUnused(file);
     try {
       Files.createDirectories(file.toAbsolutePath().resolveSibling(""));
       for (var body : bodies.entrySet()) {
         Files.write(body.getValue(), bytes(body.getKey()), CREATE_NEW);
       }
-      FileTrouble.writeNew(file, text);
+      FileErrors.writeNew(file, text);
     } catch (IOException e) {
       throw new BadInput(
-          Text.plain("Cannot write %s: %s. Give another --out.".formatted(file, FileTrouble.of(e))),
+          Text.plain("Cannot write %s: %s. Give another --out.".formatted(file, FileErrors.of(e))),
           e);
     }
   }
@@ -143,10 +145,10 @@ public final class PlanOutput {
               + Text.list(bodies.values().stream().map(path -> "" + path.getFileName()).toList())
               + ".");
     }
-    if (!named.isEmpty()) {
+    if (!referencedFiles.isEmpty()) {
       notes.add(
           "When it runs, the plan reads these files, which the import did not open: "
-              + Text.list(named)
+              + Text.list(referencedFiles)
               + ".");
     }
     return notes;

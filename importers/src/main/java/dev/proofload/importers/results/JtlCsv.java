@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** JMeter's CSV: any of its columns under a header, or its default ones with none. */
 final class JtlCsv {
-  private static final List<Field> NEEDED = List.of(Field.START, Field.ELAPSED, Field.SUCCESS);
+  private static final List<Field> REQUIRED = List.of(Field.START, Field.ELAPSED, Field.SUCCESS);
 
   private final Map<Field, Integer> columns = new EnumMap<>(Field.class);
   private int width;
@@ -22,10 +22,10 @@ final class JtlCsv {
     JtlCsv layout = new JtlCsv();
     try (CsvRecords records = CsvRecords.ofTable(file)) {
       for (CsvRecord record = records.next(); record != null; record = records.next()) {
-        Place place = new Place(file, record.getStartingLineNumber());
+        LogLine place = new LogLine(file, record.getStartingLineNumber());
         // Files that were joined have a header each.
         if (layout.isHeader(record)) {
-          layout.name(record, place);
+          layout.readHeader(record, place);
           continue;
         } else if (layout.columns.isEmpty()) {
           layout.assumeDefaults(record, place);
@@ -49,7 +49,7 @@ final class JtlCsv {
     return name.strip().equalsIgnoreCase(field.column);
   }
 
-  private void name(CsvRecord header, Place place) {
+  private void readHeader(CsvRecord header, LogLine place) {
     columns.clear();
     width = CsvRecords.width(header);
     for (int i = 0; i < width; i++) {
@@ -59,9 +59,9 @@ final class JtlCsv {
         }
       }
     }
-    for (Field field : NEEDED) {
+    for (Field field : REQUIRED) {
       if (!columns.containsKey(field)) {
-        throw place.mistake(
+        throw place.error(
             "there is no column '%s'. JMeter must save timeStamp, elapsed and success."
                 .formatted(field.column));
       }
@@ -69,7 +69,7 @@ final class JtlCsv {
   }
 
   /** JMeter's order never changes, so the place of the first true or false tells the rest. */
-  private void assumeDefaults(CsvRecord first, Place place) {
+  private void assumeDefaults(CsvRecord first, LogLine place) {
     List<String> values = first.getFields();
     int success =
         Stream.of(7, 6)
@@ -77,7 +77,7 @@ final class JtlCsv {
             .findFirst()
             .orElseThrow(
                 () ->
-                    place.mistake(
+                    place.error(
                         "this is neither JMeter's header nor a row of its default columns. Give its results, or add a header such as timeStamp,elapsed,label,success."));
     width = values.size();
     Stream.of(Field.START, Field.ELAPSED, Field.LABEL, Field.CODE, Field.MESSAGE, Field.THREAD)
@@ -91,13 +91,13 @@ final class JtlCsv {
     }
   }
 
-  private void check(CsvRecord record, Place place) {
+  private void check(CsvRecord record, LogLine place) {
     if (record.getFieldCount() < width) {
-      throw place.mistake(
+      throw place.error(
           "the row has %s of its %s values. If the file was cut short, remove this row."
               .formatted(record.getFieldCount(), width));
     } else if (CsvRecords.width(record) > width) {
-      throw place.mistake(
+      throw place.error(
           "the row has %s values in %s columns. Put quotes around a value that holds the separator."
               .formatted(CsvRecords.width(record), width));
     }

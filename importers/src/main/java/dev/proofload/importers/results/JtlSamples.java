@@ -18,7 +18,7 @@ final class JtlSamples {
   private static final String NOT_HTTP = "Non HTTP response code: ";
   private static final Pattern STATUS = Pattern.compile("[1-5]\\d\\d");
   private static final Pattern PART = Pattern.compile("(-\\d++)++");
-  private static final int MOST_THREADS = 100_000;
+  private static final int MAX_THREADS = 100_000;
 
   /** The fields that we read, by their names as a CSV column, an XML attribute and a Java field. */
   enum Field {
@@ -62,16 +62,17 @@ final class JtlSamples {
   }
 
   /** A row with its start and end in microseconds, as {@link TimedRows} takes it. */
-  private record Entry(Row row, long start, long end, int users, Engines.Id engine, Place place) {
-    boolean holds(Entry inner) {
+  private record PendingRow(
+      LogRow row, long start, long end, int users, LogGenerators.Id engine, LogLine place) {
+    boolean holds(PendingRow inner) {
       return inner.start >= start && (inner.start < end || inner.end <= end);
     }
   }
 
   /** One of JMeter's threads, and its latest request. */
-  private static final class Worker {
+  private static final class JmeterThread {
     int number;
-    Engines.Id engine = Engines.Id.ONLY;
+    LogGenerators.Id engine = LogGenerators.Id.ONLY;
     String label = "";
     long start;
     long end;
@@ -80,18 +81,18 @@ final class JtlSamples {
     long latestFailure = Long.MIN_VALUE;
 
     /** A failed transaction, until the rows after it show whether a sample failed inside it. */
-    @Nullable Entry undecided;
+    @Nullable PendingRow undecided;
   }
 
   private final TimedRows rows;
-  private final Timestamps timestamps;
+  private final TimestampParser timestamps;
   private final TransactionLabels transactions;
-  private final Map<String, Worker> threads = new HashMap<>();
-  private final Worker unnamed = new Worker();
+  private final Map<String, JmeterThread> threads = new HashMap<>();
+  private final JmeterThread unnamed = new JmeterThread();
   private long parts;
-  private long controls;
+  private long controlCharacters;
 
-  JtlSamples(TimedRows rows, Timestamps timestamps, TransactionLabels transactions) {
+  JtlSamples(TimedRows rows, TimestampParser timestamps, TransactionLabels transactions) {
     this.rows = rows;
     this.timestamps = timestamps;
     this.transactions = transactions;
@@ -117,7 +118,7 @@ final class JtlSamples {
   }
 
   void replacedControls(long count) {
-    controls = count;
+    controlCharacters = count;
   }
 
   /** Counts a redirect or an embedded resource, whose request's time already holds it. */
@@ -126,19 +127,19 @@ final class JtlSamples {
   }
 
   /** With {@code flat}, a request's parts follow it as rows of their own. */
-  void add(Sample sample, boolean flat, Place place) {
+  void add(Sample sample, boolean flat, LogLine place) {
     long start = timestamps.micros(sample.get(Field.START), place);
     long nanos = place.millis("the elapsed time", sample.get(Field.ELAPSED));
     String label = sample.get(Field.LABEL);
     boolean group = isTransaction(sample);
     String count = sample.get(Field.COUNT);
-    if (!group && !count.isBlank() && place.whole("the sample count", count) > 1) {
-      throw place.mistake(
+    if (!group && !count.isBlank() && place.integer("the sample count", count) > 1) {
+      throw place.error(
           "the row sums up %s samples, so their own times are lost. Run JMeter with a mode other than Statistical."
               .formatted(count.strip()));
     }
     long end = start + Math.max(0, nanos) / 1000;
-    Worker thread = thread(sample);
+    JmeterThread thread = thread(sample);
     if (flat && thread != null && !group) {
       if (isPart(label, start, thread)) {
         thread.hasParts = true;
@@ -157,22 +158,22 @@ final class JtlSamples {
       thread.looksCutOff = sample.looksCutOff();
     }
     String users = sample.get(Field.USERS);
-    int atWork =
+    int activeUsers =
         !users.isBlank()
             ? place.users("the number of threads", users)
             : thread == null ? 0 : TimedRows.thread(thread.number);
-    Row.Trouble error = succeeded(sample, place) ? null : trouble(sample);
-    Row row = new Row(label.isBlank() ? "(no label)" : label, group, null, nanos, error);
-    Engines.Id engine = thread == null ? engine(sample) : thread.engine;
+    LogRow.RowError error = succeeded(sample, place) ? null : errorOf(sample);
+    LogRow row = new LogRow(label.isBlank() ? "(no label)" : label, group, null, nanos, error);
+    LogGenerators.Id engine = thread == null ? engine(sample) : thread.engine;
     if (error == null) {
-      rows.add(row, start, atWork, engine, place);
+      rows.add(row, start, activeUsers, engine, place);
       return;
     }
     // A transaction's time may leave out its timers, which lie between its samples.
     String idle = sample.get(Field.IDLE);
     long pauses = !group || idle.isBlank() ? 0 : Math.max(0, place.millis("the idle time", idle));
     addFailure(
-        new Entry(row, start, end + pauses / 1000, atWork, engine, place),
+        new PendingRow(row, start, end + pauses / 1000, activeUsers, engine, place),
         sample.get(Field.MESSAGE).endsWith(NONE_FAILED),
         thread == null ? unnamed : thread);
   }
@@ -181,8 +182,8 @@ final class JtlSamples {
    * Counts each failure once: as a transaction's own only if no row inside it failed. Those rows
    * come before it or after it, as JMeter was set up, or were not saved at all.
    */
-  private void addFailure(Entry failed, boolean samplesPassed, Worker thread) {
-    Entry before = thread.undecided;
+  private void addFailure(PendingRow failed, boolean samplesPassed, JmeterThread thread) {
+    PendingRow before = thread.undecided;
     thread.undecided = null;
     if (before != null) {
       emit(before, before.holds(failed));
@@ -197,8 +198,8 @@ final class JtlSamples {
     thread.latestFailure = failed.start();
   }
 
-  private void emit(Entry entry, boolean inherited) {
-    Row row = inherited ? entry.row().withInheritedFailure() : entry.row();
+  private void emit(PendingRow entry, boolean inherited) {
+    LogRow row = inherited ? entry.row().withInheritedFailure() : entry.row();
     rows.add(row, entry.start(), entry.users(), entry.engine(), entry.place());
   }
 
@@ -208,10 +209,10 @@ final class JtlSamples {
         .flatMap(thread -> Stream.ofNullable(thread.undecided))
         .forEach(entry -> emit(entry, false));
     List<String> notes = new ArrayList<>();
-    if (controls > 0) {
+    if (controlCharacters > 0) {
       notes.add(
           "Read as white space: %s that XML forbids, such as &#x0;."
-              .formatted(Numbers.count(controls, "character")));
+              .formatted(Numbers.count(controlCharacters, "character")));
     }
     if (parts > 0) {
       notes.add(
@@ -222,7 +223,7 @@ final class JtlSamples {
   }
 
   /** JMeter names them LABEL-0, LABEL-1 and so on. One thread's requests never overlap. */
-  private static boolean isPart(String label, long start, Worker thread) {
+  private static boolean isPart(String label, long start, JmeterThread thread) {
     return start >= thread.start
         && (start < thread.end || (thread.hasParts && start == thread.end))
         && isNamedAsPart(label, thread.label)
@@ -234,14 +235,14 @@ final class JtlSamples {
         && PART.matcher(label).region(request.length(), label.length()).matches();
   }
 
-  private @Nullable Worker thread(Sample sample) {
+  private @Nullable JmeterThread thread(Sample sample) {
     String name = sample.get(Field.THREAD);
     String host = sample.get(Field.HOST);
     // Older JMeters give the threads of all engines the same names.
     String key = host.isEmpty() ? name : host + " " + name;
-    Worker known = threads.get(key);
-    if (known == null && !name.isEmpty() && key.length() < 400 && threads.size() < MOST_THREADS) {
-      known = new Worker();
+    JmeterThread known = threads.get(key);
+    if (known == null && !name.isEmpty() && key.length() < 400 && threads.size() < MAX_THREADS) {
+      known = new JmeterThread();
       known.number = threads.size();
       known.engine = engine(sample);
       threads.put(key, known);
@@ -249,20 +250,20 @@ final class JtlSamples {
     return known;
   }
 
-  private static Engines.Id engine(Sample sample) {
-    return JtlEngines.of(sample.get(Field.HOST), sample.get(Field.THREAD));
+  private static LogGenerators.Id engine(Sample sample) {
+    return JtlGenerators.of(sample.get(Field.HOST), sample.get(Field.THREAD));
   }
 
-  private static boolean succeeded(Sample sample, Place place) {
+  private static boolean succeeded(Sample sample, LogLine place) {
     String success = sample.get(Field.SUCCESS).strip();
     if (!success.equalsIgnoreCase("true") && !success.equalsIgnoreCase("false")) {
-      throw place.wrong("success", success, "true or false");
+      throw place.badValue("success", success, "true or false");
     }
     return success.length() == 4;
   }
 
-  private static Row.Trouble trouble(Sample sample) {
-    String code = Place.withoutPoint(sample.get(Field.CODE).strip());
+  private static LogRow.RowError errorOf(Sample sample) {
+    String code = LogLine.withoutPoint(sample.get(Field.CODE).strip());
     String failure = sample.get(Field.FAILURE);
     String kind;
     if (code.startsWith(NOT_HTTP)) {
@@ -274,7 +275,7 @@ final class JtlSamples {
     } else {
       kind = code.isEmpty() ? "failure" : "failure (code " + code + ")";
     }
-    return new Row.Trouble(
+    return new LogRow.RowError(
         kind.isEmpty() ? "failure" : kind, failure.isBlank() ? sample.get(Field.MESSAGE) : failure);
   }
 }

@@ -7,7 +7,7 @@ import static javax.xml.stream.XMLStreamConstants.END_ELEMENT;
 import static javax.xml.stream.XMLStreamConstants.START_ELEMENT;
 
 import dev.proofload.importers.results.JtlSamples.Field;
-import dev.proofload.store.FileTrouble;
+import dev.proofload.store.FileErrors;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
 
 /** JMeter's XML. A transaction holds its requests, and a request holds its parts. */
 final class JtlXml {
-  private static final int LONGEST_MESSAGE = 4000;
+  private static final int MAX_MESSAGE_LENGTH = 4000;
 
   private static final Map<String, Field> BY_ELEMENT =
       Stream.of(Field.values())
           .collect(Collectors.toMap(field -> field.element, Function.identity()));
 
   /** A sample whose end has not come. */
-  private record Open(Map<Field, String> fields, int depth, boolean counts, Place place)
+  private record OpenSample(Map<Field, String> fields, int depth, boolean counts, LogLine place)
       implements JtlSamples.Sample {
     @Override
     public @Nullable String saved(Field field) {
@@ -43,19 +43,19 @@ final class JtlXml {
   }
 
   /** The parser hands on text in pieces, but holds a tag or a comment whole, however long. */
-  private static final class Ration extends FilterInputStream {
-    private static final int MOST = 4 << 20;
-    int taken;
+  private static final class LimitedInput extends FilterInputStream {
+    private static final int MAX_BYTES = 4 << 20;
+    int bytesRead;
 
-    Ration(InputStream in) {
+    LimitedInput(InputStream in) {
       super(in);
     }
 
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
       int read = super.read(bytes, offset, length);
-      taken += read;
-      if (taken > MOST) {
+      bytesRead += read;
+      if (bytesRead > MAX_BYTES) {
         throw new IOException("a tag or a comment is over 4 MiB.");
       }
       return read;
@@ -65,7 +65,7 @@ final class JtlXml {
   private final Path file;
   private final JtlSamples samples;
   private final XMLStreamReader xml;
-  private final Deque<Open> open = new ArrayDeque<>();
+  private final Deque<OpenSample> open = new ArrayDeque<>();
   private final StringBuilder text = new StringBuilder();
   private @Nullable Field inField;
   private int depth;
@@ -86,30 +86,30 @@ final class JtlXml {
     // With no DTD these two would count only the likes of &quot;, which fill any large file.
     factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", "0");
     factory.setProperty("jdk.xml.totalEntitySizeLimit", "0");
-    try (WithoutControls mended = new WithoutControls(Files.newInputStream(file))) {
-      Ration in = new Ration(mended);
+    try (XmlControlFilter mended = new XmlControlFilter(Files.newInputStream(file))) {
+      LimitedInput in = new LimitedInput(mended);
       new JtlXml(file, samples, factory.createXMLStreamReader(in)).read(in);
       samples.replacedControls(mended.replaced());
     } catch (XMLStreamException e) {
       String cause = String.valueOf(e.getMessage()).replaceFirst("(?s)^.*Message: ", "");
-      throw new Place(file, e.getLocation() == null ? 1 : e.getLocation().getLineNumber())
-          .mistake(
+      throw new LogLine(file, e.getLocation() == null ? 1 : e.getLocation().getLineNumber())
+          .error(
               "the XML is broken: %s If the file was cut short, remove its last sample and end it with </testResults>."
-                  .formatted(Catalog.quote(cause, 200)));
+                  .formatted(RowAggregator.quote(cause, 200)));
     } catch (IOException e) {
-      throw FileTrouble.unreadable(file, e);
+      throw FileErrors.unreadable(file, e);
     }
   }
 
-  private void read(Ration in) throws XMLStreamException {
-    for (; xml.hasNext(); in.taken = 0) {
+  private void read(LimitedInput in) throws XMLStreamException {
+    for (; xml.hasNext(); in.bytesRead = 0) {
       switch (xml.next()) {
         case DTD ->
-            throw here().mistake("JMeter's results have no DOCTYPE, and none is read. Remove it.");
+            throw here().error("JMeter's results have no DOCTYPE, and none is read. Remove it.");
         case START_ELEMENT -> start(xml.getLocalName());
         case END_ELEMENT -> end();
         case CHARACTERS, CDATA -> {
-          if (inField != null && text.length() < LONGEST_MESSAGE) {
+          if (inField != null && text.length() < MAX_MESSAGE_LENGTH) {
             text.append(xml.getText());
           }
         }
@@ -121,11 +121,11 @@ final class JtlXml {
   private void start(String element) {
     if (++depth == 1 && !element.equals("testResults")) {
       throw here()
-          .mistake(
+          .error(
               "this is <%s>, and JMeter's results are <testResults>. Give the file that it wrote with -l."
-                  .formatted(Catalog.quote(element, 40)));
+                  .formatted(RowAggregator.quote(element, 40)));
     }
-    Open outer = open.peek();
+    OpenSample outer = open.peek();
     // JMeter saves a plugin's kind of sample under its class's name, with an element for each
     // field.
     Field field = BY_ELEMENT.get(element);
@@ -141,7 +141,7 @@ final class JtlXml {
         }
       }
       boolean counts = outer == null || (samples.isTransaction(outer) && outer.counts());
-      open.push(new Open(fields, depth, counts, here()));
+      open.push(new OpenSample(fields, depth, counts, here()));
     }
   }
 
@@ -153,7 +153,7 @@ final class JtlXml {
   }
 
   private void end() {
-    Open sample = open.peek();
+    OpenSample sample = open.peek();
     if (sample != null && depth == sample.depth()) {
       open.pop();
       add(sample);
@@ -164,8 +164,8 @@ final class JtlXml {
     depth--;
   }
 
-  private void add(Open sample) {
-    Open outer = open.peek();
+  private void add(OpenSample sample) {
+    OpenSample outer = open.peek();
     if (outer != null) {
       samples.noteNesting(outer, sample);
     }
@@ -174,14 +174,14 @@ final class JtlXml {
     } else if (sample.saved(Field.START) == null) {
       throw sample
           .place()
-          .mistake(
+          .error(
               "this element has no timestamp (ts), so it cannot be counted. Have JMeter save timestamps, or remove it if it is no sample.");
     } else {
       samples.add(sample, false, sample.place());
     }
   }
 
-  private Place here() {
-    return new Place(file, xml.getLocation().getLineNumber());
+  private LogLine here() {
+    return new LogLine(file, xml.getLocation().getLineNumber());
   }
 }

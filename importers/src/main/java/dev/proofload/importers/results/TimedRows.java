@@ -1,29 +1,29 @@
 package dev.proofload.importers.results;
 
-import dev.proofload.Interval;
-import dev.proofload.figures.Window;
-import dev.proofload.importers.results.Sorter.Timed;
+import dev.proofload.importers.results.RowSorter.PackedRow;
+import dev.proofload.metrics.Interval;
+import dev.proofload.metrics.Window;
 import java.util.BitSet;
 import java.util.function.Consumer;
 
 /** Turns rows with timestamps, in any order, into intervals. A row counts where it ended. */
-final class TimedRows implements Phase {
+final class TimedRows implements LogPhase {
   private static final long SECOND = 1_000_000;
 
   /**
    * The rest of a longer silence is one interval, so that the history grows with the rows alone.
    */
-  private static final int EMPTY_SECONDS = 5;
+  private static final int MAX_EMPTY_SECONDS = 5;
 
-  final Catalog catalog = new Catalog();
-  final Stretches stretches = new Stretches();
-  private final Sorter sorter;
-  private final Engines engines = new Engines();
+  final RowAggregator aggregator = new RowAggregator();
+  final ActivePeriods periods = new ActivePeriods();
+  private final RowSorter sorter;
+  private final LogGenerators generators = new LogGenerators();
   private int users;
   private boolean summed;
 
   TimedRows(int batch) {
-    sorter = new Sorter(batch);
+    sorter = new RowSorter(batch);
   }
 
   /** For {@link #add}, where the log names a row's thread and not how many were at work. */
@@ -35,22 +35,24 @@ final class TimedRows implements Phase {
    * Takes a row.
    *
    * @param start in microseconds since 1970
-   * @param atWork how many of the engine's users were, or the row's {@link #thread}, or 0
+   * @param activeUsers how many of the engine's users were, or the row's {@link #thread}, or 0
    */
-  void add(Row row, long start, int atWork, Engines.Id engine, Place place) {
-    if (!catalog.accepts(row)) {
+  void add(LogRow row, long start, int activeUsers, LogGenerators.Id engine, LogLine place) {
+    if (!aggregator.accepts(row)) {
       return;
     }
     long end = start + Math.max(0, row.nanos()) / 1000;
-    stretches.add(start, end, place);
-    users = Math.max(users, Math.abs(atWork));
-    sorter.add(new Timed(end, row.nanos(), catalog.number(row), atWork, engines.add(engine, end)));
+    periods.add(start, end, place);
+    users = Math.max(users, Math.abs(activeUsers));
+    sorter.add(
+        new PackedRow(
+            end, row.nanos(), aggregator.typeId(row), activeUsers, generators.add(engine, end)));
   }
 
   @Override
   public int users() {
     // Their sum at any one time shows only once the rows are in order.
-    if (engines.isDistributed() && !summed) {
+    if (generators.isDistributed() && !summed) {
       summed = true;
       replay(interval -> users = Math.max(users, interval.users()));
     }
@@ -64,14 +66,14 @@ final class TimedRows implements Phase {
 
   /** A run of no length would count as not complete. */
   private long length() {
-    return Math.max(1000, stretches.join());
+    return Math.max(1000, periods.join());
   }
 
   @Override
   public void replay(Consumer<Interval> history) {
-    Cutter cutter = new Cutter(history, length());
-    sorter.forEach(cutter);
-    cutter.flush(cutter.second + 1);
+    IntervalSplitter splitter = new IntervalSplitter(history, length());
+    sorter.forEach(splitter);
+    splitter.flush(splitter.second + 1);
   }
 
   @Override
@@ -79,40 +81,40 @@ final class TimedRows implements Phase {
     sorter.close();
   }
 
-  private final class Cutter implements Consumer<Timed> {
+  private final class IntervalSplitter implements Consumer<PackedRow> {
     private final Consumer<Interval> history;
     private final long length;
     private final BitSet threads = new BitSet();
-    private final Engines.Users atWork = engines.new Users();
+    private final LogGenerators.UserCounter activeUsers = generators.new UserCounter();
     private Window window = new Window();
     private long second;
 
-    Cutter(Consumer<Interval> history, long length) {
+    IntervalSplitter(Consumer<Interval> history, long length) {
       this.history = history;
       this.length = length;
     }
 
     @Override
-    public void accept(Timed row) {
-      long own = Math.max(0, stretches.since(row.end()) - 1) / SECOND;
+    public void accept(PackedRow row) {
+      long own = Math.max(0, periods.offsetOf(row.end()) - 1) / SECOND;
       for (int flushed = 0; second < own; flushed++) {
-        flush(flushed > EMPTY_SECONDS ? own : second + 1);
+        flush(flushed > MAX_EMPTY_SECONDS ? own : second + 1);
       }
-      catalog.count(row.number(), row.nanos(), window);
+      aggregator.count(row.typeId(), row.nanos(), window);
       if (row.users() < 0) {
         threads.set(thread(row.users()));
       } else {
-        atWork.add(row);
+        activeUsers.add(row);
       }
     }
 
     void flush(long until) {
       double seconds = (double) (Math.min(until * SECOND, length) - second * SECOND) / SECOND;
       history.accept(
-          Phase.interval(
+          LogPhase.interval(
               (double) second,
               seconds,
-              Math.max(atWork.endInterval(), threads.cardinality()),
+              Math.max(activeUsers.endInterval(), threads.cardinality()),
               window));
       second = until;
       window = new Window();

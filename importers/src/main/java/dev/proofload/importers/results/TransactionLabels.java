@@ -10,8 +10,8 @@ import java.util.Set;
  * done, so one that the end of the test cut off is known by its label.
  */
 final class TransactionLabels {
-  private static final int MOST = 100_000;
-  private static final int LONGEST = 500;
+  private static final int MAX_LABELS = 100_000;
+  private static final int MAX_LABEL_LENGTH = 500;
   private static final int HASH_MASK = (1 << 20) - 1;
 
   private final Set<String> labels = new HashSet<>();
@@ -22,13 +22,13 @@ final class TransactionLabels {
   private boolean learnedLate;
 
   void add(String label) {
-    if (labels.size() < MOST && labels.add(Text.shorten(label, LONGEST))) {
+    if (labels.size() < MAX_LABELS && labels.add(Text.shorten(label, MAX_LABEL_LENGTH))) {
       learnedLate |= missed.get(hash(label));
     }
   }
 
   boolean contains(String label) {
-    boolean known = labels.contains(Text.shorten(label, LONGEST));
+    boolean known = labels.contains(Text.shorten(label, MAX_LABEL_LENGTH));
     if (!known) {
       missed.set(hash(label));
     }
@@ -41,6 +41,6 @@ final class TransactionLabels {
   }
 
   private static int hash(String label) {
-    return Text.shorten(label, LONGEST).hashCode() & HASH_MASK;
+    return Text.shorten(label, MAX_LABEL_LENGTH).hashCode() & HASH_MASK;
   }
 }

@@ -11,7 +11,7 @@ public final class Hosts {
   private Hosts() {}
 
   /** Whether a user's {@code HOST}, {@code HOST:PORT} or URL means a server. */
-  public static boolean names(String written, Origin origin) {
+  public static boolean matches(String written, Origin origin) {
     String name = written.strip().toLowerCase(Locale.ROOT).replaceFirst("/$", "");
     return name.equals(origin.host())
         || name.equals(origin.address())
@@ -19,7 +19,7 @@ public final class Hosts {
   }
 
   /** A URL for the terminal, without the parts that tend to hold secrets. */
-  public static String shown(Url url) {
+  public static String maskedUrl(Url url) {
     return Text.shorten(
         url.origin() + url.path().replaceAll(";[^/]*", "").replaceAll("[\\w.~%=+-]{32,}", "…"),
         120);

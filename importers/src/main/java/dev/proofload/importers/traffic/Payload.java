@@ -18,7 +18,7 @@ public sealed interface Payload {
   record Binary(ByteBuffer bytes) implements Payload {}
 
   /** A file that the input names. An import never opens it. */
-  record Named(String path) implements Payload {}
+  record FileReference(String path) implements Payload {}
 
   /** A multipart form whose boundary is not known. */
   record Parts(List<Part> parts) implements Payload {}

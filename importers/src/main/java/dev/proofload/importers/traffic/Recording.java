@@ -1,7 +1,7 @@
 package dev.proofload.importers.traffic;
 
 import dev.proofload.BadInput;
-import dev.proofload.http.message.Fields;
+import dev.proofload.http.message.HeaderFields;
 import dev.proofload.text.Numbers;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,17 +18,17 @@ import java.util.regex.Pattern;
 
 /** The exchanges of one source, as they are collected. Any thread may add to it. */
 public final class Recording implements AutoCloseable {
-  public static final int MOST_EXCHANGES = 100_000;
-  public static final int LARGEST_REPLY = 8 << 20;
-  public static final int MOST_SENT = 128 << 20;
-  private static final int MOST_HEADERS = 1000;
+  public static final int MAX_EXCHANGES = 100_000;
+  public static final int MAX_RESPONSE_BYTES = 8 << 20;
+  public static final int MAX_SENT_BYTES = 128 << 20;
+  private static final int MAX_HEADERS = 1000;
   private static final Pattern SEARCHED =
       Pattern.compile("|text/plain|.*(json|html|(?<!svg\\+)xml)");
 
   private final String source;
-  private final boolean observed;
-  private final Spool spool = new Spool();
-  private final List<Exchange> exchanges = new ArrayList<>();
+  private final boolean captured;
+  private final ResponseSpool spool = new ResponseSpool();
+  private final List<RecordedExchange> exchanges = new ArrayList<>();
   private final Map<String, Object> options = new LinkedHashMap<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private long sent;
@@ -36,44 +36,44 @@ public final class Recording implements AutoCloseable {
   /**
    * Starts an empty one.
    *
-   * @param observed whether the traffic was watched, with all its noise, and not written by hand
+   * @param captured whether the traffic was watched, with all its noise, and not written by hand
    */
-  public Recording(String source, boolean observed) {
+  public Recording(String source, boolean captured) {
     this.source = source;
-    this.observed = observed;
+    this.captured = captured;
   }
 
   /** Whether a reply of this Content-Type is searched for values that later requests reuse. */
   public static boolean isSearched(String contentType) {
-    return SEARCHED.matcher(Exchange.mediaType(contentType)).matches();
+    return SEARCHED.matcher(RecordedExchange.mediaType(contentType)).matches();
   }
 
   /** Names and values in turn, up to a limit. */
-  public static Fields headers(List<String> pairs) {
-    if (pairs.size() > 2 * MOST_HEADERS) {
+  public static HeaderFields headers(List<String> pairs) {
+    if (pairs.size() > 2 * MAX_HEADERS) {
       throw new BadInput("This has over 1,000 headers. Take the request out.");
     }
-    return Fields.of(pairs);
+    return HeaderFields.of(pairs);
   }
 
   /** Puts a reply's body aside, out of memory. */
-  public Supplier<String> keep(String text) {
-    return text.isEmpty() || text.length() > LARGEST_REPLY ? () -> "" : spool.keep(text);
+  public Supplier<String> storeBody(String text) {
+    return text.isEmpty() || text.length() > MAX_RESPONSE_BYTES ? () -> "" : spool.store(text);
   }
 
-  public synchronized void add(Exchange exchange) {
+  public synchronized void add(RecordedExchange exchange) {
     sent += size(exchange.request().body());
-    if (exchanges.size() >= MOST_EXCHANGES || sent > MOST_SENT) {
+    if (exchanges.size() >= MAX_EXCHANGES || sent > MAX_SENT_BYTES) {
       throw new BadInput(
           "A recording holds at most %s and %s MiB of their bodies. Record a shorter visit."
-              .formatted(Numbers.count(MOST_EXCHANGES, "request"), MOST_SENT >> 20));
+              .formatted(Numbers.count(MAX_EXCHANGES, "request"), MAX_SENT_BYTES >> 20));
     }
     exchanges.add(exchange);
   }
 
   /** Replaces the exchanges with what a function makes of them, given in order of time. */
-  public synchronized void rewrite(UnaryOperator<List<Exchange>> change) {
-    List<Exchange> changed = change.apply(exchanges());
+  public synchronized void rewrite(UnaryOperator<List<RecordedExchange>> change) {
+    List<RecordedExchange> changed = change.apply(exchanges());
     exchanges.clear();
     exchanges.addAll(changed);
   }
@@ -92,14 +92,14 @@ public final class Recording implements AutoCloseable {
     return source;
   }
 
-  public boolean observed() {
-    return observed;
+  public boolean captured() {
+    return captured;
   }
 
   /** In the order in which they began. */
-  public synchronized List<Exchange> exchanges() {
+  public synchronized List<RecordedExchange> exchanges() {
     return exchanges.stream()
-        .sorted(Comparator.<Exchange, Instant>comparing(Exchange::started))
+        .sorted(Comparator.<RecordedExchange, Instant>comparing(RecordedExchange::started))
         .toList();
   }
 
@@ -121,7 +121,7 @@ public final class Recording implements AutoCloseable {
       case Payload.Text text -> text.text().length();
       case Payload.Binary binary -> binary.bytes().remaining();
       case Payload.Parts form -> form.parts().stream().mapToLong(p -> size(p.content())).sum();
-      case Payload.Named file -> 0;
+      case Payload.FileReference file -> 0;
     };
   }
 }

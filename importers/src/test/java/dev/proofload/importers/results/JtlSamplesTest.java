@@ -3,8 +3,8 @@ package dev.proofload.importers.results;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.proofload.Interval;
 import dev.proofload.Result;
+import dev.proofload.metrics.Interval;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ class JtlSamplesTest {
   @TempDir Path folder;
 
   /** DONE2 stands for the message of a transaction in which two samples failed. */
-  private Log log(String rows) throws IOException {
+  private ImportedLog log(String rows) throws IOException {
     String message = "Number of samples in transaction : 2, number of failing samples : $1";
     String text =
         rows.startsWith("<")
@@ -39,11 +39,11 @@ class JtlSamplesTest {
                 .formatted(rows.replaceAll("DONE(\\d)", message))
             : (rows.startsWith("time") ? "" : HEADER)
                 + rows.replaceAll("DONE(\\d)", '"' + message + '"');
-    return Jtl.read(Files.writeString(folder.resolve("r.jtl"), text), "");
+    return JtlImporter.read(Files.writeString(folder.resolve("r.jtl"), text), "");
   }
 
   private Result read(String rows) throws IOException {
-    return Logs.result(log(rows));
+    return ImportedLogs.result(log(rows));
   }
 
   @ParameterizedTest
@@ -58,14 +58,14 @@ class JtlSamplesTest {
   void aTransactionThatWasCutOffIsNoRequest(String rows) throws IOException {
     Result result = read(rows);
 
-    Logs.check(List.of(result.total()), 2, 0, 200, 400, 300);
-    Logs.check(List.of(result.step("buy")), 2, 0, 900, 1200, 1050);
+    ImportedLogs.check(List.of(result.total()), 2, 0, 200, 400, 300);
+    ImportedLogs.check(List.of(result.step("buy")), 2, 0, 900, 1200, 1050);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {CUT_OFF, XML_CUT_OFF})
   void aTransactionThatWasNeverDoneIsKnownByTheSamplesInsideIt(String rows) throws IOException {
-    Logs.check(List.of(read(rows).total()), 1, 0, 400, 400, 400);
+    ImportedLogs.check(List.of(read(rows).total()), 1, 0, 400, 400, 400);
   }
 
   @Test
@@ -112,7 +112,7 @@ class JtlSamplesTest {
   void aSampleCountsWhateverItsElement(String sample) throws IOException {
     Result result = read("<httpSample ts='1' t='10' lb='a' s='true'/>" + sample);
 
-    Logs.check(List.of(result.total()), 2, 1, 10, 30, 20);
+    ImportedLogs.check(List.of(result.total()), 2, 1, 10, 30, 20);
     assertThat(result.step("b").failed()).isOne();
   }
 
@@ -134,7 +134,7 @@ class JtlSamplesTest {
     Result result =
         read("1000,50,a,OK,u,text,true,0\n2000,-9,a,OK,u,text,true,0\n3000,-9,a,No,u,text,false,0");
 
-    Logs.check(List.of(result.total()), 2, 1, 50, 50, 50);
+    ImportedLogs.check(List.of(result.total()), 2, 1, 50, 50, 50);
     assertThat(result.notes()).anyMatch(note -> note.contains("2 rows with a negative time"));
   }
 
@@ -160,7 +160,7 @@ class JtlSamplesTest {
             .formatted(thread, host, otherThread, otherHost)
             .replace("null", "");
     List<String> users = new ArrayList<>();
-    try (Log log = log(rows)) {
+    try (ImportedLog log = log(rows)) {
       assertThat(log.levels()).containsExactly(expected.contains("50") ? 50 : 30);
       log.replay(
           List.of(),

@@ -28,7 +28,7 @@ class OtherLogsTest {
     String log =
         "   0,700,25,64,3,0.5,15\n".repeat(57) + "0,900,25,64,7,0.5,30\n1,50,25,64,8,0.5,30";
 
-    assertThat(Logs.result(XsTest.read(file(log))).phases())
+    assertThat(ImportedLogs.result(XsTestImporter.read(file(log))).phases())
         .extracting(Result::users, phase -> phase.total().rate(), phase -> phase.total().failed())
         .containsExactly(tuple(15, 1.9, 0L), tuple(30, 2 / 30.0, 1L));
   }
@@ -41,7 +41,7 @@ class OtherLogsTest {
         dateTime=2024-03-01 23:59:58.5;service=a.Shop;method=Pay;duration=0.5; dateTime=2024-03-01 23:59:59.25;service=a.Shop;method=Pay;duration=0,25; 00:00:01.0000;service=a.Db;method=Load;duration=5E-05;
         2024-03-02 00:00:02.0|DEBUG|service=a.Shop;method=Pay;duration=0.75
         """;
-    Result result = Logs.result(Timings.read(file(log), TimeUnit.SECONDS, ""));
+    Result result = ImportedLogs.result(TimingsImporter.read(file(log), TimeUnit.SECONDS, ""));
 
     assertThat(result.methods())
         .extracting(m -> m.name().toString(), Result.Method::count, m -> m.latencyMs().mean())
@@ -70,22 +70,24 @@ class OtherLogsTest {
 
     assertThatThrownBy(
             () ->
-                Logs.result(
+                ImportedLogs.result(
                     format.equals("xstest")
-                        ? XsTest.read(file)
-                        : Timings.read(file, TimeUnit.SECONDS, "")))
+                        ? XsTestImporter.read(file)
+                        : TimingsImporter.read(file, TimeUnit.SECONDS, "")))
         .isInstanceOf(BadInput.class)
         .hasMessageContaining("a.log" + message);
   }
 
   @Test
   void aNegativeTimeIsLeftOutOfEachKindOfLog() throws IOException {
-    Result xstest = Logs.result(XsTest.read(file("0,-7,2,3,4,0.5,15\n0,7,2,3,4,0.5,15")));
+    Result xstest =
+        ImportedLogs.result(XsTestImporter.read(file("0,-7,2,3,4,0.5,15\n0,7,2,3,4,0.5,15")));
     String log = "service=a;method=b;duration=-7;\nservice=a;method=b;duration=7;";
-    Result timings = Logs.result(Timings.read(file(log), TimeUnit.MILLISECONDS, ""));
+    Result timings =
+        ImportedLogs.result(TimingsImporter.read(file(log), TimeUnit.MILLISECONDS, ""));
 
     for (Result result : List.of(xstest, timings)) {
-      Logs.check(List.of(result.total()), 1, 0, 7, 7, 7);
+      ImportedLogs.check(List.of(result.total()), 1, 0, 7, 7, 7);
       assertThat(result.notes()).anyMatch(note -> note.contains("1 row with a negative time"));
     }
   }
@@ -94,16 +96,19 @@ class OtherLogsTest {
   void tooManyBlankLinesAreRefused() throws IOException {
     Path blank = file("\n".repeat(1_100_001));
 
-    assertThatThrownBy(() -> XsTest.read(blank)).hasMessageContaining(":1100001: by here");
-    assertThatThrownBy(() -> Jtl.read(blank, "")).hasMessageContaining(":1100001: by here");
+    assertThatThrownBy(() -> XsTestImporter.read(blank)).hasMessageContaining(":1100001: by here");
+    assertThatThrownBy(() -> JtlImporter.read(blank, "")).hasMessageContaining(":1100001: by here");
   }
 
   @Test
   void wholeNumbersMayHaveAPointAsADataFrameSavesThem() throws IOException {
-    assertThat(Logs.result(XsTest.read(file("1.0,700.0,25,64,3,0.5,15.0"))).total().failed())
+    assertThat(
+            ImportedLogs.result(XsTestImporter.read(file("1.0,700.0,25,64,3,0.5,15.0")))
+                .total()
+                .failed())
         .isOne();
     String jtl = "timeStamp,elapsed,responseCode,success\n1740000000000.0,12.0,503.0,false";
-    assertThat(Logs.result(Jtl.read(file(jtl), "")).errors().getFirst().kind())
+    assertThat(ImportedLogs.result(JtlImporter.read(file(jtl), "")).errors().getFirst().kind())
         .isEqualTo("HTTP 503");
   }
 }

@@ -3,7 +3,7 @@ package dev.proofload.importers.results;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.proofload.Interval;
+import dev.proofload.metrics.Interval;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,8 +20,8 @@ class TimedRowsTest {
     List<Interval> intervals = new ArrayList<>();
     try (TimedRows rows = new TimedRows(batch)) {
       for (int start : startMillis) {
-        Row row = new Row("a", false, null, 500_500_000, null);
-        rows.add(row, start * 1000L, 1, Engines.Id.ONLY, new Place(Path.of("log"), 1));
+        LogRow row = new LogRow("a", false, null, 500_500_000, null);
+        rows.add(row, start * 1000L, 1, LogGenerators.Id.ONLY, new LogLine(Path.of("log"), 1));
       }
       rows.replay(intervals::add);
     }

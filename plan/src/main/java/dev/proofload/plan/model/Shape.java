@@ -8,18 +8,18 @@ import java.util.stream.Stream;
 
 /** What may stand under a key. */
 public sealed interface Shape {
-  Shape TEXT = new Single("text");
-  Shape NUMBER = new Single("number");
-  Shape TIME = new Single("time");
-  Shape FILE = new Single("file");
+  Shape TEXT = new SingleValue("text");
+  Shape NUMBER = new SingleValue("number");
+  Shape TIME = new SingleValue("time");
+  Shape FILE = new SingleValue("file");
   Shape FLAG = new Choice(List.of("true", "false"));
   Shape SECRET = new Secret(TEXT);
 
   /** Any JSON. What stands under a name such as {@code password} is a secret. */
-  Shape DATA = new Data();
+  Shape DATA = new AnyJson();
 
   /** A scalar, and a word for its kind. */
-  record Single(String kind) implements Shape {}
+  record SingleValue(String kind) implements Shape {}
 
   /** One of some words, or a {@code ${…}}. */
   record Choice(List<String> words) implements Shape {}
@@ -28,7 +28,7 @@ public sealed interface Shape {
   record Secret(Shape shape) implements Shape {}
 
   /** See {@link #DATA}. */
-  record Data() implements Shape {}
+  record AnyJson() implements Shape {}
 
   /** A list, or one item alone. */
   record ListOf(Shape item) implements Shape {}
@@ -38,7 +38,7 @@ public sealed interface Shape {
    *
    * @param data whether a name such as {@code password} marks a secret
    */
-  record Named(Shape value, boolean data) implements Shape {}
+  record MapOf(Shape value, boolean data) implements Shape {}
 
   /**
    * A mapping with known keys.
@@ -46,8 +46,8 @@ public sealed interface Shape {
    * @param title its name in messages, the schema and the reference
    * @param paths whether a JSONPath may be a key too, with any value
    */
-  record Fields(String title, List<Key> keys, boolean paths) implements Shape {
-    public Fields and(Key... more) {
+  record Fields(String title, List<PlanKey> keys, boolean paths) implements Shape {
+    public Fields and(PlanKey... more) {
       return new Fields(title, Stream.concat(keys.stream(), Stream.of(more)).toList(), paths);
     }
 
@@ -60,28 +60,28 @@ public sealed interface Shape {
     }
 
     public List<String> names() {
-      return keys.stream().map(Key::name).toList();
+      return keys.stream().map(PlanKey::name).toList();
     }
 
     /** Letter case, {@code -} and {@code _} make no difference. */
-    Optional<Key> key(String written) {
-      return keys.stream().filter(key -> same(key.name(), written)).findFirst();
+    Optional<PlanKey> key(String written) {
+      return keys.stream().filter(key -> sameSpelling(key.name(), written)).findFirst();
     }
   }
 
   /** A scalar or a list, or else a mapping that says more. */
-  record Either(Shape brief, Shape full) implements Shape {}
+  record Either(Shape shortForm, Shape longForm) implements Shape {}
 
   /** A shape that is given late, since it may hold itself. */
-  record Later(Supplier<Shape> shape) implements Shape {}
+  record Lazy(Supplier<Shape> shape) implements Shape {}
 
   /** One kind of mapping, which has exactly one of the keys that mark it. */
-  record Kind(List<String> marks, Fields fields) {}
+  record Variant(List<String> markerKeys, Fields fields) {}
 
   /** A mapping of one of several kinds. They are given late, since they may hold this shape. */
-  record OneOf(String title, Supplier<List<Kind>> kinds) implements Shape {}
+  record OneOf(String title, Supplier<List<Variant>> kinds) implements Shape {}
 
-  static Fields fields(String title, Key... keys) {
+  static Fields fields(String title, PlanKey... keys) {
     return new Fields(title, List.of(keys), false);
   }
 
@@ -105,12 +105,12 @@ public sealed interface Shape {
   }
 
   static Shape named(Shape value) {
-    return new Named(value, false);
+    return new MapOf(value, false);
   }
 
   /** Headers, fields and the like. */
   static Shape data(Shape value) {
-    return new Named(value, true);
+    return new MapOf(value, true);
   }
 
   static Shape either(Shape brief, Shape full) {
@@ -118,11 +118,11 @@ public sealed interface Shape {
   }
 
   /** Whether two spellings are of the same key or word. */
-  static boolean same(String one, String other) {
-    return one.equals(other) || bare(one).equalsIgnoreCase(bare(other));
+  static boolean sameSpelling(String one, String other) {
+    return one.equals(other) || withoutSeparators(one).equalsIgnoreCase(withoutSeparators(other));
   }
 
-  private static String bare(String word) {
+  private static String withoutSeparators(String word) {
     return word.replace("-", "").replace("_", "");
   }
 }

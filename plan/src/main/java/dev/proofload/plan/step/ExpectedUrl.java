@@ -4,15 +4,15 @@ import dev.proofload.BadInput;
 import dev.proofload.Failure;
 import dev.proofload.http.Http;
 import dev.proofload.http.Response;
-import dev.proofload.http.message.Percent;
+import dev.proofload.http.message.PercentEncoding;
 import dev.proofload.http.message.Url;
 import dev.proofload.plan.Values;
-import dev.proofload.plan.step.Checks.Check;
-import dev.proofload.plan.value.Part;
-import dev.proofload.plan.value.Scope;
-import dev.proofload.plan.value.Template;
-import dev.proofload.plan.value.Value;
-import dev.proofload.plan.yaml.Node;
+import dev.proofload.plan.step.StepChecks.Check;
+import dev.proofload.plan.value.TemplatePart;
+import dev.proofload.plan.value.TextTemplate;
+import dev.proofload.plan.value.ValueSource;
+import dev.proofload.plan.value.VariableScope;
+import dev.proofload.plan.yaml.YamlNode;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +33,7 @@ record ExpectedUrl(String origin, List<String> segments) {
   /** A servlet container adds this to redirects until it has seen its cookie. */
   private static final Pattern SESSION_ID = Pattern.compile("(?i);jsessionid=[^/;]*");
 
-  static Check<Response> check(Node node, Scope scope, String baseUrl) {
+  static Check<Response> check(YamlNode node, VariableScope scope, String baseUrl) {
     ExpectedUrl base = parse(baseUrl.isEmpty() ? "/" : Http.checkUrl(baseUrl));
     Function<Values, ExpectedUrl> expected = compile(node, scope);
     String written = UrlTemplate.name(node);
@@ -52,27 +52,27 @@ record ExpectedUrl(String origin, List<String> segments) {
         });
   }
 
-  private static Function<Values, ExpectedUrl> compile(Node node, Scope scope) {
+  private static Function<Values, ExpectedUrl> compile(YamlNode node, VariableScope scope) {
     List<String> literals = new ArrayList<>();
-    List<Value> holes = new ArrayList<>();
+    List<ValueSource> placeholders = new ArrayList<>();
     String sample = "";
-    for (Part part : Part.split(node)) {
-      if (part.hole()) {
-        Value value = scope.hole(node, part);
+    for (TemplatePart part : TemplatePart.split(node)) {
+      if (part.isPlaceholder()) {
+        ValueSource value = scope.placeholder(node, part);
         boolean raw = sample.isEmpty() || IN_HOST.matcher(sample).matches();
         boolean inPath = !sample.contains("?") && !sample.contains("#");
-        holes.add(inPath ? values -> encoded(value.text(values), part, raw) : values -> "");
+        placeholders.add(inPath ? values -> encoded(value.text(values), part, raw) : values -> "");
       } else {
         literals.add(part.text());
       }
-      sample += part.hole() ? "1" : part.text();
+      sample += part.isPlaceholder() ? "1" : part.text();
     }
-    Template template = new Template(literals, holes);
-    if (holes.isEmpty()) {
-      ExpectedUrl fixed = node.place().blame(() -> parse(literals.getFirst()));
+    TextTemplate template = new TextTemplate(literals, placeholders);
+    if (placeholders.isEmpty()) {
+      ExpectedUrl fixed = node.location().locateErrors(() -> parse(literals.getFirst()));
       return values -> fixed;
     } else if (!literals.getFirst().isEmpty() && !Url.isAbsolute(sample)) {
-      node.place().blame(() -> parse(literals.getFirst()));
+      node.location().locateErrors(() -> parse(literals.getFirst()));
     }
     return values -> {
       try {
@@ -84,13 +84,13 @@ record ExpectedUrl(String origin, List<String> segments) {
   }
 
   /** As in a request's URL, a value at the start is a link, and one in the host is a host. */
-  private static String encoded(String text, Part part, boolean raw) {
+  private static String encoded(String text, TemplatePart part, boolean raw) {
     if (text.isEmpty()) {
       throw new Failure(
           "empty value",
           Text.plain(part.written()) + " is empty, so the URL would name another resource");
     }
-    return raw ? text.replace("*", "%2A") : Percent.value(text);
+    return raw ? text.replace("*", "%2A") : PercentEncoding.encodeValue(text);
   }
 
   private static ExpectedUrl parse(String text) {
@@ -138,7 +138,7 @@ record ExpectedUrl(String origin, List<String> segments) {
   }
 
   private static boolean sameSegment(String one, String other) {
-    return one.equals(other) || Percent.decode(one).equals(Percent.decode(other));
+    return one.equals(other) || PercentEncoding.decode(one).equals(PercentEncoding.decode(other));
   }
 
   @Override

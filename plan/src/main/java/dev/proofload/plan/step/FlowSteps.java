@@ -1,6 +1,6 @@
 package dev.proofload.plan.step;
 
-import static dev.proofload.plan.model.Key.required;
+import static dev.proofload.plan.model.PlanKey.required;
 import static dev.proofload.plan.model.Shape.fields;
 
 import dev.proofload.Mix;
@@ -8,11 +8,11 @@ import dev.proofload.Scenario;
 import dev.proofload.Think;
 import dev.proofload.plan.Values;
 import dev.proofload.plan.model.Shape;
-import dev.proofload.plan.value.Constants;
 import dev.proofload.plan.value.JsonTemplate;
-import dev.proofload.plan.value.Scope;
-import dev.proofload.plan.value.Value;
-import dev.proofload.plan.yaml.Node;
+import dev.proofload.plan.value.PlanConstants;
+import dev.proofload.plan.value.ValueSource;
+import dev.proofload.plan.value.VariableScope;
+import dev.proofload.plan.yaml.YamlNode;
 import dev.proofload.source.UserClass;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,12 +25,12 @@ import java.util.stream.Collectors;
 final class FlowSteps {
   static final Shape BRANCHES =
       Shape.named(
-          new Shape.Later(
+          new Shape.Lazy(
               () ->
                   fields(
                           "branch",
                           required("weight", Shape.NUMBER, "Its share, relative to the others."))
-                      .and(Steps.bodyKeys())));
+                      .and(StepCompiler.bodyKeys())));
 
   static final StepKind THINK =
       StepKind.of(
@@ -55,7 +55,7 @@ final class FlowSteps {
               "group step",
               required(
                   "group", Shape.TEXT, "The name under which the steps are also timed together."),
-              required("steps", Steps.LIST, "Its steps.")),
+              required("steps", StepCompiler.LIST, "Its steps.")),
           FlowSteps::group);
 
   static final StepKind MIX =
@@ -72,61 +72,65 @@ final class FlowSteps {
                   "java", Shape.FILE, "A `Scenario`: a Java file, or a class on `--classpath`.")),
           FlowSteps::java);
 
-  private record Branch(String name, double weight, Step step) {}
+  private record Branch(String name, double weight, CompiledStep step) {}
 
   private FlowSteps() {}
 
-  private static Step think(Node node, Steps steps) {
-    Think time = steps.fixed().parse(node.get("think"), Think::parse);
+  private static CompiledStep think(YamlNode node, StepCompiler compiler) {
+    Think time = compiler.constants().parse(node.get("think"), Think::parse);
     Scenario think = user -> user.think(time.draw(user.random()));
     return () -> think;
   }
 
-  private static Step set(Node node, Steps steps) {
-    List<Step> all = new ArrayList<>();
-    for (Node.Entry entry : node.entries("set")) {
-      Value value = JsonTemplate.typed(entry.value(), steps.scope());
-      String name = steps.scope().declare(entry.key());
-      all.add(Step.of((Values values) -> values.set(name, value.of(values))));
+  private static CompiledStep set(YamlNode node, StepCompiler compiler) {
+    List<CompiledStep> all = new ArrayList<>();
+    for (YamlNode.Entry entry : node.entries("set")) {
+      ValueSource value = JsonTemplate.typed(entry.value(), compiler.scope());
+      String name = compiler.scope().declare(entry.key());
+      all.add(CompiledStep.of((Values values) -> values.set(name, value.evaluate(values))));
     }
-    return Step.inTurn(all);
+    return CompiledStep.sequence(all);
   }
 
-  private static Step group(Node node, Steps steps) {
-    String name = steps.fixed().shown(node.get("group"));
-    return steps.some(node.get("steps")).grouped(name);
+  private static CompiledStep group(YamlNode node, StepCompiler compiler) {
+    String name = compiler.constants().nonSecretText(node.get("group"));
+    return compiler.nonEmptyList(node.get("steps")).grouped(name);
   }
 
-  private static Step mix(Node node, Steps steps) {
-    List<Node.Entry> written = node.entries("mix");
-    Map<String, Long> savers =
+  private static CompiledStep mix(YamlNode node, StepCompiler compiler) {
+    List<YamlNode.Entry> written = node.entries("mix");
+    Map<String, Long> saveCounts =
         written.stream()
-            .flatMap(branch -> Scope.savesIn(branch.value()).stream())
+            .flatMap(branch -> VariableScope.savesIn(branch.value()).stream())
             .collect(Collectors.groupingBy(name -> name, Collectors.counting()));
     List<Branch> branches = new ArrayList<>();
-    for (Node.Entry branch : written) {
+    for (YamlNode.Entry branch : written) {
       // An earlier iteration may have taken any other branch.
-      Set<String> own = Scope.savesIn(branch.value());
-      Scope scope =
-          steps
+      Set<String> own = VariableScope.savesIn(branch.value());
+      VariableScope scope =
+          compiler
               .scope()
-              .branch(name -> savers.getOrDefault(name, 0L) > (own.contains(name) ? 1 : 0));
+              .branch(name -> saveCounts.getOrDefault(name, 0L) > (own.contains(name) ? 1 : 0));
       double weight =
-          steps
-              .fixed()
-              .parse(branch.value().get("weight"), w -> Constants.number(w.replaceFirst("%$", "")));
-      branches.add(new Branch(branch.name(), weight, steps.in(scope).body(branch.value())));
+          compiler
+              .constants()
+              .parse(
+                  branch.value().get("weight"),
+                  w -> PlanConstants.number(w.replaceFirst("%$", "")));
+      branches.add(
+          new Branch(branch.name(), weight, compiler.withScope(scope).body(branch.value())));
     }
     if (branches.stream().noneMatch(branch -> branch.weight() > 0)) {
-      throw node.get("mix").mistake("A mix needs a branch with a weight above 0.");
+      throw node.get("mix").error("A mix needs a branch with a weight above 0.");
     }
-    steps.scope().declareSavesIn(node.get("mix"));
+    compiler.scope().declareSavesIn(node.get("mix"));
     List<String> names =
         branches.stream()
             .filter(branch -> branch.weight() > 0)
-            .flatMap(branch -> branch.step().recording(List.of(branch.name())).names().stream())
+            .flatMap(
+                branch -> branch.step().withStepNames(List.of(branch.name())).stepNames().stream())
             .toList();
-    Step mixed =
+    CompiledStep mixed =
         () -> {
           Branch first = branches.getFirst();
           Mix mix = Mix.of(first.name(), first.weight(), first.step().get());
@@ -135,19 +139,19 @@ final class FlowSteps {
           }
           return mix;
         };
-    return mixed.recording(names);
+    return mixed.withStepNames(names);
   }
 
-  private static Step java(Node node, Steps steps) {
-    Node target = node.get("java");
-    String name = steps.fixed().text(target);
+  private static CompiledStep java(YamlNode node, StepCompiler compiler) {
+    YamlNode target = node.get("java");
+    String name = compiler.constants().text(target);
     Supplier<Scenario> scenario =
         target
-            .place()
-            .blame(
+            .location()
+            .locateErrors(
                 () ->
                     (name.endsWith(".java")
-                            ? UserClass.compile(steps.fixed().file(target))
+                            ? UserClass.compile(compiler.constants().file(target))
                             : UserClass.named(name))
                         .scenario());
     return scenario::get;

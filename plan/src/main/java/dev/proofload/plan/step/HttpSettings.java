@@ -1,7 +1,7 @@
 package dev.proofload.plan.step;
 
-import static dev.proofload.plan.model.Key.optional;
-import static dev.proofload.plan.model.Key.required;
+import static dev.proofload.plan.model.PlanKey.optional;
+import static dev.proofload.plan.model.PlanKey.required;
 import static dev.proofload.plan.model.Shape.FILE;
 import static dev.proofload.plan.model.Shape.FLAG;
 import static dev.proofload.plan.model.Shape.SECRET;
@@ -13,8 +13,8 @@ import dev.proofload.http.Http;
 import dev.proofload.http.HttpOptions;
 import dev.proofload.http.OAuth2;
 import dev.proofload.plan.model.Shape;
-import dev.proofload.plan.value.Constants;
-import dev.proofload.plan.yaml.Node;
+import dev.proofload.plan.value.PlanConstants;
+import dev.proofload.plan.yaml.YamlNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,23 +93,23 @@ public final class HttpSettings {
           optional("key", FILE, "Its private key. Default: the `cert` file."),
           optional("key_password", SECRET, "For an encrypted key."));
 
-  private final Node plan;
-  private final Constants fixed;
+  private final YamlNode plan;
+  private final PlanConstants constants;
   private final String base;
-  private final List<Node.Entry> varyingHeaders = new ArrayList<>();
+  private final List<YamlNode.Entry> dynamicHeaders = new ArrayList<>();
   private HttpOptions options = HttpOptions.defaults();
 
   /** Reads the plan's top level. */
-  public HttpSettings(Node plan, Constants fixed) {
+  public HttpSettings(YamlNode plan, PlanConstants constants) {
     this.plan = plan;
-    this.fixed = fixed;
+    this.constants = constants;
     base = readBase();
     plan.find("http").ifPresent(this::readOptions);
-    for (Node.Entry header : plan.entries("headers")) {
-      if (fixed.isFixed(header.value())) {
-        change(header.value(), value -> options.header(header.name(), fixed.text(value)));
+    for (YamlNode.Entry header : plan.entries("headers")) {
+      if (constants.isConstant(header.value())) {
+        change(header.value(), value -> options.header(header.name(), constants.text(value)));
       } else {
-        varyingHeaders.add(header);
+        dynamicHeaders.add(header);
       }
     }
     plan.find("auth").ifPresent(this::readAuth);
@@ -121,15 +121,15 @@ public final class HttpSettings {
   }
 
   /** The plan's headers that differ by user or by request, which each step adds for itself. */
-  List<Node.Entry> varyingHeaders() {
-    return varyingHeaders;
+  List<YamlNode.Entry> dynamicHeaders() {
+    return dynamicHeaders;
   }
 
-  Optional<Node> varyingAuth() {
-    return plan.find("auth").filter(auth -> !auth.has("oauth2") && !fixed.isFixed(auth));
+  Optional<YamlNode> dynamicAuth() {
+    return plan.find("auth").filter(auth -> !auth.has("oauth2") && !constants.isConstant(auth));
   }
 
-  List<Node.Entry> headers() {
+  List<YamlNode.Entry> headers() {
     return plan.entries("headers");
   }
 
@@ -139,85 +139,85 @@ public final class HttpSettings {
   }
 
   private String readBase() {
-    Optional<String> setting = Optional.ofNullable(fixed.settings().get("base"));
-    Optional<Node> written = plan.find("base");
+    Optional<String> setting = Optional.ofNullable(constants.settings().get("base"));
+    Optional<YamlNode> written = plan.find("base");
     if (written.isEmpty() || (setting.isPresent() && !written.get().text().contains("${"))) {
       setting.ifPresent(Http::checkUrl);
       return setting.orElse("");
     }
-    String url = fixed.text(written.get());
-    written.get().place().blame(() -> Http.checkUrl(url));
+    String url = constants.text(written.get());
+    written.get().location().locateErrors(() -> Http.checkUrl(url));
     return url;
   }
 
-  private void readOptions(Node http) {
-    change(http, "timeout", value -> options.timeout(fixed.time(value)));
-    change(http, "redirects", value -> options.redirects(fixed.whole(value)));
-    change(http, "http2", value -> options.http2(fixed.flag(value)));
-    change(http, "http2_connections", value -> options.http2Connections(fixed.whole(value)));
-    change(http, "compressed", value -> fixed.flag(value) ? options.compressed() : options);
-    change(http, "cookies", value -> options.cookies(fixed.flag(value)));
+  private void readOptions(YamlNode http) {
+    change(http, "timeout", value -> options.timeout(constants.duration(value)));
+    change(http, "redirects", value -> options.redirects(constants.integer(value)));
+    change(http, "http2", value -> options.http2(constants.flag(value)));
+    change(http, "http2_connections", value -> options.http2Connections(constants.integer(value)));
+    change(http, "compressed", value -> constants.flag(value) ? options.compressed() : options);
+    change(http, "cookies", value -> options.cookies(constants.flag(value)));
     change(
         http,
         "new_connection_per_iteration",
-        value -> options.newConnectionPerIteration(fixed.flag(value)));
+        value -> options.newConnectionPerIteration(constants.flag(value)));
     change(
         http,
         "new_cookies_per_iteration",
-        value -> options.newCookiesPerIteration(fixed.flag(value)));
-    change(http, "max_body", value -> options.maxBody(fixed.whole(value)));
-    change(http, "proxy", value -> options.proxy(fixed.text(value)));
-    for (Node entry : http.items("resolve")) {
-      change(entry, value -> options.resolve(fixed.text(value)));
+        value -> options.newCookiesPerIteration(constants.flag(value)));
+    change(http, "max_body", value -> options.maxBody(constants.integer(value)));
+    change(http, "proxy", value -> options.proxy(constants.text(value)));
+    for (YamlNode entry : http.items("resolve")) {
+      change(entry, value -> options.resolve(constants.text(value)));
     }
     // The first entry that matches applies, and a later call comes first.
-    for (Node entry : http.items("connect_to").reversed()) {
-      change(entry, value -> options.connectTo(fixed.text(value)));
+    for (YamlNode entry : http.items("connect_to").reversed()) {
+      change(entry, value -> options.connectTo(constants.text(value)));
     }
-    change(http, "insecure", value -> options.insecure(fixed.flag(value)));
-    change(http, "cacert", value -> options.cacert(fixed.file(value)));
+    change(http, "insecure", value -> options.insecure(constants.flag(value)));
+    change(http, "cacert", value -> options.cacert(constants.file(value)));
     if (http.has("cert") || http.has("key") || http.has("key_password")) {
-      String password = http.find("key_password").map(fixed::text).orElse("");
-      Path key = fixed.file(http.find("key").orElseGet(() -> http.get("cert")));
-      change(http.get("cert"), value -> options.cert(fixed.file(value), key, password));
+      String password = http.find("key_password").map(constants::text).orElse("");
+      Path key = constants.file(http.find("key").orElseGet(() -> http.get("cert")));
+      change(http.get("cert"), value -> options.cert(constants.file(value), key, password));
     }
   }
 
-  private void readAuth(Node auth) {
+  private void readAuth(YamlNode auth) {
     auth.atMostOneOf("basic", "bearer", "oauth2");
     change(auth, "oauth2", value -> options.oauth2(oauth2(value)));
-    if (fixed.isFixed(auth)) {
-      change(auth, "bearer", value -> options.bearer(fixed.text(value)));
+    if (constants.isConstant(auth)) {
+      change(auth, "bearer", value -> options.bearer(constants.text(value)));
       change(
           auth, "basic", value -> options.basicAuth(text(value, "user"), text(value, "password")));
     }
   }
 
-  private OAuth2 oauth2(Node node) {
+  private OAuth2 oauth2(YamlNode node) {
     String url = text(node, "token_url");
     OAuth2 grant =
         OAuth2.clientCredentials(
             url.startsWith("/") ? base.replaceFirst("/$", "") + url : url,
             text(node, "client_id"),
-            node.find("client_secret").map(fixed::text).orElse(""));
+            node.find("client_secret").map(constants::text).orElse(""));
     if (node.has("user") || node.has("password")) {
       grant = grant.password(text(node, "user"), text(node, "password"));
     }
-    for (Node.Entry entry : node.entries("parameters")) {
-      grant = grant.parameter(entry.name(), fixed.text(entry.value()));
+    for (YamlNode.Entry entry : node.entries("parameters")) {
+      grant = grant.parameter(entry.name(), constants.text(entry.value()));
     }
-    return node.find("scope").map(fixed::text).map(grant::scope).orElse(grant);
+    return node.find("scope").map(constants::text).map(grant::scope).orElse(grant);
   }
 
-  private String text(Node owner, String key) {
-    return fixed.text(owner.get(key));
+  private String text(YamlNode owner, String key) {
+    return constants.text(owner.get(key));
   }
 
-  private void change(Node owner, String key, Function<Node, HttpOptions> changed) {
+  private void change(YamlNode owner, String key, Function<YamlNode, HttpOptions> changed) {
     owner.find(key).ifPresent(value -> change(value, changed));
   }
 
-  private void change(Node value, Function<Node, HttpOptions> changed) {
-    options = value.place().blame(() -> changed.apply(value));
+  private void change(YamlNode value, Function<YamlNode, HttpOptions> changed) {
+    options = value.location().locateErrors(() -> changed.apply(value));
   }
 }

@@ -1,7 +1,7 @@
 package dev.proofload.plan.step;
 
-import static dev.proofload.plan.model.Key.optional;
-import static dev.proofload.plan.model.Key.required;
+import static dev.proofload.plan.model.PlanKey.optional;
+import static dev.proofload.plan.model.PlanKey.required;
 import static dev.proofload.plan.model.Shape.TEXT;
 import static dev.proofload.plan.model.Shape.fields;
 
@@ -10,10 +10,10 @@ import dev.proofload.http.HttpOptions;
 import dev.proofload.http.Request;
 import dev.proofload.http.Response;
 import dev.proofload.plan.Values;
-import dev.proofload.plan.model.Key;
+import dev.proofload.plan.model.PlanKey;
 import dev.proofload.plan.model.Shape;
-import dev.proofload.plan.value.Scope;
-import dev.proofload.plan.yaml.Node;
+import dev.proofload.plan.value.VariableScope;
+import dev.proofload.plan.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 final class HttpSteps {
   private static final List<String> METHODS =
       List.of("get", "post", "put", "patch", "delete", "head", "options");
-  private static final List<String> MARKS =
+  private static final List<String> MARKER_KEYS =
       Stream.concat(METHODS.stream(), Stream.of("url")).toList();
 
   private static final Shape.Fields FIELDS =
@@ -35,25 +35,25 @@ final class HttpSteps {
                       method ->
                           optional(
                               method, TEXT, "The path or URL of a " + upper(method) + " request."))
-                  .toArray(Key[]::new))
+                  .toArray(PlanKey[]::new))
           .and(
               optional("url", TEXT, "The path or URL, with `method`."),
               optional("method", TEXT, "With `url`, any method. Default: GET."))
           .and(RequestTemplate.KEYS)
-          .and(Bodies.KEYS)
+          .and(RequestBodies.KEYS)
           .and(
               optional("redirects", Shape.NUMBER, "How many to follow, in place of the plan's."),
-              optional("expect", Replies.CONDITIONS, "What the response must be."),
+              optional("expect", ResponseChecks.CONDITIONS, "What the response must be."),
               optional(
                   "until",
-                  Replies.CONDITIONS.titled("until").and(Checks.POLLING),
+                  ResponseChecks.CONDITIONS.titled("until").and(StepChecks.POLLING_KEYS),
                   "Repeats the request until this holds."),
               optional(
                   "save",
-                  Shape.named(Replies.SOURCE),
+                  Shape.named(ResponseChecks.SOURCE),
                   "Names for parts of the response: a JSONPath, or another source."));
 
-  static final StepKind REQUEST = new StepKind(MARKS, FIELDS, HttpSteps::request);
+  static final StepKind REQUEST = new StepKind(MARKER_KEYS, FIELDS, HttpSteps::request);
 
   static final StepKind PARALLEL =
       StepKind.of(
@@ -62,75 +62,79 @@ final class HttpSteps {
               required(
                   "parallel",
                   Shape.listOf(
-                      new Shape.OneOf("request", () -> List.of(new Shape.Kind(MARKS, FIELDS)))),
+                      new Shape.OneOf(
+                          "request", () -> List.of(new Shape.Variant(MARKER_KEYS, FIELDS)))),
                   "Up to 100 requests that are sent at once."),
               optional("name", TEXT, "Also times them together, as a group.")),
           HttpSteps::parallel);
 
-  private record Exchange(RequestTemplate request, String defaultName, Checks<Response> checks) {}
+  private record CompiledRequest(
+      RequestTemplate request, String defaultName, StepChecks<Response> checks) {}
 
   private HttpSteps() {}
 
-  private static Exchange exchange(Node node, Steps steps) {
-    String mark = MARKS.stream().filter(node::has).findFirst().orElseThrow();
+  private static CompiledRequest compileRequest(YamlNode node, StepCompiler compiler) {
+    String markerKey = MARKER_KEYS.stream().filter(node::has).findFirst().orElseThrow();
     METHODS.forEach(key -> node.atMostOneOf(key, "method"));
     String method =
         upper(
             node.find("method")
-                .map(steps.fixed()::shown)
-                .orElse(mark.equals("url") ? "get" : mark));
-    RequestTemplate request = new RequestTemplate(method, node.get(mark), node, steps);
-    Bodies.of(node, steps).forEach(request::add);
+                .map(compiler.constants()::nonSecretText)
+                .orElse(markerKey.equals("url") ? "get" : markerKey));
+    RequestTemplate request = new RequestTemplate(method, node.get(markerKey), node, compiler);
+    RequestBodies.of(node, compiler).forEach(request::add);
     if (node.has("redirects")) {
-      int most = steps.fixed().whole(node.get("redirects"));
-      node.get("redirects").place().blame(() -> HttpOptions.defaults().redirects(most));
+      int most = compiler.constants().integer(node.get("redirects"));
+      node.get("redirects").location().locateErrors(() -> HttpOptions.defaults().redirects(most));
       request.add((values, it) -> it.redirects(most));
     }
-    return new Exchange(
-        request, method + " " + request.defaultName, Replies.checks(node, steps, request));
+    return new CompiledRequest(
+        request,
+        method + " " + request.defaultName,
+        ResponseChecks.checks(node, compiler, request));
   }
 
-  private static Step request(Node node, Steps steps) {
-    Exchange exchange = exchange(node, steps);
-    RequestTemplate request = exchange.request();
-    return request.prepared(
-        exchange
+  private static CompiledStep request(YamlNode node, StepCompiler compiler) {
+    CompiledRequest compiled = compileRequest(node, compiler);
+    RequestTemplate request = compiled.request();
+    return request.withSessionOpened(
+        compiled
             .checks()
             .step(
                 node,
-                steps,
-                exchange.defaultName(),
-                (values, name, judge) -> request.fill(values, name).check(judge).send()));
+                compiler,
+                compiled.defaultName(),
+                (values, name, check) -> request.fill(values, name).check(check).send()));
   }
 
-  private static Step parallel(Node node, Steps steps) {
+  private static CompiledStep parallel(YamlNode node, StepCompiler compiler) {
     List<Function<Values, Request>> requests = new ArrayList<>();
     List<String> names = new ArrayList<>();
-    for (Node item : node.items("parallel")) {
+    for (YamlNode item : node.items("parallel")) {
       if (item.has("until")) {
-        throw item.get("until").mistake("A request that polls cannot be in 'parallel'.");
+        throw item.get("until").error("A request that polls cannot be in 'parallel'.");
       }
-      Scope own = steps.scope().branch(); // None can use what another saves.
-      Exchange one = exchange(item, steps.in(own));
-      String name = steps.name(item, one.defaultName());
+      VariableScope own = compiler.scope().branch(); // None can use what another saves.
+      CompiledRequest one = compileRequest(item, compiler.withScope(own));
+      String name = compiler.name(item, one.defaultName());
       names.add(name);
       requests.add(
           values ->
               one.request().fill(values, name).check(reply -> one.checks().accept(values, reply)));
     }
     if (requests.isEmpty() || requests.size() > 100) {
-      throw node.get("parallel").mistake("Give 1 to 100 requests.");
+      throw node.get("parallel").error("Give 1 to 100 requests.");
     }
-    steps.scope().declareSavesIn(node);
-    String base = steps.http().base();
-    Step all =
-        Step.of(
+    compiler.scope().declareSavesIn(node);
+    String base = compiler.http().base();
+    CompiledStep all =
+        CompiledStep.of(
                 values ->
                     Http.of(values.user(), base)
                         .all(requests.stream().map(one -> one.apply(values)).toList()))
-            .recording(names)
-            .startingWith(user -> Http.of(user, base));
-    return node.has("name") ? all.grouped(steps.name(node, "")) : all;
+            .withStepNames(names)
+            .onUserStart(user -> Http.of(user, base));
+    return node.has("name") ? all.grouped(compiler.name(node, "")) : all;
   }
 
   private static String upper(String method) {

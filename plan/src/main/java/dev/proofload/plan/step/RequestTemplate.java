@@ -1,16 +1,16 @@
 package dev.proofload.plan.step;
 
-import static dev.proofload.plan.model.Key.optional;
+import static dev.proofload.plan.model.PlanKey.optional;
 
 import dev.proofload.http.Http;
 import dev.proofload.http.HttpOptions;
 import dev.proofload.http.Request;
 import dev.proofload.plan.Values;
-import dev.proofload.plan.model.Key;
+import dev.proofload.plan.model.PlanKey;
 import dev.proofload.plan.model.Shape;
-import dev.proofload.plan.value.Scope;
-import dev.proofload.plan.value.Value;
-import dev.proofload.plan.yaml.Node;
+import dev.proofload.plan.value.ValueSource;
+import dev.proofload.plan.value.VariableScope;
+import dev.proofload.plan.yaml.YamlNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.function.BiConsumer;
 
 /** A request, compiled once, that each user fills with its own values. */
 final class RequestTemplate {
-  static final Key[] KEYS = {
+  static final PlanKey[] KEYS = {
     optional("name", Shape.TEXT, "The step's name. Default: its method and path."),
     optional("query", Shape.data(Shape.listOf(Shape.TEXT)), "Parameters added to the URL."),
     optional("headers", Shape.data(Shape.TEXT), "In place of the plan's headers of those names."),
@@ -27,95 +27,95 @@ final class RequestTemplate {
   };
 
   /** Puts one thing on a request. */
-  interface Filler extends BiConsumer<Values, Request> {}
+  interface RequestSetter extends BiConsumer<Values, Request> {}
 
   final String defaultName;
   private final String method;
   private final String base;
   private final UrlTemplate url;
-  private final List<Filler> fillers = new ArrayList<>();
-  private final List<Filler> fromPlan = new ArrayList<>();
+  private final List<RequestSetter> setters = new ArrayList<>();
+  private final List<RequestSetter> planSetters = new ArrayList<>();
 
-  RequestTemplate(String method, Node target, Node step, Steps steps) {
-    Scope scope = steps.scope();
+  RequestTemplate(String method, YamlNode target, YamlNode step, StepCompiler compiler) {
+    VariableScope scope = compiler.scope();
     this.method = method;
-    base = steps.http().base();
+    base = compiler.http().base();
     url = new UrlTemplate(target, scope, base);
     defaultName = UrlTemplate.name(target);
-    for (Node.Entry entry : step.entries("query")) {
-      for (Node item : entry.value().items()) {
-        Value value = scope.value(item);
-        fillers.add((values, request) -> request.query(entry.name(), value.text(values)));
+    for (YamlNode.Entry entry : step.entries("query")) {
+      for (YamlNode item : entry.value().items()) {
+        ValueSource value = scope.value(item);
+        setters.add((values, request) -> request.query(entry.name(), value.text(values)));
       }
     }
-    step.entries("headers").forEach(entry -> fillers.add(header(entry, scope)));
-    step.find("auth").ifPresent(auth -> fillers.add(auth(auth, scope)));
-    Duration timeout = step.find("timeout").map(steps.fixed()::time).orElse(null);
+    step.entries("headers").forEach(entry -> setters.add(header(entry, scope)));
+    step.find("auth").ifPresent(auth -> setters.add(auth(auth, scope)));
+    Duration timeout = step.find("timeout").map(compiler.constants()::duration).orElse(null);
     if (timeout != null) {
       if (timeout.isZero()) {
-        throw step.get("timeout").mistake("A timeout of 0 would fail every request.");
+        throw step.get("timeout").error("A timeout of 0 would fail every request.");
       }
-      fillers.add((values, request) -> request.timeout(timeout));
+      setters.add((values, request) -> request.timeout(timeout));
     }
 
     // A step that comes before the login has no token to send.
-    for (Node.Entry entry : steps.http().varyingHeaders()) {
+    for (YamlNode.Entry entry : compiler.http().dynamicHeaders()) {
       if (!overrides(step, entry.name()) && !scope.awaitsSave(entry.value())) {
-        fromPlan.add(header(entry, scope));
+        planSetters.add(header(entry, scope));
       }
     }
-    steps
+    compiler
         .http()
-        .varyingAuth()
+        .dynamicAuth()
         .filter(auth -> !overrides(step, "Authorization") && !scope.awaitsSave(auth))
-        .ifPresent(auth -> fromPlan.add(auth(auth, scope)));
+        .ifPresent(auth -> planSetters.add(auth(auth, scope)));
   }
 
-  void add(Filler filler) {
-    fillers.add(filler);
+  void add(RequestSetter filler) {
+    setters.add(filler);
   }
 
   Request fill(Values values, String name) {
-    return Step.filling(values, name, () -> fill(values).named(name));
+    return CompiledStep.buildOrFail(values, name, () -> fill(values).named(name));
   }
 
   private Request fill(Values values) {
     String template = url.template(values);
     Request request = Http.of(values.user(), base).request(method, template, url.values(values));
-    for (Filler filler : fillers) {
+    for (RequestSetter filler : setters) {
       filler.accept(values, request);
     }
-    if (!fromPlan.isEmpty() && url.isHome(template)) {
-      fromPlan.forEach(filler -> filler.accept(values, request));
+    if (!planSetters.isEmpty() && url.isBaseOrigin(template)) {
+      planSetters.forEach(filler -> filler.accept(values, request));
     }
     return request;
   }
 
   /** The step, with the user's session opened before any load. */
-  Step prepared(Step step) {
-    return step.startingWith(user -> Http.of(user, base));
+  CompiledStep withSessionOpened(CompiledStep step) {
+    return step.onUserStart(user -> Http.of(user, base));
   }
 
-  private static boolean overrides(Node step, String header) {
+  private static boolean overrides(YamlNode step, String header) {
     return (step.has("auth") && header.equalsIgnoreCase("Authorization"))
         || step.entries("headers").stream().anyMatch(own -> own.name().equalsIgnoreCase(header));
   }
 
-  private static Filler header(Node.Entry entry, Scope scope) {
-    Value value = scope.value(entry.value());
-    String known = value instanceof Value.Fixed fixed ? fixed.value().toString() : "";
-    entry.key().place().blame(() -> HttpOptions.defaults().header(entry.name(), known));
+  private static RequestSetter header(YamlNode.Entry entry, VariableScope scope) {
+    ValueSource value = scope.value(entry.value());
+    String known = value instanceof ValueSource.Constant fixed ? fixed.value().toString() : "";
+    entry.key().location().locateErrors(() -> HttpOptions.defaults().header(entry.name(), known));
     return (values, request) -> request.header(entry.name(), value.text(values));
   }
 
-  private static Filler auth(Node auth, Scope scope) {
+  private static RequestSetter auth(YamlNode auth, VariableScope scope) {
     auth.atMostOneOf("basic", "bearer");
     if (auth.has("bearer")) {
-      Value token = scope.value(auth.get("bearer"));
+      ValueSource token = scope.value(auth.get("bearer"));
       return (values, request) -> request.bearer(token.text(values));
     }
-    Value user = scope.value(auth.get("basic").get("user"));
-    Value password = scope.value(auth.get("basic").get("password"));
+    ValueSource user = scope.value(auth.get("basic").get("user"));
+    ValueSource password = scope.value(auth.get("basic").get("password"));
     return (values, request) -> request.basicAuth(user.text(values), password.text(values));
   }
 }

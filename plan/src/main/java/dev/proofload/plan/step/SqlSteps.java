@@ -1,7 +1,7 @@
 package dev.proofload.plan.step;
 
-import static dev.proofload.plan.model.Key.optional;
-import static dev.proofload.plan.model.Key.required;
+import static dev.proofload.plan.model.PlanKey.optional;
+import static dev.proofload.plan.model.PlanKey.required;
 import static dev.proofload.plan.model.Shape.TEXT;
 import static dev.proofload.plan.model.Shape.fields;
 
@@ -13,12 +13,12 @@ import dev.proofload.jdbc.Rows;
 import dev.proofload.jdbc.Sql;
 import dev.proofload.plan.Values;
 import dev.proofload.plan.model.Shape;
-import dev.proofload.plan.step.Checks.Check;
-import dev.proofload.plan.step.Checks.Picker;
-import dev.proofload.plan.value.Constants;
-import dev.proofload.plan.value.Part;
-import dev.proofload.plan.value.Value;
-import dev.proofload.plan.yaml.Node;
+import dev.proofload.plan.step.StepChecks.Check;
+import dev.proofload.plan.step.StepChecks.Extractor;
+import dev.proofload.plan.value.PlanConstants;
+import dev.proofload.plan.value.TemplatePart;
+import dev.proofload.plan.value.ValueSource;
+import dev.proofload.plan.yaml.YamlNode;
 import java.math.BigDecimal;
 import java.sql.JDBCType;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ public final class SqlSteps {
               "For each statement, until its last row is read. Default: 30s."),
           optional("properties", Shape.data(TEXT), "Passed to the driver."));
 
-  private static final String OUT = "out.";
+  private static final String OUT_PREFIX = "out.";
   private static final Shape.Fields CONDITIONS =
       fields(
           "sql expect",
@@ -62,7 +62,7 @@ public final class SqlSteps {
               optional("expect", CONDITIONS, "What the result must be."),
               optional(
                   "until",
-                  CONDITIONS.titled("sql until").and(Checks.POLLING),
+                  CONDITIONS.titled("sql until").and(StepChecks.POLLING_KEYS),
                   "Repeats it until this holds."),
               optional(
                   "save",
@@ -78,68 +78,71 @@ public final class SqlSteps {
                   "transaction",
                   TEXT,
                   "Its name. It commits at its end, or rolls back if a step fails."),
-              required("steps", Steps.LIST, "Its steps.")),
+              required("steps", StepCompiler.LIST, "Its steps.")),
           SqlSteps::transaction);
 
   private SqlSteps() {}
 
-  public static Database database(Node node, Constants fixed) {
-    Node url = node.get("url");
-    Database database = url.place().blame(() -> Database.at(fixed.text(url)));
-    url.place().blame(database::driver);
-    for (Node.Entry entry : node.entries("properties")) {
-      database = database.property(entry.name(), fixed.text(entry.value()));
+  public static Database database(YamlNode node, PlanConstants constants) {
+    YamlNode url = node.get("url");
+    Database database = url.location().locateErrors(() -> Database.at(constants.text(url)));
+    url.location().locateErrors(database::driver);
+    for (YamlNode.Entry entry : node.entries("properties")) {
+      database = database.property(entry.name(), constants.text(entry.value()));
     }
-    database = node.find("user").map(fixed::text).map(database::user).orElse(database);
-    database = node.find("password").map(fixed::text).map(database::password).orElse(database);
+    database = node.find("user").map(constants::text).map(database::user).orElse(database);
+    database = node.find("password").map(constants::text).map(database::password).orElse(database);
     database
         .secrets()
         .forEach(
             (name, value) -> {
               if (name.equals("password")) {
-                fixed.hidden().add(value);
+                constants.secrets().add(value);
               }
             });
-    return node.find("timeout").map(fixed::time).map(database::timeout).orElse(database);
+    return node.find("timeout").map(constants::duration).map(database::timeout).orElse(database);
   }
 
-  private static Step statement(Node node, Steps steps) {
-    Database database = databaseOf(steps);
-    Node text = node.get("sql");
+  private static CompiledStep statement(YamlNode node, StepCompiler compiler) {
+    Database database = databaseOf(compiler);
+    YamlNode text = node.get("sql");
     SqlTemplate template =
         SqlTemplate.of(
             text,
             part ->
-                node.has("out") && part.name().startsWith(OUT)
-                    ? out(node.get("out"), part.name().substring(OUT.length()), steps)
-                    : steps.scope().hole(text, part));
-    Checks<Rows> checks =
-        Checks.of(node, steps.scope(), all -> conditions(all, steps), from -> column(from.text()));
-    List<Value> parameters = template.parameters();
+                node.has("out") && part.name().startsWith(OUT_PREFIX)
+                    ? out(node.get("out"), part.name().substring(OUT_PREFIX.length()), compiler)
+                    : compiler.scope().placeholder(text, part));
+    StepChecks<Rows> checks =
+        StepChecks.of(
+            node, compiler.scope(), all -> conditions(all, compiler), from -> column(from.text()));
+    List<ValueSource> parameters = template.parameters();
     return checks
         .step(
             node,
-            steps,
-            Sql.nameOf(Part.asName(text)),
-            (values, name, judge) -> {
-              @Nullable Object[] bound = Step.filling(values, name, () -> bind(parameters, values));
+            compiler,
+            Sql.nameOf(TemplatePart.asName(text)),
+            (values, name, check) -> {
+              @Nullable Object[] bound =
+                  CompiledStep.buildOrFail(values, name, () -> bind(parameters, values));
               Jdbc.of(values.user(), database)
                   .sql(template.sql(), bound)
                   .name(name)
-                  .check(judge)
+                  .check(check)
                   .run();
             })
-        .startingWith(user -> Jdbc.of(user, database));
+        .onUserStart(user -> Jdbc.of(user, database));
   }
 
-  private static Value out(Node types, String name, Steps steps) {
-    return new Value.Fixed(new Out(name, steps.fixed().choice(types.get(name), JDBCType.values())));
+  private static ValueSource out(YamlNode types, String name, StepCompiler compiler) {
+    return new ValueSource.Constant(
+        new Out(name, compiler.constants().choice(types.get(name), JDBCType.values())));
   }
 
-  private static @Nullable Object[] bind(List<Value> parameters, Values values) {
+  private static @Nullable Object[] bind(List<ValueSource> parameters, Values values) {
     @Nullable Object[] bound = new Object[parameters.size()];
     for (int i = 0; i < bound.length; i++) {
-      bound[i] = bindable(parameters.get(i).of(values));
+      bound[i] = bindable(parameters.get(i).evaluate(values));
     }
     return bound;
   }
@@ -149,11 +152,12 @@ public final class SqlSteps {
     return value instanceof NullNode ? null : value instanceof Out ? value : value.toString();
   }
 
-  private static List<Check<Rows>> conditions(Node node, Steps steps) {
+  private static List<Check<Rows>> conditions(YamlNode node, StepCompiler compiler) {
     List<Check<Rows>> checks = new ArrayList<>();
-    node.find("rows").ifPresent(range -> checks.add(steps.fixed().parse(range, SqlSteps::rows)));
-    for (Node.Entry entry : node.entries("columns")) {
-      checks.add(Checks.equal(column(entry.name()), entry.value(), steps.scope()));
+    node.find("rows")
+        .ifPresent(range -> checks.add(compiler.constants().parse(range, SqlSteps::rows)));
+    for (YamlNode.Entry entry : node.entries("columns")) {
+      checks.add(StepChecks.equal(column(entry.name()), entry.value(), compiler.scope()));
     }
     return checks;
   }
@@ -161,8 +165,8 @@ public final class SqlSteps {
   private static Check<Rows> rows(String range) {
     String[] ends = range.split("\\.\\.", 2);
     String last = ends[ends.length - 1];
-    double least = Constants.number(ends[0]);
-    double most = last.isBlank() ? Double.POSITIVE_INFINITY : Constants.number(last);
+    double least = PlanConstants.number(ends[0]);
+    double most = last.isBlank() ? Double.POSITIVE_INFINITY : PlanConstants.number(last);
     return new Check<>(
         "row count",
         (values, rows) ->
@@ -171,8 +175,8 @@ public final class SqlSteps {
                 : Optional.of("is " + rows.count() + ", not " + range));
   }
 
-  private static Picker<Rows> column(String name) {
-    return new Picker<>(
+  private static Extractor<Rows> column(String name) {
+    return new Extractor<>(
         "column " + name,
         rows -> rows.first().isEmpty() ? Optional.empty() : Optional.of(value(rows.value(name))));
   }
@@ -181,28 +185,28 @@ public final class SqlSteps {
   private static Object value(@Nullable Object cell) {
     boolean real = cell instanceof Double || cell instanceof Float;
     return real && cell instanceof Number number && Double.isFinite(number.doubleValue())
-        ? Value.from(new BigDecimal(number.toString()).stripTrailingZeros())
-        : Value.from(cell);
+        ? ValueSource.from(new BigDecimal(number.toString()).stripTrailingZeros())
+        : ValueSource.from(cell);
   }
 
-  private static Step transaction(Node node, Steps steps) {
-    Database database = databaseOf(steps);
-    String name = steps.fixed().shown(node.get("transaction"));
+  private static CompiledStep transaction(YamlNode node, StepCompiler compiler) {
+    Database database = databaseOf(compiler);
+    String name = compiler.constants().nonSecretText(node.get("transaction"));
     node.get("steps")
         .walk(
             inner -> {
               if (inner.has("transaction") && inner.has("steps")) {
-                throw inner.mistake("A transaction cannot be inside another.");
+                throw inner.error("A transaction cannot be inside another.");
               }
             });
-    return steps
-        .some(node.get("steps"))
-        .within((user, all) -> Jdbc.of(user, database).transaction(name, () -> all.run(user)))
-        .recording(List.of(name, name + " commit"));
+    return compiler
+        .nonEmptyList(node.get("steps"))
+        .wrappedIn((user, all) -> Jdbc.of(user, database).transaction(name, () -> all.run(user)))
+        .withStepNames(List.of(name, name + " commit"));
   }
 
-  private static Database databaseOf(Steps steps) {
-    return steps
+  private static Database databaseOf(StepCompiler compiler) {
+    return compiler
         .database()
         .orElseThrow(
             () ->

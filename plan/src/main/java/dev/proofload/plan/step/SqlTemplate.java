@@ -1,9 +1,9 @@
 package dev.proofload.plan.step;
 
-import dev.proofload.plan.value.Part;
-import dev.proofload.plan.value.Template;
-import dev.proofload.plan.value.Value;
-import dev.proofload.plan.yaml.Node;
+import dev.proofload.plan.value.TemplatePart;
+import dev.proofload.plan.value.TextTemplate;
+import dev.proofload.plan.value.ValueSource;
+import dev.proofload.plan.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -11,9 +11,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** SQL in which each placeholder has become a bound parameter. No value ever enters the text. */
-record SqlTemplate(String sql, List<Value> parameters) {
+record SqlTemplate(String sql, List<ValueSource> parameters) {
   /** Stands for a placeholder while the SQL is cut into tokens. YAML has let none through. */
-  private static final String HOLE = "\uffff";
+  private static final String PLACEHOLDER_MARK = "\uffff";
 
   private static final Pattern TOKEN =
       Pattern.compile(
@@ -22,44 +22,52 @@ record SqlTemplate(String sql, List<Value> parameters) {
               + "|(?<name>\"[^\"]*+\"|`[^`]*+`)"
               + "|(?<text>'(?:[^']++|'')*+')"
               + "|\\?\\??|"
-              + HOLE,
+              + PLACEHOLDER_MARK,
           Pattern.DOTALL);
   private static final Pattern TYPE_BEFORE =
       Pattern.compile(
           "(?is).*(\\b(date|time|timestamp|timestamptz|interval|uuid|jsonb?|out time zone|with time zone)\\s*|\\b[bnx]|u&)");
-  private static final Pattern NAME_CHARACTER = Pattern.compile("[\\w." + HOLE + "]");
+  private static final Pattern NAME_CHARACTER = Pattern.compile("[\\w." + PLACEHOLDER_MARK + "]");
   private static final Pattern TABLE_BEFORE =
       Pattern.compile("(?is).*\\b(join|into|update|table|order by|group by)\\s+");
 
-  static SqlTemplate of(Node node, Function<Part, Value> compile) {
-    List<Part> parts = Part.split(node);
-    List<Part> holes = new ArrayList<>(parts.stream().filter(Part::hole).toList());
+  static SqlTemplate of(YamlNode node, Function<TemplatePart, ValueSource> compile) {
+    List<TemplatePart> parts = TemplatePart.split(node);
+    List<TemplatePart> placeholders =
+        new ArrayList<>(parts.stream().filter(TemplatePart::isPlaceholder).toList());
     String text =
         String.join(
-            "", parts.stream().map(p -> p.hole() ? HOLE : p.text().replace(HOLE, "")).toList());
-    List<Value> parameters = new ArrayList<>();
+            "",
+            parts.stream()
+                .map(
+                    p ->
+                        p.isPlaceholder()
+                            ? PLACEHOLDER_MARK
+                            : p.text().replace(PLACEHOLDER_MARK, ""))
+                .toList());
+    List<ValueSource> parameters = new ArrayList<>();
     StringBuilder sql = new StringBuilder();
     Matcher token = TOKEN.matcher(text);
     while (token.find()) {
       String found = token.group();
       if (found.equals("?")) {
-        throw node.place()
+        throw node.location()
             .find("?")
-            .mistake("Write ${name} for a value, or ?? for the ? operator.");
+            .error("Write ${name} for a value, or ?? for the ? operator.");
       }
-      List<String> literals = List.of(found.split(HOLE, -1));
-      List<Part> own = holes.subList(0, literals.size() - 1);
+      List<String> literals = List.of(found.split(PLACEHOLDER_MARK, -1));
+      List<TemplatePart> own = placeholders.subList(0, literals.size() - 1);
       if (token.group("comment") != null) {
-        found = found.replace(HOLE, "");
+        found = found.replace(PLACEHOLDER_MARK, "");
       } else if (!own.isEmpty()) {
-        String refusal = refusal(token, text);
-        if (!refusal.isEmpty()) {
-          throw node.place()
+        String problem = whyNotBindable(token, text);
+        if (!problem.isEmpty()) {
+          throw node.location()
               .find(own.getFirst().written())
-              .mistake("A value is bound as a parameter, " + refusal);
+              .error("A value is bound as a parameter, " + problem);
         }
-        List<Value> values = own.stream().map(compile).toList();
-        parameters.add(found.equals(HOLE) ? values.getFirst() : quoted(found, values));
+        List<ValueSource> values = own.stream().map(compile).toList();
+        parameters.add(found.equals(PLACEHOLDER_MARK) ? values.getFirst() : quoted(found, values));
         found = "?";
       }
       own.clear();
@@ -69,12 +77,12 @@ record SqlTemplate(String sql, List<Value> parameters) {
   }
 
   /** A whole literal such as {@code '%${word}%'} becomes one parameter. */
-  private static Value quoted(String literal, List<Value> values) {
+  private static ValueSource quoted(String literal, List<ValueSource> values) {
     String inside = literal.substring(1, literal.length() - 1).replace("''", "'");
-    return new Template(List.of(inside.split(HOLE, -1)), values);
+    return new TextTemplate(List.of(inside.split(PLACEHOLDER_MARK, -1)), values);
   }
 
-  private static String refusal(Matcher token, String text) {
+  private static String whyNotBindable(Matcher token, String text) {
     String before = text.substring(Math.max(0, token.start() - 40), token.start());
     String after = text.substring(token.end(), Math.min(text.length(), token.end() + 1));
     if (token.group("odd") != null) {

@@ -1,18 +1,22 @@
 package dev.proofload.plan.step;
 
 import dev.proofload.plan.model.Shape;
-import dev.proofload.plan.yaml.Node;
+import dev.proofload.plan.yaml.YamlNode;
 import java.util.List;
 import java.util.function.BiFunction;
 
 /**
  * A kind of step: the keys that it has, and how it is compiled.
  *
- * @param marks a step is of this kind when it has one of these keys
+ * @param markerKeys a step is of this kind when it has one of these keys
  */
-record StepKind(List<String> marks, Shape.Fields fields, BiFunction<Node, Steps, Step> compiler) {
+record StepKind(
+    List<String> markerKeys,
+    Shape.Fields fields,
+    BiFunction<YamlNode, StepCompiler, CompiledStep> compiler) {
   /** A kind that its first key marks. */
-  static StepKind of(Shape.Fields fields, BiFunction<Node, Steps, Step> compiler) {
+  static StepKind of(
+      Shape.Fields fields, BiFunction<YamlNode, StepCompiler, CompiledStep> compiler) {
     return new StepKind(fields.names().subList(0, 1), fields, compiler);
   }
 }

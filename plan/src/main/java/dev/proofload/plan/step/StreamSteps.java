@@ -1,7 +1,7 @@
 package dev.proofload.plan.step;
 
-import static dev.proofload.plan.model.Key.optional;
-import static dev.proofload.plan.model.Key.required;
+import static dev.proofload.plan.model.PlanKey.optional;
+import static dev.proofload.plan.model.PlanKey.required;
 import static dev.proofload.plan.model.Shape.TEXT;
 import static dev.proofload.plan.model.Shape.fields;
 
@@ -11,10 +11,10 @@ import dev.proofload.http.Lookup;
 import dev.proofload.http.WebSocket;
 import dev.proofload.plan.Values;
 import dev.proofload.plan.model.Shape;
-import dev.proofload.plan.step.Checks.Check;
-import dev.proofload.plan.step.Checks.Picker;
-import dev.proofload.plan.value.Value;
-import dev.proofload.plan.yaml.Node;
+import dev.proofload.plan.step.StepChecks.Check;
+import dev.proofload.plan.step.StepChecks.Extractor;
+import dev.proofload.plan.value.ValueSource;
+import dev.proofload.plan.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +32,7 @@ final class StreamSteps {
   private static final Shape CONDITIONS =
       fields(
               "message condition",
-              Replies.CONTAINS,
+              ResponseChecks.CONTAINS,
               optional("event", TEXT, "The name of a server-sent event."))
           .withPaths();
 
@@ -44,7 +44,7 @@ final class StreamSteps {
           optional("expect", CONDITIONS, "What the message must be."),
           optional(
               "save",
-              Shape.named(Shape.either(TEXT, fields("message source", Replies.REGEX))),
+              Shape.named(Shape.either(TEXT, fields("message source", ResponseChecks.REGEX))),
               "Names for parts of the message: a JSONPath, or a pattern."),
           optional("think", Shape.TIME, "A wait afterwards, with the stream open."));
 
@@ -83,7 +83,7 @@ final class StreamSteps {
   private record Message(String event, String text) {
     JsonNode tree() {
       try {
-        return Value.EXACT.readTree(text);
+        return ValueSource.EXACT_JSON.readTree(text);
       } catch (JacksonException notJson) {
         return MissingNode.getInstance();
       }
@@ -92,114 +92,122 @@ final class StreamSteps {
 
   private StreamSteps() {}
 
-  private static Step webSocket(Node node, Steps steps) {
-    RequestTemplate request = new RequestTemplate("GET", node.get("websocket"), node, steps);
-    String name = steps.name(node, "WS " + request.defaultName);
-    List<BiConsumer<Values, WebSocket>> turns =
-        turns(node, steps, item -> webSocketTurn(item, steps));
-    return request.prepared(
-        Step.of(
+  private static CompiledStep webSocket(YamlNode node, StepCompiler compiler) {
+    RequestTemplate request = new RequestTemplate("GET", node.get("websocket"), node, compiler);
+    String name = compiler.name(node, "WS " + request.defaultName);
+    List<BiConsumer<Values, WebSocket>> actions =
+        actions(node, compiler, item -> webSocketAction(item, compiler));
+    return request.withSessionOpened(
+        CompiledStep.of(
                 values -> {
                   try (WebSocket socket = request.fill(values, name).webSocket()) {
-                    turns.forEach(turn -> turn.accept(values, socket));
+                    actions.forEach(action -> action.accept(values, socket));
                   }
                 })
-            .recording(names(name, node, steps)));
+            .withStepNames(names(name, node, compiler)));
   }
 
-  private static BiConsumer<Values, WebSocket> webSocketTurn(Node item, Steps steps) {
-    Optional<Value> sent =
+  private static BiConsumer<Values, WebSocket> webSocketAction(
+      YamlNode item, StepCompiler compiler) {
+    Optional<ValueSource> sent =
         item.find("send")
             .map(
                 it ->
-                    it instanceof Node.Scalar
-                        ? Bodies.text(it, "", steps.scope())
-                        : Bodies.json(it, steps.scope()));
+                    it instanceof YamlNode.Scalar
+                        ? RequestBodies.text(it, "", compiler.scope())
+                        : RequestBodies.json(it, compiler.scope()));
     if (!receives(item)) {
       return (values, socket) -> sent.ifPresent(text -> socket.send(text.text(values)));
     }
-    String name = steps.fixed().shown(item.get("receive"));
-    Checks<Message> checks = checks(item, steps);
+    String name = compiler.constants().nonSecretText(item.get("receive"));
+    StepChecks<Message> checks = checks(item, compiler);
     return (values, socket) -> {
       Predicate<String> wanted = text -> checks.acceptIfDone(values, new Message("message", text));
       if (sent.isPresent()) {
-        socket.ask(name, Step.filling(values, name, () -> sent.get().text(values)), wanted);
+        socket.ask(
+            name, CompiledStep.buildOrFail(values, name, () -> sent.get().text(values)), wanted);
       } else {
         socket.receive(name, wanted);
       }
     };
   }
 
-  private static Step events(Node node, Steps steps) {
-    RequestTemplate request = new RequestTemplate("GET", node.get("events"), node, steps);
-    String name = steps.name(node, "SSE " + request.defaultName);
-    List<BiConsumer<Values, Events>> turns = turns(node, steps, item -> eventTurn(item, steps));
-    return request.prepared(
-        Step.of(
+  private static CompiledStep events(YamlNode node, StepCompiler compiler) {
+    RequestTemplate request = new RequestTemplate("GET", node.get("events"), node, compiler);
+    String name = compiler.name(node, "SSE " + request.defaultName);
+    List<BiConsumer<Values, Events>> actions =
+        actions(node, compiler, item -> eventAction(item, compiler));
+    return request.withSessionOpened(
+        CompiledStep.of(
                 values -> {
                   try (Events stream = request.fill(values, name).events()) {
-                    turns.forEach(turn -> turn.accept(values, stream));
+                    actions.forEach(action -> action.accept(values, stream));
                   }
                 })
-            .recording(names(name, node, steps)));
+            .withStepNames(names(name, node, compiler)));
   }
 
-  private static BiConsumer<Values, Events> eventTurn(Node item, Steps steps) {
+  private static BiConsumer<Values, Events> eventAction(YamlNode item, StepCompiler compiler) {
     if (!receives(item)) {
       return (values, stream) -> {};
     }
-    String name = steps.fixed().shown(item.get("receive"));
-    Checks<Message> checks = checks(item, steps);
+    String name = compiler.constants().nonSecretText(item.get("receive"));
+    StepChecks<Message> checks = checks(item, compiler);
     return (values, stream) ->
         stream.receive(
             name, event -> checks.acceptIfDone(values, new Message(event.name(), event.data())));
   }
 
-  private static <S> List<BiConsumer<Values, S>> turns(
-      Node node, Steps steps, Function<Node, BiConsumer<Values, S>> compile) {
-    List<BiConsumer<Values, S>> turns = new ArrayList<>();
-    for (Node item : node.items("messages")) {
-      turns.add(compile.apply(item));
+  private static <S> List<BiConsumer<Values, S>> actions(
+      YamlNode node, StepCompiler compiler, Function<YamlNode, BiConsumer<Values, S>> compile) {
+    List<BiConsumer<Values, S>> actions = new ArrayList<>();
+    for (YamlNode item : node.items("messages")) {
+      actions.add(compile.apply(item));
       if (item.has("think")) {
-        Think time = steps.fixed().parse(item.get("think"), Think::parse);
-        turns.add((values, stream) -> values.user().think(time.least(), time.most()));
+        Think time = compiler.constants().parse(item.get("think"), Think::parse);
+        actions.add((values, stream) -> values.user().think(time.least(), time.most()));
       }
     }
-    return turns;
+    return actions;
   }
 
   /** The steps of a stream: its opening, and each wait for a message. */
-  private static List<String> names(String opening, Node node, Steps steps) {
+  private static List<String> names(String opening, YamlNode node, StepCompiler compiler) {
     List<String> names = new ArrayList<>(List.of(opening));
-    for (Node item : node.items("messages")) {
-      item.find("receive").map(steps.fixed()::shown).ifPresent(names::add);
+    for (YamlNode item : node.items("messages")) {
+      item.find("receive").map(compiler.constants()::nonSecretText).ifPresent(names::add);
     }
     return names;
   }
 
-  private static boolean receives(Node item) {
+  private static boolean receives(YamlNode item) {
     return item.has("receive") || item.has("until") || item.has("expect") || item.has("save");
   }
 
-  private static Checks<Message> checks(Node item, Steps steps) {
-    return Checks.of(
-        item, steps.scope(), node -> conditions(node, steps), source -> picker(source, steps));
+  private static StepChecks<Message> checks(YamlNode item, StepCompiler compiler) {
+    return StepChecks.of(
+        item,
+        compiler.scope(),
+        node -> conditions(node, compiler),
+        source -> extractor(source, compiler));
   }
 
-  private static List<Check<Message>> conditions(Node node, Steps steps) {
+  private static List<Check<Message>> conditions(YamlNode node, StepCompiler compiler) {
     List<Check<Message>> checks = new ArrayList<>();
-    Picker<Message> event = new Picker<>("event", message -> Optional.of(message.event()));
-    node.find("event").ifPresent(name -> checks.add(Checks.equal(event, name, steps.scope())));
-    checks.addAll(Replies.onBody(node, steps.scope(), Message::text, Message::tree));
+    Extractor<Message> event = new Extractor<>("event", message -> Optional.of(message.event()));
+    node.find("event")
+        .ifPresent(name -> checks.add(StepChecks.equal(event, name, compiler.scope())));
+    checks.addAll(
+        ResponseChecks.bodyConditions(node, compiler.scope(), Message::text, Message::tree));
     return checks;
   }
 
-  private static Picker<Message> picker(Node source, Steps steps) {
-    if (Replies.isJson(source)) {
-      return Replies.json(source, steps, Message::tree);
+  private static Extractor<Message> extractor(YamlNode source, StepCompiler compiler) {
+    if (ResponseChecks.isJson(source)) {
+      return ResponseChecks.json(source, compiler, Message::tree);
     }
-    Lookup lookup = Replies.lookup(source, steps);
-    return new Picker<>(
-        lookup.toString(), message -> lookup.first(message.text()).map(Value::from));
+    Lookup lookup = ResponseChecks.lookup(source, compiler);
+    return new Extractor<>(
+        lookup.toString(), message -> lookup.first(message.text()).map(ValueSource::from));
   }
 }

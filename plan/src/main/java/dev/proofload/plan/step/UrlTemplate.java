@@ -4,11 +4,11 @@ import dev.proofload.BadInput;
 import dev.proofload.Failure;
 import dev.proofload.http.Http;
 import dev.proofload.plan.Values;
-import dev.proofload.plan.value.Part;
-import dev.proofload.plan.value.Scope;
-import dev.proofload.plan.value.Template;
-import dev.proofload.plan.value.Value;
-import dev.proofload.plan.yaml.Node;
+import dev.proofload.plan.value.TemplatePart;
+import dev.proofload.plan.value.TextTemplate;
+import dev.proofload.plan.value.ValueSource;
+import dev.proofload.plan.value.VariableScope;
+import dev.proofload.plan.yaml.YamlNode;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,34 +22,34 @@ final class UrlTemplate {
   private static final Pattern ABSOLUTE = Pattern.compile("[a-zA-Z]+://[^/?#]*");
   private static final Pattern HOST = Pattern.compile("[\\w.:\\[\\]-]*");
 
-  private final Value template;
-  private final List<Value> values = new ArrayList<>();
+  private final ValueSource template;
+  private final List<ValueSource> values = new ArrayList<>();
   private final String base;
-  private final String home;
+  private final String baseOrigin;
   private final String basePath;
 
-  UrlTemplate(Node node, Scope scope, String base) {
+  UrlTemplate(YamlNode node, VariableScope scope, String base) {
     this.base = base;
     String plain = base.isEmpty() ? "" : Http.checkUrl(base);
-    home = origin(plain);
-    basePath = plain.substring(home.length()).replaceFirst("/?$", "/");
+    baseOrigin = origin(plain);
+    basePath = plain.substring(baseOrigin.length()).replaceFirst("/?$", "/");
     List<String> literals = new ArrayList<>();
-    List<Value> holes = new ArrayList<>();
+    List<ValueSource> placeholders = new ArrayList<>();
     StringBuilder literal = new StringBuilder();
     StringBuilder sofar = new StringBuilder();
-    for (Part part : Part.split(node)) {
+    for (TemplatePart part : TemplatePart.split(node)) {
       String text = withoutBraces(part.text());
-      if (part.hole()) {
-        Value value = scope.hole(node, part);
+      if (part.isPlaceholder()) {
+        ValueSource value = scope.placeholder(node, part);
         boolean link = sofar.isEmpty();
         text = "";
         if (!link && !ABSOLUTE.matcher(sofar).matches()) {
           values.add(value);
           text = "{" + part.name().replaceAll("[^\\w.-]", "_") + "}";
-        } else if (value instanceof Value.Fixed fixed) {
+        } else if (value instanceof ValueSource.Constant fixed) {
           text = withoutBraces(fixed.value().toString());
           if (text.isEmpty() && node.text().equals(part.written())) {
-            throw node.mistake(Text.plain(part.written()) + " is empty. Give it a path or a URL.");
+            throw node.error(Text.plain(part.written()) + " is empty. Give it a path or a URL.");
           }
         } else {
           literals.add(literal.toString());
@@ -58,8 +58,8 @@ final class UrlTemplate {
           boolean optional =
               scope.constants().settings().containsKey(part.name())
                   && !node.text().equals(part.written());
-          Value given = optional ? value : user -> nonEmpty(value.text(user), part);
-          holes.add(link ? user -> link(given.text(user)) : user -> host(given.text(user)));
+          ValueSource given = optional ? value : user -> nonEmpty(value.text(user), part);
+          placeholders.add(link ? user -> link(given.text(user)) : user -> host(given.text(user)));
           sofar.append('x');
         }
       }
@@ -67,19 +67,21 @@ final class UrlTemplate {
       sofar.append(text);
     }
     literals.add(literal.toString());
-    template = new Template(literals, holes).simplest();
-    if (template instanceof Value.Fixed fixed) {
-      node.place().blame(() -> checked(fixed.value().toString()));
+    template = new TextTemplate(literals, placeholders).simplify();
+    if (template instanceof ValueSource.Constant fixed) {
+      node.location().locateErrors(() -> checked(fixed.value().toString()));
     }
   }
 
   /** The default name of a step: the URL as written, without its base, query and parameters. */
-  static String name(Node node) {
-    return Part.asName(node).replaceFirst("^\\{base}(?=.)", "").replaceAll("(?s)[?#].*|;[^/]*", "");
+  static String name(YamlNode node) {
+    return TemplatePart.asName(node)
+        .replaceFirst("^\\{base}(?=.)", "")
+        .replaceAll("(?s)[?#].*|;[^/]*", "");
   }
 
   String template(Values user) {
-    if (template instanceof Value.Fixed) {
+    if (template instanceof ValueSource.Constant) {
       return template.text(user);
     }
     try {
@@ -98,8 +100,10 @@ final class UrlTemplate {
   }
 
   /** Whether a template leads to the base's server, the only one that gets the plan's headers. */
-  boolean isHome(String filled) {
-    return base.isEmpty() || origin(filled).isEmpty() || origin(Http.checkUrl(filled)).equals(home);
+  boolean isBaseOrigin(String filled) {
+    return base.isEmpty()
+        || origin(filled).isEmpty()
+        || origin(Http.checkUrl(filled)).equals(baseOrigin);
   }
 
   private String checked(String url) {
@@ -118,7 +122,7 @@ final class UrlTemplate {
     return withoutBraces(rooted ? link.substring(basePath.length() - 1) : link);
   }
 
-  private static String nonEmpty(String text, Part part) {
+  private static String nonEmpty(String text, TemplatePart part) {
     if (text.isBlank()) {
       throw new Failure(
           "empty value",

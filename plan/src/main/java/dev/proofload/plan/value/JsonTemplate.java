@@ -1,7 +1,7 @@
 package dev.proofload.plan.value;
 
 import dev.proofload.plan.Values;
-import dev.proofload.plan.yaml.Node;
+import dev.proofload.plan.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,36 +19,36 @@ public final class JsonTemplate {
 
   /** A placeholder may stand for a property's name, quotes and all. */
   private static final ObjectReader LENIENT =
-      Value.EXACT
+      ValueSource.EXACT_JSON
           .with(JsonReadFeature.ALLOW_UNQUOTED_PROPERTY_NAMES)
           .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   private final List<String> literals = new ArrayList<>();
-  private final List<Value> holes = new ArrayList<>();
+  private final List<ValueSource> placeholders = new ArrayList<>();
   private final StringBuilder literal = new StringBuilder();
 
   private JsonTemplate() {}
 
   /** A value whose text is the JSON. */
-  public static Value of(Node node, Scope scope) {
+  public static ValueSource of(YamlNode node, VariableScope scope) {
     JsonTemplate json = new JsonTemplate();
     json.write(node, scope);
     return json.finish();
   }
 
   /** The value that YAML stands for, with its type. */
-  public static Value typed(Node node, Scope scope) {
-    if (node instanceof Node.Scalar s && !s.isNull() && !s.isBoolean() && !s.isNumber()) {
+  public static ValueSource typed(YamlNode node, VariableScope scope) {
+    if (node instanceof YamlNode.Scalar s && !s.isNull() && !s.isBoolean() && !s.isNumber()) {
       return scope.value(node);
     }
-    Value json = of(node, scope);
-    return json instanceof Value.Fixed fixed
-        ? new Value.Fixed(Value.EXACT.readTree(fixed.value().toString()))
-        : values -> Value.EXACT.readTree(json.text(values));
+    ValueSource json = of(node, scope);
+    return json instanceof ValueSource.Constant fixed
+        ? new ValueSource.Constant(ValueSource.EXACT_JSON.readTree(fixed.value().toString()))
+        : values -> ValueSource.EXACT_JSON.readTree(json.text(values));
   }
 
   /** The same for JSON that is already text, with placeholders inside or outside its strings. */
-  public static Value ofText(Template text) {
+  public static ValueSource ofText(TextTemplate text) {
     JsonTemplate json = new JsonTemplate();
     boolean inString = false;
     for (int i = 0; i < text.literals().size(); i++) {
@@ -57,16 +57,19 @@ public final class JsonTemplate {
       for (int at = 0; at < piece.length(); at += piece.charAt(at) == '\\' ? 2 : 1) {
         inString ^= piece.charAt(at) == '"';
       }
-      if (i < text.holes().size()) {
-        Value value = text.holes().get(i);
-        json.hole(inString ? values -> escaped(value.text(values)) : values -> bare(value, values));
+      if (i < text.placeholders().size()) {
+        ValueSource value = text.placeholders().get(i);
+        json.addPlaceholder(
+            inString
+                ? values -> escaped(value.text(values))
+                : values -> unquotedJson(value, values));
       }
     }
     return json.finish();
   }
 
   /** Whether text is a JSON object or array once its values are in, or a series of them. */
-  public static boolean isJson(Template text) {
+  public static boolean isJson(TextTemplate text) {
     // A digit fits inside a string, as a value, and as a part of a number.
     String sample = String.join("1", text.literals());
     return isContainer(sample)
@@ -90,10 +93,10 @@ public final class JsonTemplate {
   }
 
   /** With no quotes around it, the author means a number or boolean if the text is one. */
-  private static String bare(Value value, Values values) {
-    Object found = value.of(values);
+  private static String unquotedJson(ValueSource value, Values values) {
+    Object found = value.evaluate(values);
     return found instanceof String text
-            && (Node.Scalar.isNumber(text) || text.equals("true") || text.equals("false"))
+            && (YamlNode.Scalar.isNumber(text) || text.equals("true") || text.equals("false"))
         ? text
         : json(found);
   }
@@ -105,53 +108,54 @@ public final class JsonTemplate {
     return escaped.toString();
   }
 
-  private void write(Node node, Scope scope) {
+  private void write(YamlNode node, VariableScope scope) {
     String comma = "";
     switch (node) {
-      case Node.Mapping mapping -> {
+      case YamlNode.Mapping mapping -> {
         literal.append('{');
-        for (Node.Entry entry : mapping.entries()) {
+        for (YamlNode.Entry entry : mapping.entries()) {
           literal.append(comma);
-          Value key = scope.value(entry.key());
-          put(key instanceof Value.Fixed ? key : key::text);
+          ValueSource key = scope.value(entry.key());
+          put(key instanceof ValueSource.Constant ? key : key::text);
           literal.append(':');
           write(entry.value(), scope);
           comma = ",";
         }
         literal.append('}');
       }
-      case Node.Sequence list -> {
+      case YamlNode.Sequence list -> {
         literal.append('[');
-        for (Node item : list.items()) {
+        for (YamlNode item : list.items()) {
           literal.append(comma);
           write(item, scope);
           comma = ",";
         }
         literal.append(']');
       }
-      case Node.Scalar s when s.isNull() -> literal.append("null");
-      case Node.Scalar s when s.isBoolean() -> literal.append(s.text().toLowerCase(Locale.ROOT));
-      case Node.Scalar s when s.isNumber() -> literal.append(s.text());
-      case Node.Scalar s -> put(scope.value(s));
+      case YamlNode.Scalar s when s.isNull() -> literal.append("null");
+      case YamlNode.Scalar s when s.isBoolean() ->
+          literal.append(s.text().toLowerCase(Locale.ROOT));
+      case YamlNode.Scalar s when s.isNumber() -> literal.append(s.text());
+      case YamlNode.Scalar s -> put(scope.value(s));
     }
   }
 
-  private void put(Value value) {
-    if (value instanceof Value.Fixed fixed) {
+  private void put(ValueSource value) {
+    if (value instanceof ValueSource.Constant fixed) {
       literal.append(json(fixed.value()));
     } else {
-      hole(values -> json(value.of(values)));
+      addPlaceholder(values -> json(value.evaluate(values)));
     }
   }
 
-  private void hole(Value value) {
+  private void addPlaceholder(ValueSource value) {
     literals.add(literal.toString());
     literal.setLength(0);
-    holes.add(value);
+    placeholders.add(value);
   }
 
-  private Value finish() {
+  private ValueSource finish() {
     literals.add(literal.toString());
-    return new Template(List.copyOf(literals), List.copyOf(holes)).simplest();
+    return new TextTemplate(List.copyOf(literals), List.copyOf(placeholders)).simplify();
   }
 }

@@ -1,0 +1,79 @@
+package dev.proofload.analysis.capacity;
+
+import dev.proofload.metrics.Interval;
+import dev.proofload.metrics.Outcomes;
+import dev.proofload.metrics.Samples;
+import dev.proofload.metrics.Window;
+import dev.proofload.text.Numbers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Notices a growing backlog before it breaks a rule. A target that is asked for 1% more than it can
+ * do makes each request wait 10 ms longer every second. So a backlog shows as three stretches in a
+ * row in which a step's times lie clearly above those of the stretch before.
+ */
+final class BacklogDetector {
+  private static final int WINDOWS = 3;
+  private static final int MIN_SAMPLES = 10;
+
+  private final double windowSeconds;
+  private final double minSlope;
+  private final List<Map<String, Outcomes>> recent = new ArrayList<>();
+  private Window current = new Window();
+
+  /** With stretches of {@code seconds}, for times that grow by {@code slope} seconds a second. */
+  BacklogDetector(double windowSeconds, double minSlope) {
+    this.windowSeconds = windowSeconds;
+    this.minSlope = minSlope;
+  }
+
+  void add(Interval interval) {
+    current.add(interval.all());
+    if (current.seconds() >= windowSeconds - 1e-6) {
+      recent.add(current.steps());
+      current = new Window();
+      if (recent.size() > WINDOWS) {
+        recent.removeFirst();
+      }
+    }
+  }
+
+  /** Says which step's times grew over the last stretches, if any did. */
+  Optional<String> describeGrowth(Function<Outcomes, Samples> times) {
+    if (recent.size() < WINDOWS) {
+      return Optional.empty();
+    }
+    for (String step : recent.getLast().keySet()) {
+      List<Samples> run =
+          recent.stream().map(s -> times.apply(s.getOrDefault(step, new Outcomes()))).toList();
+      if (isClearlyAbove(run.get(1), run.get(0)) && isClearlyAbove(run.get(2), run.get(1))) {
+        return Optional.of(
+            "p50 of %s rose from %s to %s"
+                .formatted(
+                    step,
+                    Numbers.millis(median(run.getFirst()) / 1e6),
+                    Numbers.millis(median(run.getLast()) / 1e6)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean isClearlyAbove(Samples later, Samples earlier) {
+    long samples = Math.min(later.count(), earlier.count());
+    if (samples < MIN_SAMPLES) {
+      return false;
+    }
+    // The middle halves must not overlap; with few samples, three standard errors of the median.
+    double margin = Math.max(25, 150 / Math.sqrt((double) samples));
+    return later.percentiles(50 - margin)[0] > earlier.percentiles(50 + margin)[0]
+        && median(later) - median(earlier) >= minSlope * windowSeconds * 1e9;
+  }
+
+  private static double median(Samples samples) {
+    return (double) samples.percentiles(50)[0];
+  }
+}

@@ -1,8 +1,0 @@
-package dev.proofload.bench;
-
-import java.util.List;
-
-/** One piece of work, which gives a line of the table for each of its targets. */
-interface Row {
-  List<Line> measure() throws Exception;
-}

@@ -1,0 +1,164 @@
+package dev.proofload.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proofload.BadInput;
+import dev.proofload.Think;
+import dev.proofload.cli.command.AgentCommand;
+import dev.proofload.cli.command.CompletionCommand;
+import dev.proofload.cli.command.InitCommand;
+import dev.proofload.cli.command.NodeCommand;
+import dev.proofload.cli.command.SchemaCommand;
+import dev.proofload.cli.command.UiCommand;
+import dev.proofload.cli.command.analyze.CompareCommand;
+import dev.proofload.cli.command.analyze.FitCommand;
+import dev.proofload.cli.command.analyze.ReferenceCommand;
+import dev.proofload.cli.command.analyze.ReportCommand;
+import dev.proofload.cli.command.analyze.TrendCommand;
+import dev.proofload.cli.command.demo.DemoCommand;
+import dev.proofload.cli.command.imports.ImportCommand;
+import dev.proofload.cli.command.imports.RecordCommand;
+import dev.proofload.cli.command.load.CapacityCommand;
+import dev.proofload.cli.command.load.RunCommand;
+import dev.proofload.cli.command.load.SoakCommand;
+import dev.proofload.cli.command.load.SweepCommand;
+import dev.proofload.cli.command.load.TryCommand;
+import dev.proofload.cli.process.ExitCode;
+import dev.proofload.cli.process.Interrupts;
+import dev.proofload.cli.runner.CliRunner;
+import dev.proofload.cli.terminal.Terminal;
+import dev.proofload.store.RunInfo;
+import dev.proofload.text.Durations;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The command line, apart from the process, so that tests can run it in theirs. */
+@Command(
+    name = "proofload",
+    description = "Load, stress and soak testing that gives a verdict.",
+    synopsisSubcommandLabel = "COMMAND",
+    commandListHeading = "%nCommands:%n",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  proofload demo",
+      "  proofload run http://localhost:8080/ --rate 200 --require 'p99 < 100ms'",
+      "  proofload run --help",
+      "",
+      "Exit status: 0 pass, 1 fail, 2 bad input, 3 invalid, 130 interrupted."
+    })
+public final class RootCommand {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          RunCommand.class,
+          TryCommand.class,
+          SweepCommand.class,
+          CapacityCommand.class,
+          FitCommand.class,
+          SoakCommand.class,
+          CompareCommand.class,
+          ReferenceCommand.class,
+          TrendCommand.class,
+          UiCommand.class,
+          ReportCommand.class,
+          NodeCommand.class,
+          AgentCommand.class,
+          InitCommand.class,
+          SchemaCommand.class,
+          CompletionCommand.class,
+          ImportCommand.class,
+          RecordCommand.class,
+          DemoCommand.class);
+
+  public final Terminal console;
+  public final Interrupts interrupts;
+  public final CliRunner runner;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Shows the version.")
+  boolean version;
+
+  RootCommand(Terminal console, Interrupts interrupts) {
+    this(new CliRunner(console, interrupts, Path.of(""), List.of()));
+  }
+
+  public RootCommand(CliRunner runner) {
+    this.console = runner.console();
+    this.interrupts = runner.interrupts();
+    this.runner = runner;
+  }
+
+  int execute(String... args) {
+    return execute(new CliErrorHandler(console, message -> {}), args);
+  }
+
+  /** The same, for the browser's console, which shows a mistake's message too. */
+  public void executeOrThrow(String... args) {
+    List<String> messages = new ArrayList<>();
+    execute(new CliErrorHandler(console, messages::add), args);
+    if (!messages.isEmpty()) {
+      throw new BadInput(messages.getFirst());
+    }
+  }
+
+  /**
+   * Reading a command's flags is slow, so it knows only the one that the arguments name, if any.
+   */
+  public CommandLine parser(String... args) {
+    List<Class<?>> selected =
+        COMMANDS.stream()
+            .filter(
+                type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
+            .toList();
+    // The parser warns of a lone quote in NAME=VALUE by printing the value, which may be a secret.
+    CommandLine.tracer().setLevel(CommandLine.TraceLevel.OFF);
+    CommandLine line = new CommandLine(this);
+    (selected.isEmpty() ? COMMANDS : selected).forEach(line::addSubcommand);
+    return line.registerConverter(Duration.class, Durations::parse)
+        .registerConverter(Think.class, Think::parse)
+        .setExpandAtFiles(false) // As for curl, @file is a body.
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setOverwrittenOptionsAllowed(true);
+  }
+
+  private int execute(CliErrorHandler errorHandler, String... args) {
+    CommandLine line =
+        parser(args)
+            .setUsageHelpWidth(Math.clamp(console.outScreen().columns().getAsInt(), 60, 100))
+            .setUsageHelpLongOptionsMaxWidth(28)
+            .setOut(new PrintWriter(console.out(), true, UTF_8))
+            .setErr(new PrintWriter(console.err(), true, UTF_8))
+            .setColorScheme(
+                CommandLine.Help.defaultColorScheme(
+                    console.outScreen().color() ? Ansi.ON : Ansi.OFF))
+            .setParameterExceptionHandler(errorHandler)
+            .setExecutionExceptionHandler(errorHandler);
+    line.getCommandSpec().version("proofload " + RunInfo.version());
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    try {
+      int status = line.execute(args.length == 0 ? new String[] {"--help"} : args);
+      Optional<String> lost = console.outputError();
+      lost.ifPresent(why -> console.printError("Cannot write to standard output: " + why + "."));
+      return lost.isPresent() ? ExitCode.afterWriteFailure(status) : status;
+    } finally {
+      Thread.currentThread().setContextClassLoader(loader);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.proofload.cli;
+
+import dev.proofload.cli.process.Interrupts;
+import dev.proofload.cli.terminal.Terminal;
+import dev.proofload.demo.Shop;
+import dev.proofload.jvm.GcTuning;
+import dev.proofload.jvm.JvmCommand;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Makes the caches of classes that let a command start quickly. The launcher's build runs it. All
+ * works without them too.
+ */
+public final class StartupTraining {
+  private StartupTraining() {}
+
+  /** Takes a folder for scratch files. */
+  public static void main(String[] args) throws IOException, InterruptedException {
+    if (args.length > 1) {
+      train(Path.of(args[0], args[1]));
+      return;
+    }
+    List<Process> jvms = new ArrayList<>();
+    for (GcTuning tuning : GcTuning.cached()) {
+      List<String> command = new ArrayList<>(JvmCommand.trainingArguments(tuning));
+      command.addAll(List.of(StartupTraining.class.getName(), args[0], tuning.name()));
+      jvms.add(new ProcessBuilder(command).inheritIO().start());
+    }
+    for (Process jvm : jvms) {
+      jvm.waitFor();
+    }
+  }
+
+  /** Each kind of target once. It ends as the command does, by exiting. */
+  private static void train(Path folder) {
+    RootCommand root = new RootCommand(Terminal.replaceSystemStreams(), new Interrupts(() -> {}));
+    root.execute("init", folder.toString());
+    root.execute("init", folder.toString(), "--maven");
+    try (Shop shop = Shop.start()) {
+      for (String file : List.of("plan.yaml", "src/main/java/load/Checkout.java")) {
+        Path target = folder.resolve(file);
+        root.execute(
+            "run",
+            "" + target,
+            "--set=base=" + shop.url(),
+            "--iterations=1",
+            "--warmup=0",
+            "--out=" + target + ".run");
+      }
+      String url = shop.url() + "/items/1";
+      root.execute("run", url, "--rate=50", "--duration=200ms", "--out=" + folder.resolve("rate"));
+      Main.main(new String[] {"run", url, "--iterations=20", "--out=" + folder.resolve("url")});
+    }
+  }
+}

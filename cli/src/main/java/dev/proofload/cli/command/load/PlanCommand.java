@@ -1,0 +1,69 @@
+package dev.proofload.cli.command.load;
+
+import dev.proofload.BadInput;
+import dev.proofload.Plan;
+import dev.proofload.cli.command.Subcommand;
+import dev.proofload.cli.options.NodeOptions;
+import dev.proofload.cli.options.TargetOptions;
+import dev.proofload.cluster.Cluster;
+import dev.proofload.cluster.ClusterKeys;
+import dev.proofload.cluster.JobBundle;
+import dev.proofload.engine.Run;
+import dev.proofload.store.PlanInputs;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Mixin;
+
+/** A command whose words alone give its plan, so that nodes can build the same plan from them. */
+public abstract class PlanCommand extends Subcommand {
+  @Mixin TargetOptions target = new TargetOptions();
+
+  @ArgGroup(validate = false, heading = "%nMachines:%n", order = 7)
+  NodeOptions nodeOptions = new NodeOptions();
+
+  /** Reads files, and sends nothing. */
+  public abstract Plan plan();
+
+  abstract boolean json();
+
+  Run createRun(Plan plan) {
+    return new Run(plan);
+  }
+
+  /** Takes the run to its end, and gives the exit status. */
+  abstract int execute(Plan plan, Run run);
+
+  /** The plan, when this JVM is to send the load itself. */
+  Plan localPlan() {
+    return plan();
+  }
+
+  @Override
+  public final Integer call() {
+    reserveForJson(json());
+    Optional<Path> keys = nodeOptions.keys();
+    if (keys.isPresent()) {
+      return runOnNodes(ClusterKeys.in(keys.get()));
+    }
+    Plan plan = localPlan();
+    return execute(plan, createRun(plan));
+  }
+
+  private int runOnNodes(ClusterKeys keys) {
+    List<String> arguments = spec.root().commandLine().getParseResult().originalArgs();
+    if (arguments.stream().anyMatch(word -> word.matches("(-d|--data=)?@-"))) {
+      throw new BadInput("Nodes cannot read this machine's standard input. Give -d @FILE.");
+    }
+    JobBundle bundle = new JobBundle();
+    nodeOptions.send().forEach(bundle::file);
+    Plan plan = PlanInputs.from(bundle, this::plan);
+    Run run = createRun(plan);
+    try (Cluster cluster = Cluster.join(nodeOptions.nodes(), keys, console().err()::println)) {
+      run.on(cluster);
+      cluster.prepare(plan, arguments, bundle);
+      return execute(plan, run);
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package dev.proofload.cli.options;
+
+import dev.proofload.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** The flags that add rules to the plan's own. */
+public final class RuleOptions {
+  @Option(
+      names = "--require",
+      paramLabel = "RULE",
+      description =
+          "Must hold for a pass, as in 'p99 < 200ms' or 'login: errors < 0.1%%'. Repeats.")
+  List<String> rules = new ArrayList<>();
+
+  @Option(
+      names = "--abort-unless",
+      paramLabel = "RULE",
+      description = "Stops and fails the run once it breaks, as in 'errors < 20%% over 1m'.")
+  List<String> abortRules = new ArrayList<>();
+
+  public Plan applyTo(Plan plan) {
+    Plan withRules = plan.require(rules.toArray(String[]::new));
+    for (String rule : abortRules) {
+      withRules = withRules.abortUnless(rule);
+    }
+    return withRules;
+  }
+}

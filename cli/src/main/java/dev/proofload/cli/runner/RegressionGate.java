@@ -1,0 +1,30 @@
+package dev.proofload.cli.runner;
+
+import dev.proofload.BadInput;
+import dev.proofload.analysis.compare.ComparabilityCheck;
+import dev.proofload.analysis.compare.Comparison;
+import dev.proofload.analysis.compare.ComparisonCriteria;
+import dev.proofload.analysis.compare.Release;
+import dev.proofload.analysis.compare.RunRepository;
+import dev.proofload.store.RunFolder;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Holds a run that has just ended against a reference. */
+public record RegressionGate(Release reference, ComparisonCriteria criteria) {
+  /** Refuses, before any load, a reference against which no run could be judged. */
+  public static RegressionGate of(Path path, ComparisonCriteria criteria) {
+    Release reference = RunRepository.reference(path);
+    ComparabilityCheck.problemWithin(reference)
+        .ifPresent(
+            why -> {
+              throw new BadInput("Cannot use %s as the reference. %s".formatted(path, why));
+            });
+    criteria.check(List.of(reference));
+    return new RegressionGate(reference, criteria);
+  }
+
+  Comparison compare(RunFolder run) {
+    return Comparison.of(reference, RunRepository.release(run.path()), criteria);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.proofload.cli.options;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proofload.Threads;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TargetOptionsTest {
+  @TempDir Path folder;
+
+  private Threads threadsOf(String name, String text) throws IOException {
+    TargetOptions target = new TargetOptions();
+    target.target = Files.writeString(folder.resolve(name), text).toString();
+    return target.plan().threads();
+  }
+
+  @Test
+  void jdbcRunsOffTheEventLoops() throws IOException {
+    String java =
+        "import dev.proofload.*; class A implements Scenario { public void run(User u) {%s} }";
+    assertThat(threadsOf("A.java", java.formatted(""))).isEqualTo(Threads.LOOP);
+    assertThat(threadsOf("A.java", java.formatted("dev.proofload.jdbc.Jdbc.of(u);")))
+        .isEqualTo(Threads.VIRTUAL);
+    assertThat(threadsOf("a.yaml", "jdbc: {url: 'jdbc:postgresql:shop'}\nsteps: [{sql: select 1}]"))
+        .isEqualTo(Threads.VIRTUAL);
+  }
+}

@@ -1,0 +1,13 @@
+package dev.proofload.console;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/** The command line, through which the console does its work. Mistakes come as {@code BadInput}. */
+public interface ConsoleCommands {
+  /** Does what {@code proofload run} does with these arguments, to the end. */
+  void run(List<String> arguments, RunWatcher watcher);
+
+  /** The page of {@code proofload compare}. */
+  String compare(Path reference, Path candidate);
+}

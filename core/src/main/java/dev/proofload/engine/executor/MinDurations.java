@@ -1,0 +1,32 @@
+package dev.proofload.engine.executor;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The shortest time that a closed load's iterations, and each of its steps, were seen to take. What
+ * a run took beyond that was spent waiting, and is no throughput. Times are the phase's.
+ */
+final class MinDurations {
+  private final ScenarioExecutor executor;
+  private final Map<String, Long> steps = new ConcurrentHashMap<>();
+  private final Map<String, Long> iterations = new ConcurrentHashMap<>();
+
+  MinDurations(ScenarioExecutor executor) {
+    this.executor = executor;
+  }
+
+  /** Learns from a success, and returns the time from which it counts towards a rate. */
+  long servedFrom(StepFrame frame, boolean iteration, long ended) {
+    Map<String, Long> shortest = iteration ? iterations : steps;
+    long took = ended - frame.origin;
+    Long known = shortest.get(frame.name);
+    // With nothing to compare it to, a run that crossed an edge may have waited all along.
+    boolean inOneWindow =
+        ended < Math.min(executor.profile.windowEnd(frame.origin), executor.loadEnd());
+    if (known == null ? inOneWindow : took < known) {
+      known = shortest.merge(frame.name, took, Math::min);
+    }
+    return known == null ? ended : ended - known;
+  }
+}

@@ -1,0 +1,175 @@
+package dev.proofload.engine.executor;
+
+import dev.proofload.BadInput;
+import dev.proofload.Result.ErrorCount;
+import dev.proofload.User;
+import dev.proofload.engine.errors.ErrorClassifier;
+import dev.proofload.metrics.Outcomes.Status;
+import dev.proofload.spi.MetricsRecorder;
+import dev.proofload.spi.StepSpan;
+import dev.proofload.text.Numbers;
+import dev.proofload.text.Redaction;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one user's steps, and counts each failure once, in the innermost step that saw it. */
+final class StepRunner {
+  /** Requests sent at once can fail together, before any of their failures is thrown. */
+  private static final int MAX_COUNTED_FAILURES = 64;
+
+  /** The step that each thread started by a scenario is in. */
+  private static final ThreadLocal<@Nullable StepFrame> OTHER_THREAD_STEP = new ThreadLocal<>();
+
+  private final UserContext user;
+  private final RunningPhase phase;
+  private final StepTracker tracker;
+  private final UserParker parker;
+  private volatile List<Throwable> counted = List.of();
+  private volatile @Nullable ErrorCount lastError;
+
+  StepRunner(UserContext user, RunningPhase phase, StepTracker tracker, UserParker parker) {
+    this.user = user;
+    this.phase = phase;
+    this.tracker = tracker;
+    this.parker = parker;
+  }
+
+  <T extends @Nullable Object, E extends Exception> T call(
+      String name, MetricsRecorder.@Nullable Observer observer, User.Call<T, E> call) throws E {
+    boolean own = parker.isOwner();
+    StepFrame outer = own ? null : OTHER_THREAD_STEP.get();
+    StepFrame frame = begin(name, false, own, outer);
+    if (observer != null) {
+      tracker.observe(frame, observer);
+    }
+    if (!own) {
+      OTHER_THREAD_STEP.set(frame);
+    }
+    try {
+      T value = call.call();
+      succeed(frame, phase.machine.now());
+      return value;
+    } catch (Throwable failure) {
+      fail(frame, failure, phase.machine.now());
+      throw failure;
+    } finally {
+      if (!own) {
+        OTHER_THREAD_STEP.set(outer);
+      }
+    }
+  }
+
+  StepSpan span(String name) {
+    StepFrame frame = begin(name, true, false, parker.isOwner() ? null : OTHER_THREAD_STEP.get());
+    return new StepSpan() {
+      @Override
+      public long start() {
+        return frame.start;
+      }
+
+      @Override
+      public void end(long at) {
+        succeed(frame, at);
+      }
+
+      @Override
+      public void fail(Throwable failure, long at) {
+        StepRunner.this.fail(frame, failure, at);
+      }
+
+      @Override
+      public void discard() {
+        tracker.discard(frame);
+      }
+
+      @Override
+      public void count(String counter, long amount) {
+        tracker.count(frame, phase.counterNames.admit(counter, user), amount);
+      }
+
+      @Override
+      public void time(String timer, long nanos) {
+        tracker.time(frame, phase.counterNames.admit(timer, user), nanos);
+      }
+    };
+  }
+
+  void beginIteration() {
+    if (!counted.isEmpty()) {
+      counted = List.of();
+    }
+  }
+
+  Status statusOf(Throwable failure) {
+    return parker.overdue().isPresent() || ErrorClassifier.timedOut(failure)
+        ? Status.TIMED_OUT
+        : Status.FAILED;
+  }
+
+  /**
+   * The error to count for a failure; null if it has been counted, is outside the figures, or is
+   * bad input.
+   */
+  @Nullable ErrorCount errorOf(String step, Throwable failure, boolean counts) {
+    // Whatever a passed deadline makes the code throw, the deadline is the cause.
+    Throwable cause = parker.overdue().<Throwable>map(late -> late).orElse(failure);
+    if (!Collections.disjoint(counted, ErrorClassifier.causeChain(cause))) {
+      return null;
+    }
+    checkGeneratorFailure(cause);
+    if (user.tracing()) {
+      user.trace("failed: %s: %s".formatted(step, phase.errors.describe(cause, user)));
+    }
+    if (!counts
+        || ErrorClassifier.causeChain(cause).stream().anyMatch(BadInput.class::isInstance)) {
+      return null;
+    }
+    List<Throwable> more =
+        new ArrayList<>(counted.subList(0, Math.min(MAX_COUNTED_FAILURES, counted.size())));
+    more.addFirst(cause);
+    counted = more;
+    ErrorCount error = phase.errors.of(step, cause, user.id(), user);
+    lastError = error;
+    return error;
+  }
+
+  /** Acts on a failure that is not the target's: a mistake in the input, or a shortage here. */
+  void checkGeneratorFailure(Throwable failure) {
+    for (Throwable cause : ErrorClassifier.causeChain(failure)) {
+      if (cause instanceof BadInput badInput) {
+        String message = Redaction.ofSecrets(String.valueOf(badInput.getMessage()), user);
+        phase.refuse(new BadInput(message));
+        return;
+      }
+    }
+    ErrorClassifier.resourceShortage(failure).ifPresent(phase::fault);
+  }
+
+  String lastError() {
+    ErrorCount error = lastError;
+    return error == null ? "" : error.step() + ": " + error.kind();
+  }
+
+  private StepFrame begin(
+      String name, boolean protocolTimed, boolean enter, @Nullable StepFrame parent) {
+    parker.throwIfStopped();
+    String safe = phase.stepNames.admit(name, user);
+    return tracker.begin(safe, phase.machine.now(), protocolTimed, enter, parent);
+  }
+
+  private void succeed(StepFrame frame, long at) {
+    tracker.end(frame, Status.OK, null, at);
+    if (user.tracing()) {
+      user.trace("ok: %s (%s)".formatted(frame.name, Numbers.millis((at - frame.start) / 1e6)));
+    }
+  }
+
+  private void fail(StepFrame frame, Throwable failure, long at) {
+    if (!(failure instanceof IterationCut)) {
+      ErrorCount error = errorOf(frame.name, failure, frame.isMeasured());
+      tracker.end(frame, statusOf(failure), error, at);
+    }
+  }
+}

@@ -1,0 +1,254 @@
+package dev.proofload.engine.executor;
+
+import dev.proofload.Result.ErrorCount;
+import dev.proofload.engine.runtime.Shard;
+import dev.proofload.metrics.Outcomes.Status;
+import dev.proofload.metrics.Window;
+import dev.proofload.spi.MetricsRecorder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows one user's iterations and steps as they begin and end. Times here are the machine's. The
+ * lane's monitor guards everything, since the engine's clock cuts an iteration from outside.
+ */
+final class StepTracker {
+  private final ScenarioExecutor executor;
+  private final Shard shard;
+  private final LatencyRecorder recorder;
+  private final List<StepFrame> open = new ArrayList<>(2);
+  private @Nullable StepFrame iteration;
+
+  /** The step that the user's own thread is in, or else the iteration. */
+  private @Nullable StepFrame current;
+
+  private int suspendDepth;
+  private long suspendedAt;
+  private long thinkingUntil = Long.MIN_VALUE;
+  private boolean closed;
+
+  StepTracker(ScenarioExecutor executor, Shard shard) {
+    this.executor = executor;
+    this.shard = shard;
+    recorder = new LatencyRecorder(executor, shard);
+  }
+
+  /** Makes the next iteration a scheduled one. {@code due} is in the phase's time. */
+  void assign(long due, long queued) {
+    synchronized (shard) {
+      recorder.assign(due, queued);
+    }
+  }
+
+  /** Returns false once the user has been cut. */
+  boolean beginIteration(long now) {
+    synchronized (shard) {
+      if (closed) {
+        return false;
+      }
+      iteration = recorder.beginIteration(now);
+      current = iteration;
+      return true;
+    }
+  }
+
+  /** {@code error} is null if there was none, or if a step has already counted it. */
+  void endIteration(Status status, @Nullable ErrorCount error, long now) {
+    synchronized (shard) {
+      if (iteration != null) {
+        recorder.endIteration(iteration, status, error, now);
+      }
+      reset();
+    }
+  }
+
+  /** Drops the iteration as though it had never been due. Steps that have ended still count. */
+  void discardIteration() {
+    synchronized (shard) {
+      reset();
+    }
+  }
+
+  /**
+   * Begins a step inside {@code parent}, or else inside the current one. Outside the figures, its
+   * frame records nothing.
+   *
+   * @param protocolTimed whether a protocol gives its end time, and it wraps no steps
+   * @param enter whether it becomes the current step
+   */
+  StepFrame begin(
+      String name, long now, boolean protocolTimed, boolean enter, @Nullable StepFrame parent) {
+    synchronized (shard) {
+      StepFrame outer = parent != null ? parent : current;
+      if (outer == null || iteration == null || suspendDepth > 0) {
+        return new StepFrame(name, now);
+      }
+      executor.registerStep(name);
+      StepFrame frame =
+          recorder.begin(name, now, outer.startsIteration && !outer.group, protocolTimed);
+      frame.parent = outer;
+      outer.group = true;
+      for (StepFrame around = outer; around.parent != null; around = around.parent) {
+        if (around.name.equals(name)) {
+          around.name = name + Window.GROUP_SUFFIX;
+          executor.registerStep(around.name);
+        }
+      }
+      open.add(frame);
+      if (enter) {
+        current = frame;
+      }
+      return frame;
+    }
+  }
+
+  void end(StepFrame frame, Status status, @Nullable ErrorCount error, long at) {
+    synchronized (shard) {
+      int index = open.lastIndexOf(frame);
+      if (index >= 0) {
+        open.remove(index);
+        recorder.endStep(frame, status, error, at);
+        if (frame.equals(current)) {
+          current = frame.parent;
+        }
+      }
+    }
+  }
+
+  void discard(StepFrame frame) {
+    synchronized (shard) {
+      open.remove(frame);
+    }
+  }
+
+  void observe(StepFrame frame, MetricsRecorder.Observer observer) {
+    synchronized (shard) {
+      frame.observer = observer;
+    }
+  }
+
+  void updateWindow(long at, Consumer<Window> change) {
+    synchronized (shard) {
+      if (iteration != null && suspendDepth == 0) {
+        change.accept(shard.window(executor.profile.window(executor.phase.times.since(at))));
+      }
+    }
+  }
+
+  /** Drops the open steps, and goes on with the iteration. */
+  void dropSteps(long now) {
+    synchronized (shard) {
+      open.clear();
+      current = iteration;
+      if (suspendDepth > 0) {
+        suspendDepth = 1;
+        resume(now);
+      }
+    }
+  }
+
+  /** For how long the user has been in a step that wraps none; 0 if it is in none, or thinks. */
+  long stepAge(long now) {
+    synchronized (shard) {
+      StepFrame frame = open.isEmpty() ? iteration : open.getLast();
+      return frame == null || frame.group || suspendDepth > 0 ? 0 : recorder.age(frame, now);
+    }
+  }
+
+  void count(StepFrame frame, String counter, long amount) {
+    synchronized (shard) {
+      if (frame.isMeasured() && !closed) {
+        shard.window(frame.window).count(counter, amount);
+      }
+    }
+  }
+
+  /** Outside the figures, this only makes the counter known. */
+  void count(String counter, long amount, long now) {
+    synchronized (shard) {
+      boolean counted = iteration != null && suspendDepth == 0;
+      long time = counted ? executor.phase.times.since(now) : executor.profile.warmup();
+      shard.window(executor.profile.window(time)).count(counter, counted ? amount : 0);
+    }
+  }
+
+  void time(StepFrame frame, String timer, long nanos) {
+    synchronized (shard) {
+      if (frame.isMeasured() && !closed) {
+        shard.window(frame.window).timer(timer).add(Math.max(0, nanos));
+      }
+    }
+  }
+
+  /** Leaves the time until {@link #resume} out of latency. {@code thinkingUntil} may be past. */
+  void suspend(long now, long thinkingUntil) {
+    synchronized (shard) {
+      if (suspendDepth++ == 0) {
+        this.thinkingUntil = thinkingUntil;
+        suspendedAt = now;
+        recorder.suspend(now, open);
+      }
+    }
+  }
+
+  void resume(long now) {
+    synchronized (shard) {
+      if (--suspendDepth == 0) {
+        thinkingUntil = Long.MIN_VALUE;
+        recorder.resume(now);
+      }
+    }
+  }
+
+  /** When the think time that the user is in will end; long ago if it is in none. */
+  long thinkingUntil() {
+    synchronized (shard) {
+      return iteration == null ? Long.MIN_VALUE : thinkingUntil;
+    }
+  }
+
+  /** The innermost step that is open. */
+  Optional<String> step() {
+    synchronized (shard) {
+      return open.isEmpty() ? Optional.empty() : Optional.of(open.getLast().name);
+    }
+  }
+
+  /** Counts whatever is unfinished, and records nothing after that. */
+  void cut(long now, Function<String, ErrorCount> errorIn) {
+    synchronized (shard) {
+      StepFrame frame = iteration;
+      if (frame == null) {
+        recorder.recordMissed(now);
+      } else if (thinkingUntil != Long.MIN_VALUE) {
+        recorder.cutWhileThinking(frame, Math.max(now, thinkingUntil));
+      } else {
+        if (suspendDepth > 0) {
+          // Set-up that never returned is no longer set-up: the iteration waited for it.
+          recorder.resume(suspendedAt);
+        }
+        boolean errorCounted = false;
+        for (StepFrame step : open.reversed()) {
+          recorder.endStep(
+              step, Status.CUT, errorCounted && step.group ? null : errorIn.apply(step.name), now);
+          errorCounted = true;
+        }
+        recorder.endIteration(
+            frame, Status.CUT, errorCounted ? null : errorIn.apply(frame.name), now);
+      }
+      reset();
+      closed = true;
+    }
+  }
+
+  private void reset() {
+    open.clear();
+    iteration = null;
+    current = null;
+    recorder.unassign();
+  }
+}

@@ -1,0 +1,14 @@
+package dev.proofload.engine.executor;
+
+/**
+ * What a started user does under load, a turn at a time. A loop of its own would stay on the user's
+ * stack for good: it would seldom be compiled, and would hold on to memory (see {@link
+ * VirtualUser}).
+ */
+@FunctionalInterface
+interface UserLoop {
+  UserLoop NONE = () -> false;
+
+  /** Runs an iteration or waits for one. Returns false once the user is done. */
+  boolean iterateOrWait();
+}

@@ -1,0 +1,22 @@
+package dev.proofload.metrics;
+
+/**
+ * Names one of the target's own methods.
+ *
+ * @param service its class
+ * @param signature its parameters' types, as in {@code (String, int)}; empty unless it is
+ *     overloaded
+ */
+public record MethodName(String service, String method, String signature) {
+  /** Stands for all methods beyond the limit. */
+  public static final MethodName OTHERS = new MethodName("(other services)", "(other methods)", "");
+
+  public MethodName(String service, String method) {
+    this(service, method, "");
+  }
+
+  @Override
+  public String toString() {
+    return service + "." + method + signature;
+  }
+}

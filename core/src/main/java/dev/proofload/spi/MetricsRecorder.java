@@ -1,0 +1,33 @@
+package dev.proofload.spi;
+
+import dev.proofload.User;
+import dev.proofload.metrics.Outcomes.Status;
+import dev.proofload.metrics.Window;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Lets a feature keep figures of its own in the engine's windows. Callbacks run under a lock. */
+public interface MetricsRecorder {
+  /** Told how a step came out, with the window that it belongs to. */
+  @FunctionalInterface
+  interface Observer {
+    void ended(Window window, Status status, long latency);
+  }
+
+  static MetricsRecorder of(User user) {
+    return (MetricsRecorder) user;
+  }
+
+  /** As {@link User#call}. The observer also hears of a step that the end of the run cuts. */
+  <T extends @Nullable Object, E extends Exception> T call(
+      String name, Observer observer, User.Call<T, E> call) throws E;
+
+  /**
+   * Changes the window that holds a time on {@link ProtocolContext#now}, unless outside the
+   * figures.
+   */
+  void record(long at, Consumer<Window> change);
+
+  /** Text that is fit to keep: one line, with this user's secrets masked. */
+  String sanitize(String text);
+}

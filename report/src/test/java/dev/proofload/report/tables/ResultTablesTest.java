@@ -1,0 +1,20 @@
+package dev.proofload.report.tables;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proofload.Result;
+import dev.proofload.metrics.Outcomes;
+import org.junit.jupiter.api.Test;
+
+class ResultTablesTest {
+  private static String shown(String name, boolean group) {
+    return ResultTables.name(Result.Step.of(name, group, new Outcomes(), 1));
+  }
+
+  @Test
+  void aGroupIsMarkedOnce() {
+    assertThat(shown("search", false)).isEqualTo("search");
+    assertThat(shown("browse", true)).isEqualTo("browse (group)");
+    assertThat(shown("search (group)", true)).isEqualTo("search (group)");
+  }
+}

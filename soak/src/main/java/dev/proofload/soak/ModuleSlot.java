@@ -1,0 +1,58 @@
+package dev.proofload.soak;
+
+import dev.proofload.Mix;
+import dev.proofload.Scenario;
+import dev.proofload.User;
+import dev.proofload.spi.ProtocolContext;
+import java.time.Duration;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** One of the places in which modules run. Each iteration is one module's lifetime. */
+final class ModuleSlot implements Scenario {
+  private final List<SoakModule> modules;
+  private final Duration moduleTime;
+  private final SoakMonitor monitor;
+  private final Mix mix;
+
+  // Apart from the user's own numbers, of which modules take as many as they have time for.
+  private @Nullable RandomGenerator random;
+
+  ModuleSlot(List<SoakModule> modules, Duration moduleTime, SoakMonitor monitor) {
+    this.modules = modules;
+    this.moduleTime = moduleTime;
+    this.monitor = monitor;
+    SoakModule first = modules.getFirst();
+    Mix all = Mix.of(first.name(), first.weight(), scenarioFor(first));
+    for (SoakModule module : modules.subList(1, modules.size())) {
+      all = all.and(module.name(), module.weight(), scenarioFor(module));
+    }
+    mix = all;
+  }
+
+  @Override
+  public void start(User user) {
+    monitor.state(user);
+  }
+
+  @Override
+  public void run(User user) throws Exception {
+    if (random == null) {
+      random = new SplittableRandom(user.random().nextLong());
+    }
+    if (ProtocolContext.of(user).tracing()) {
+      for (SoakModule module : modules) {
+        new ModuleRun(module, Duration.ofSeconds(1), user, monitor.state(user)).supervise();
+      }
+    } else {
+      mix.draw(random).run(user);
+    }
+  }
+
+  private Scenario scenarioFor(SoakModule module) {
+    Duration time = module.minTime().compareTo(moduleTime) > 0 ? module.minTime() : moduleTime;
+    return user -> new ModuleRun(module, time, user, monitor.state(user)).supervise();
+  }
+}
