@@ -17,28 +17,28 @@
   </licenses>
 
   <modules>
-    <module>core</module>
-    <module>testkit</module>
-    <module>http</module>
-    <module>jdbc</module>
-    <module>junit</module>
-    <module>plan</module>
-    <module>timing</module>
-    <module>agent</module>
-    <module>probes</module>
-    <module>demo</module>
-    <module>analysis</module>
-    <module>soak</module>
-    <module>report</module>
-    <module>importers</module>
-    <module>console</module>
-    <module>cluster</module>
-    <module>cli</module>
+    <module>engine/core</module>
+    <module>testing/testkit</module>
+    <module>protocols/http</module>
+    <module>protocols/jdbc</module>
+    <module>protocols/junit</module>
+    <module>engine/plan</module>
+    <module>observe/timing</module>
+    <module>observe/agent</module>
+    <module>observe/probes</module>
+    <module>app/demo</module>
+    <module>results/analysis</module>
+    <module>engine/soak</module>
+    <module>results/report</module>
+    <module>app/importers</module>
+    <module>app/console</module>
+    <module>engine/cluster</module>
+    <module>app/cli</module>
     <module>examples</module>
-    <module>library</module>
-    <module>bom</module>
-    <module>bench</module>
-    <module>accuracy</module>
+    <module>packaging/library</module>
+    <module>packaging/bom</module>
+    <module>testing/bench</module>
+    <module>testing/accuracy</module>
   </modules>
 
   <properties>
