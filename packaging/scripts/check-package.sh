@@ -97,14 +97,14 @@ check_libraries() {
   expect 0 PASS "$archive" try --class load.Checkout --classpath starter/target/classes --set "base=$base"
 }
 
-# Runs a step of the workflow in docs/ci.md.
+# Runs a step of the workflow in docs/guides/ci.md.
 step() {
   sed -n "/- name: $1/,/^      - /p" workflow.yml | sed '1,/run: |/d; $d' >step.sh
   bash -e step.sh
 }
 
 check_recipe() {
-  sed -n '/^```yaml/,/^```$/p' "$root/docs/ci.md" | sed '1d; $d' >workflow.yml
+  sed -n '/^```yaml/,/^```$/p' "$root/docs/guides/ci.md" | sed '1d; $d' >workflow.yml
   if command -v actionlint >/dev/null; then
     expect 0 'total 0 errors' actionlint -verbose workflow.yml
   else

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The steps of docs/methods.md, against a JVM of the test's own. */
+/** The steps of docs/guides/methods.md, against a JVM of the test's own. */
 class AgentCommandTest {
   @TempDir Path folder;
   private Path classes;

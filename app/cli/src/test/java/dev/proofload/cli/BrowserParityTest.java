@@ -32,7 +32,7 @@ import org.junit.jupiter.api.Timeout;
 
 /**
  * Chromium and Proofload do the same things, and one server records what each sends. A case that
- * {@code differs} is a row of "Differences from a browser" in docs/http.md.
+ * {@code differs} is a row of "Differences from a browser" in docs/guides/http.md.
  */
 @Timeout(300)
 class BrowserParityTest {

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One visit to the console, as docs/console.md describes it. */
+/** One visit to the console, as docs/guides/console.md describes it. */
 class ConsoleBrowserTest {
   private static final String MARKUP = "</script><img src=x onerror=alert(1)>\"'";
   private static final String PLAN =

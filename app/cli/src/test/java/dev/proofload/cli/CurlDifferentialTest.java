@@ -257,7 +257,7 @@ class CurlDifferentialTest {
     return all;
   }
 
-  /** Without the differences that docs/http.md lists. */
+  /** Without the differences that docs/guides/http.md lists. */
   private static Seen comparable(Seen seen) {
     Map<String, String> headers = new TreeMap<>(seen.headers());
     headers.computeIfPresent(

@@ -44,7 +44,7 @@ class ExamplesTest {
   void theManualsScenarioWorks() throws IOException {
     var block =
         Pattern.compile("(?s)```java\n(.*?)```")
-            .matcher(Files.readString(Path.of("../../docs/java.md")));
+            .matcher(Files.readString(Path.of("../../docs/guides/java.md")));
     assertThat(block.find()).isTrue();
     Path file = Files.writeString(folder.resolve("Checkout.java"), block.group(1));
     assertThat(tryOut(file).result().total().count()).isEqualTo(2);
@@ -94,6 +94,7 @@ class ExamplesTest {
     String help = CommandOutcome.of("run --help").out();
     assertThat(help).contains("Examples:", "0.1%'");
     var flags = Pattern.compile("--[a-z][\\w-]+").matcher(help).results().map(flag -> flag.group());
-    assertThat(Files.readString(Path.of("../../docs/command-line.md"))).contains(flags.toList());
+    assertThat(Files.readString(Path.of("../../docs/reference/command-line.md")))
+        .contains(flags.toList());
   }
 }

@@ -20,7 +20,8 @@ import tools.jackson.databind.JsonNode;
 @EnabledIfSystemProperty(
     named = "gitea",
     matches = "true",
-    disabledReason = "It needs Gitea, and runs with -Dgitea=true: see docs/architecture.md")
+    disabledReason =
+        "It needs Gitea, and runs with -Dgitea=true: see docs/internals/architecture.md")
 @Timeout(300)
 class GiteaJourneyTest {
   private static final String ISSUES = "/repos/ann/demo/issues";

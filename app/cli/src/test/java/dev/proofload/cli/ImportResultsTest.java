@@ -8,12 +8,12 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The examples of docs/importing.md. */
+/** The examples of docs/guides/importing.md. */
 class ImportResultsTest {
   @TempDir Path folder;
 
   private Path example(String startsWith) throws IOException {
-    String page = Files.readString(Path.of("../../docs/importing.md"));
+    String page = Files.readString(Path.of("../../docs/guides/importing.md"));
     int start = page.indexOf("```\n" + startsWith) + 4;
     return Files.writeString(
         folder.resolve("log"), page.substring(start, page.indexOf("```", start)));

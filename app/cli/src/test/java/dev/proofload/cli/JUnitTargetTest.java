@@ -9,11 +9,11 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The first example of docs/junit.md, on a class path of its own. */
+/** The first example of docs/guides/junit.md, on a class path of its own. */
 class JUnitTargetTest {
   @Test
   void aPackageOrAMethodIsATarget(@TempDir Path folder) throws IOException {
-    String page = Files.readString(Path.of("../../docs/junit.md"));
+    String page = Files.readString(Path.of("../../docs/guides/junit.md"));
     int start = page.indexOf("package com.acme;");
     Path source =
         Files.writeString(

@@ -26,7 +26,7 @@ class ManualTest {
   private static final Path README = Path.of("../../README.md");
 
   private static List<Path> pages() throws IOException {
-    try (Stream<Path> docs = Files.list(Path.of("../../docs"))) {
+    try (Stream<Path> docs = Files.walk(Path.of("../../docs"))) {
       return Stream.concat(Stream.of(README), docs.filter(f -> f.toString().endsWith(".md")))
           .toList();
     }
@@ -51,7 +51,7 @@ class ManualTest {
         }
       }
       if (!page.equals(README)) {
-        assertThat(README).content().contains("(docs/" + page.getFileName() + ")");
+        assertThat(README).content().contains("(" + README.getParent().relativize(page) + ")");
       }
     }
   }

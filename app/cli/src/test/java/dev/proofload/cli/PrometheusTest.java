@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-/** A real Prometheus scrapes a run, with the configuration in docs/prometheus.md. */
+/** A real Prometheus scrapes a run, with the configuration in docs/guides/prometheus.md. */
 class PrometheusTest {
   private static final String NAME = "a \"quoted\" \\ step, é} 1";
   private static final String PLAN =
@@ -143,7 +143,7 @@ class PrometheusTest {
 
   private Process start(Path program, String target) throws IOException {
     String documented =
-        Files.readString(Path.of("../../docs/prometheus.md")).split("```(yaml)?", -1)[1];
+        Files.readString(Path.of("../../docs/guides/prometheus.md")).split("```(yaml)?", -1)[1];
     Files.writeString(
         folder.resolve("prometheus.yml"),
         documented.replace("127.0.0.1:9464", target).replace("5s", "2s"));

@@ -108,8 +108,8 @@ class ScaleTest {
     var flags =
         Pattern.compile("--[a-z][\\w-]+").matcher(CommandOutcome.of(command + " --help").out());
     assertThat(
-            Files.readString(Path.of("../../docs/command-line.md"))
-                + Files.readString(Path.of("../../docs/" + page + ".md")))
+            Files.readString(Path.of("../../docs/reference/command-line.md"))
+                + Files.readString(Path.of("../../docs/guides/" + page + ".md")))
         .contains(flags.results().map(flag -> flag.group()).toList());
   }
 }

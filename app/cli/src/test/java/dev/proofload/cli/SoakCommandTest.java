@@ -234,7 +234,7 @@ class SoakCommandTest {
     String run = CommandOutcome.of("run --help").out();
     var flags = Pattern.compile("--[a-z][\\w-]+").matcher(CommandOutcome.of("soak --help").out());
 
-    assertThat(Files.readString(Path.of("../../docs/soak.md")))
+    assertThat(Files.readString(Path.of("../../docs/guides/soak.md")))
         .contains(flags.results().map(flag -> flag.group()).filter(f -> !run.contains(f)).toList());
   }
 }

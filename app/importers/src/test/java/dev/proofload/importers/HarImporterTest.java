@@ -79,7 +79,7 @@ class HarImporterTest {
             .json("{\"id\":1}")
             .send("POST /api/carts/1/pay", browser);
 
-    assertThat(Files.readString(Path.of("../../docs/recording.md")))
+    assertThat(Files.readString(Path.of("../../docs/guides/recording.md")))
         .contains(ImportedPlan.har(har, folder).text());
   }
 

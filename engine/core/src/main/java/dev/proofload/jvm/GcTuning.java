@@ -5,7 +5,10 @@ import dev.proofload.Plan;
 import dev.proofload.Think;
 import java.util.List;
 
-/** The collector and heap that suit a kind of work. docs/command-line.md gives the reasons. */
+/**
+ * The collector and heap that suit a kind of work. docs/reference/command-line.md gives the
+ * reasons.
+ */
 public enum GcTuning {
   /** The most work for each processor, and the quickest start. */
   THROUGHPUT,

@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Turns a phase's totals into a verdict. {@code docs/numbers.md} gives the order of the steps. */
+/**
+ * Turns a phase's totals into a verdict. {@code docs/reference/numbers.md} gives the order of the
+ * steps.
+ */
 final class VerdictEvaluator {
   record Evaluation(Verdict verdict, String reason, List<RuleResult> rules) {}
 

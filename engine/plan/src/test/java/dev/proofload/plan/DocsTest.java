@@ -22,7 +22,7 @@ class DocsTest extends PlanFixture {
 
   static List<String> blocks(String page, String language) throws IOException {
     return Pattern.compile("(?s)```" + language + "\n(.*?)```")
-        .matcher(Files.readString(DOCS.resolve(page)))
+        .matcher(Files.readString(DOCS.resolve("guides").resolve(page)))
         .results()
         .map(block -> block.group(1))
         .toList();
@@ -31,7 +31,11 @@ class DocsTest extends PlanFixture {
   @Test
   void theSchemaAndTheReferenceAreCurrent() throws IOException {
     for (var page :
-        Map.of("plan.schema.json", PlanKeys.schema(), "plan-keys.md", PlanKeys.reference())
+        Map.of(
+                "plan.schema.json",
+                PlanKeys.schema(),
+                "reference/plan-keys.md",
+                PlanKeys.reference())
             .entrySet()) {
       if (Boolean.getBoolean("regenerate")) {
         Files.writeString(DOCS.resolve(page.getKey()), page.getValue());

@@ -206,7 +206,7 @@ public class JettyTest {
   void theManualsExamplesRun(@TempDir Path folder) throws Exception {
     List<String> examples =
         Pattern.compile("(?s)```java\n(.*?)```")
-            .matcher(Files.readString(Path.of("../../docs/http.md")))
+            .matcher(Files.readString(Path.of("../../docs/guides/http.md")))
             .results()
             .map(block -> "{" + block.group(1) + "}")
             .toList();

@@ -38,7 +38,7 @@ public final class Accuracy implements Callable<Integer> {
     BOTH
   }
 
-  @Parameters(paramLabel = "STUDY", description = "docs/accuracy.md lists them.")
+  @Parameters(paramLabel = "STUDY", description = "docs/reference/accuracy.md lists them.")
   private List<String> names = new ArrayList<>();
 
   @Option(names = "--machine", description = "quiet, busy or both.")

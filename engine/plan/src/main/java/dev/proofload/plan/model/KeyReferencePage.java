@@ -19,7 +19,7 @@ public final class KeyReferencePage {
             """
             # Keys of a plan
 
-            [Plans](plans.md) shows them in use. Keys in bold are required, a list of one may be written as its
+            [Plans](../guides/plans.md) shows them in use. Keys in bold are required, a list of one may be written as its
             item alone, and letter case, `-` and `_` make no difference in a key. This page is generated from the
             model that checks plans.
             """);
