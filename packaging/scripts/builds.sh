@@ -37,7 +37,7 @@ make_build() {
   build_jars
   # One rename publishes it. Should another launcher have been first, its build is as good.
   mv "$work/lib" "$build/" 2>/dev/null || [ -d "$build/lib" ]
-  cp -R "$work/sources/cli/src/main/launcher/bin" "$build/"
+  cp -R "$work/sources/app/cli/src/main/launcher/bin" "$build/"
   ln -sfn "$JAVA_HOME" "$build/runtime"
   cache_classes "$build" "$work"
   : >"$build/ready"
