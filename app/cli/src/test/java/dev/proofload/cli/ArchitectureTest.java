@@ -54,8 +54,8 @@ class ArchitectureTest {
           Map.entry("timing", Set.of()),
           Map.entry("junit", Set.of()),
           Map.entry("analysis", Set.of()),
-          Map.entry("http", Set.of()),
-          Map.entry("jdbc", Set.of()));
+          Map.entry("http", Set.of("plan")),
+          Map.entry("jdbc", Set.of("plan")));
 
   private static String module(JavaClass type) {
     String name = type.getPackageName().replaceFirst("^dev\\.proofload\\.(\\w+).*", "$1");

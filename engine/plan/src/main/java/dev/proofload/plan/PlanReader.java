@@ -7,12 +7,11 @@ import dev.proofload.Plan;
 import dev.proofload.Probe;
 import dev.proofload.Threads;
 import dev.proofload.engine.PlanValidator;
-import dev.proofload.jdbc.Database;
-import dev.proofload.plan.model.ShapeValidator;
-import dev.proofload.plan.step.CompiledStep;
-import dev.proofload.plan.step.HttpSettings;
-import dev.proofload.plan.step.SqlSteps;
-import dev.proofload.plan.step.StepCompiler;
+import dev.proofload.plan.spi.CompiledStep;
+import dev.proofload.plan.spi.PluginSettings;
+import dev.proofload.plan.spi.StepCompiler;
+import dev.proofload.plan.spi.StepValues;
+import dev.proofload.plan.step.FlowSteps;
 import dev.proofload.plan.value.PlanConstants;
 import dev.proofload.plan.value.PlanSecrets;
 import dev.proofload.plan.value.VariableScope;
@@ -20,6 +19,7 @@ import dev.proofload.plan.yaml.YamlNode;
 import dev.proofload.probes.Probes;
 import dev.proofload.rules.Rule;
 import dev.proofload.soak.Soak;
+import dev.proofload.source.SettingNames;
 import dev.proofload.spi.KnownSteps;
 import dev.proofload.spi.ProtocolContext;
 import dev.proofload.text.Numbers;
@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,6 +42,7 @@ import java.util.stream.Stream;
 /** Turns one document into a plan. */
 final class PlanReader {
   private final PlanFile file;
+  private final PlanSyntax syntax;
   private final YamlNode root;
   private final PlanConstants constants;
   private final Map<String, Feed> feeds = new LinkedHashMap<>();
@@ -49,18 +51,23 @@ final class PlanReader {
 
   PlanReader(PlanFile file, YamlNode document, Consumer<Path> guard) {
     this.file = file;
-    ShapeValidator validator = new ShapeValidator();
-    root = validator.validate(document, PlanKeys.PLAN);
-    PlanSecrets secrets = new PlanSecrets(root, validator.secrets());
+    PlanSyntax.Validated validated = PlanSyntax.validate(document);
+    syntax = validated.syntax();
+    root = validated.root();
+    PlanSecrets secrets = new PlanSecrets(root, validated.secrets());
     constants =
         new PlanConstants(file.path(), root, file.settings(), file.environment(), secrets, guard);
   }
 
   Plan plan() {
     readFeeds();
-    Optional<Database> database = root.find("jdbc").map(node -> SqlSteps.database(node, constants));
-    HttpSettings http = new HttpSettings(root, constants);
-    StepCompiler compiler = new StepCompiler(new VariableScope(constants, feeds), http, database);
+    List<PluginSettings> pluginSettings =
+        syntax.plugins().stream().map(plugin -> plugin.read(root, constants)).toList();
+    StepCompiler compiler =
+        new StepCompiler(
+            new VariableScope(constants, feeds, syntax::placeholder),
+            syntax.kinds(),
+            pluginSettings);
     CompiledStep setup = withSecretMasking(compiler.list(root.items("setup")));
     Soak soak =
         new SoakReader(root, constants, file.path())
@@ -78,17 +85,30 @@ final class PlanReader {
     if (root.has("teardown")) {
       plan = plan.teardown(teardown::runOnce);
     }
-    if (database.isPresent()) {
-      plan = plan.using(database.get()).threads(Threads.VIRTUAL);
+    for (PluginSettings settings : pluginSettings) {
+      plan = settings.applyTo(plan);
     }
     if (soak.modules().isEmpty() && !root.hasAnywhere("java")) {
       plan = plan.using(KnownSteps.of(stepNames));
     }
-    plan = applyRules(applyInputs(http.applyTo(plan)));
+    plan = applyRules(applyInputs(plan));
     String title = root.find("name").map(constants::nonSecretText).orElse(fileName());
-    SettingUsage use = new SettingUsage(root, constants);
-    use.checkHosts(file.settings());
-    return plan.using(use.names()).describedAs(title, constants.secrets().maskedSource());
+    return plan.using(settingNames(pluginSettings))
+        .describedAs(title, constants.secrets().maskedSource());
+  }
+
+  /** The settings that the plan reads, by placeholders, in plugins and in its Java steps. */
+  private SettingNames settingNames(List<PluginSettings> pluginSettings) {
+    Set<String> names = new LinkedHashSet<>(constants.used());
+    for (PluginSettings settings : pluginSettings) {
+      names = settings.settingsUsed(names);
+    }
+    return new SettingNames(
+        names,
+        () ->
+            StepValues.javaSteps(root).stream()
+                .<Class<?>>map(step -> FlowSteps.userClass(step, constants).type())
+                .toList());
   }
 
   private void readFeeds() {

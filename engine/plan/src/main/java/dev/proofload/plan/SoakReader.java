@@ -8,7 +8,7 @@ import static dev.proofload.plan.model.Shape.fields;
 import dev.proofload.Plan;
 import dev.proofload.plan.model.PlanKey;
 import dev.proofload.plan.model.Shape;
-import dev.proofload.plan.step.StepCompiler;
+import dev.proofload.plan.spi.StepCompiler;
 import dev.proofload.plan.value.PlanConstants;
 import dev.proofload.plan.yaml.YamlNode;
 import dev.proofload.soak.Soak;

@@ -4,15 +4,13 @@ import dev.proofload.BadInput;
 import dev.proofload.http.json.ExactNumbers;
 import dev.proofload.http.json.JsonPaths;
 import dev.proofload.http.message.PercentEncoding;
-import dev.proofload.text.Text;
-import java.text.ParseException;
+import dev.proofload.text.Expressions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.jsoup.select.Evaluator;
 import org.jsoup.select.QueryParser;
@@ -36,7 +34,6 @@ public final class Lookup {
           .build();
 
   private static final int MAX_CACHED = 1024;
-  private static final int MAX_EXPRESSION_LENGTH = 2000;
   private static final Map<String, Lookup> PATHS = new ConcurrentHashMap<>();
   private static final Map<String, Lookup> PATTERNS = new ConcurrentHashMap<>();
   private static final Map<String, Evaluator> SELECTORS = new ConcurrentHashMap<>();
@@ -67,13 +64,7 @@ public final class Lookup {
     }
 
     List<String> in(String text, int most) {
-      return pattern
-          .matcher(text)
-          .results()
-          .map(match -> match.group(Math.min(1, match.groupCount())))
-          .filter(group -> group != null)
-          .limit(most)
-          .toList();
+      return Expressions.matches(pattern, text).limit(most).toList();
     }
   }
 
@@ -96,22 +87,13 @@ public final class Lookup {
    */
   public static Function<List<JsonNode>, Lookup> jsonTemplate(List<String> pieces) {
     String text = String.join("…", pieces);
-    checkLength(text);
-    try {
-      JsonPaths.Path path = JsonPaths.compile(pieces);
-      return values -> {
-        if (values.size() != pieces.size() - 1) {
-          throw new BadInput("Give one value for each gap between the pieces of a JSONPath.");
-        }
-        return new Lookup(text, new TreeSearch(path, values));
-      };
-    } catch (ParseException e) {
-      throw malformed(
-          text,
-          "a JSONPath",
-          "It goes wrong at character %s. Write one such as $.items[0].id or $.items[?@.id == 7]."
-              .formatted(e.getErrorOffset() + 1));
-    }
+    JsonPaths.Path path = JsonPaths.compile(pieces);
+    return values -> {
+      if (values.size() != pieces.size() - 1) {
+        throw new BadInput("Give one value for each gap between the pieces of a JSONPath.");
+      }
+      return new Lookup(text, new TreeSearch(path, values));
+    };
   }
 
   /** The text of the elements that a CSS selector matches. */
@@ -191,22 +173,19 @@ public final class Lookup {
     try {
       return QueryParser.parse(selector);
     } catch (Selector.SelectorParseException | IllegalArgumentException e) {
-      throw malformed(selector, "a CSS selector", "Write one such as input[name=_csrf].");
+      throw Expressions.malformed(
+          selector, "a CSS selector", "Write one such as input[name=_csrf].");
     }
   }
 
   private static Lookup compilePattern(String text) {
-    try {
-      return new Lookup(text, new PatternSearch(Pattern.compile(text)));
-    } catch (PatternSyntaxException e) {
-      throw malformed(text, "a regular expression", e.getDescription() + ".");
-    }
+    return new Lookup(text, new PatternSearch(Expressions.regex(text)));
   }
 
   private static <T> T cached(Map<String, T> cache, String text, Function<String, T> compile) {
     T compiled = cache.get(text);
     if (compiled == null) {
-      checkLength(text);
+      Expressions.checkLength(text);
       compiled = compile.apply(text);
       if (cache.size() >= MAX_CACHED) {
         cache.clear();
@@ -214,16 +193,5 @@ public final class Lookup {
       cache.put(text, compiled);
     }
     return compiled;
-  }
-
-  private static void checkLength(String text) {
-    if (text.length() > MAX_EXPRESSION_LENGTH) {
-      throw malformed(text, "a usable expression", "Keep it to 2,000 characters.");
-    }
-  }
-
-  private static BadInput malformed(String text, String what, String fix) {
-    return new BadInput(
-        "'%s' is not %s. %s".formatted(Text.shorten(Text.plain(text), 100), what, fix));
   }
 }

@@ -9,11 +9,14 @@ import tools.jackson.databind.node.ObjectNode;
 /** The model as a JSON Schema, for editors. */
 public final class JsonSchemaWriter {
   private final ObjectNode definitions = object();
+  private final Shape step;
 
-  private JsonSchemaWriter() {}
+  private JsonSchemaWriter(Shape step) {
+    this.step = step;
+  }
 
-  public static String of(Shape.Fields root) {
-    JsonSchemaWriter schema = new JsonSchemaWriter();
+  public static String of(Shape.Fields root, Shape step) {
+    JsonSchemaWriter schema = new JsonSchemaWriter(step);
     ObjectNode all = object().put("$schema", "http://json-schema.org/draft-07/schema#");
     all.put("title", "Proofload " + root.title());
     all.setAll(schema.fields(root));
@@ -27,6 +30,7 @@ public final class JsonSchemaWriter {
       case Shape.Choice choice ->
           anyOf(List.of(words(choice), object().put("type", "string").put("pattern", "\\$\\{")));
       case Shape.Secret secret -> describe(secret.shape());
+      case Shape.AnyStep any -> describe(step);
       case Shape.Lazy later -> describe(later.shape().get());
       case Shape.AnyJson data -> object();
       case Shape.ListOf list ->

@@ -8,11 +8,14 @@ import java.util.stream.Collectors;
 public final class KeyReferencePage {
   private final List<Shape> sections = new ArrayList<>();
   private final List<String> titles = new ArrayList<>();
+  private final Shape step;
 
-  private KeyReferencePage() {}
+  private KeyReferencePage(Shape step) {
+    this.step = step;
+  }
 
-  public static String of(Shape.Fields root) {
-    KeyReferencePage reference = new KeyReferencePage();
+  public static String of(Shape.Fields root, Shape step) {
+    KeyReferencePage reference = new KeyReferencePage(step);
     reference.describe(root);
     StringBuilder page =
         new StringBuilder(
@@ -51,6 +54,7 @@ public final class KeyReferencePage {
       case Shape.SingleValue single -> single.kind();
       case Shape.Choice choice -> words(choice.words());
       case Shape.Secret secret -> describe(secret.shape());
+      case Shape.AnyStep any -> describe(step);
       case Shape.Lazy later -> describe(later.shape().get());
       case Shape.AnyJson data -> "any JSON";
       case Shape.ListOf list -> "list of " + describe(list.item());

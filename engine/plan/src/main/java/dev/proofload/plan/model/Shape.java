@@ -18,6 +18,9 @@ public sealed interface Shape {
   /** Any JSON. What stands under a name such as {@code password} is a secret. */
   Shape DATA = new AnyJson();
 
+  /** A step of any kind. Which kinds there are depends on the plugins. */
+  record AnyStep() implements Shape {}
+
   /** A scalar, and a word for its kind. */
   record SingleValue(String kind) implements Shape {}
 
@@ -48,7 +51,11 @@ public sealed interface Shape {
    */
   record Fields(String title, List<PlanKey> keys, boolean paths) implements Shape {
     public Fields and(PlanKey... more) {
-      return new Fields(title, Stream.concat(keys.stream(), Stream.of(more)).toList(), paths);
+      return and(List.of(more));
+    }
+
+    public Fields and(List<PlanKey> more) {
+      return new Fields(title, Stream.concat(keys.stream(), more.stream()).toList(), paths);
     }
 
     public Fields titled(String title) {

@@ -19,6 +19,12 @@ public final class ShapeValidator {
   private static final Pattern CURLY_QUOTES = Pattern.compile("(?s)[“‘].*[”’]");
 
   private final List<Scalar> secrets = new ArrayList<>();
+  private final Shape step;
+
+  /** Takes the shape that {@link Shape.AnyStep} stands for. */
+  public ShapeValidator(Shape step) {
+    this.step = step;
+  }
 
   /** The values, in what has been checked, that stand where a secret does. */
   public List<Scalar> secrets() {
@@ -30,6 +36,7 @@ public final class ShapeValidator {
       case Shape.SingleValue single -> scalar(node, single.kind());
       case Shape.Choice choice -> scalar(node, "of " + Text.list(choice.words()));
       case Shape.Secret secret -> markSecret(validate(node, secret.shape()));
+      case Shape.AnyStep any -> validate(node, step);
       case Shape.Lazy later -> validate(node, later.shape().get());
       case Shape.AnyJson data -> {
         node.walk(inner -> inner.entries().forEach(this::markSecretByName));

@@ -8,6 +8,9 @@ import dev.proofload.Scenario;
 import dev.proofload.Think;
 import dev.proofload.plan.Values;
 import dev.proofload.plan.model.Shape;
+import dev.proofload.plan.spi.CompiledStep;
+import dev.proofload.plan.spi.StepCompiler;
+import dev.proofload.plan.spi.StepKind;
 import dev.proofload.plan.value.JsonTemplate;
 import dev.proofload.plan.value.PlanConstants;
 import dev.proofload.plan.value.ValueSource;
@@ -22,24 +25,15 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** The steps that send nothing themselves. */
-final class FlowSteps {
-  static final Shape BRANCHES =
-      Shape.named(
-          new Shape.Lazy(
-              () ->
-                  fields(
-                          "branch",
-                          required("weight", Shape.NUMBER, "Its share, relative to the others."))
-                      .and(StepCompiler.bodyKeys())));
-
-  static final StepKind THINK =
+public final class FlowSteps {
+  private static final StepKind THINK =
       StepKind.of(
           fields(
               "think step",
               required("think", Shape.TIME, "A wait outside latency: `2s` or `1s..3s`.")),
           FlowSteps::think);
 
-  static final StepKind SET =
+  private static final StepKind SET =
       StepKind.of(
           fields(
               "set step",
@@ -49,7 +43,7 @@ final class FlowSteps {
                   "Saves values by name, such as a `${uuid}` to use twice.")),
           FlowSteps::set);
 
-  static final StepKind GROUP =
+  private static final StepKind GROUP =
       StepKind.of(
           fields(
               "group step",
@@ -58,19 +52,24 @@ final class FlowSteps {
               required("steps", StepCompiler.LIST, "Its steps.")),
           FlowSteps::group);
 
-  static final StepKind MIX =
+  private static final StepKind MIX =
       StepKind.of(
           fields(
-              "mix step", required("mix", BRANCHES, "Branches by name. One is taken, by weight.")),
+              "mix step",
+              required("mix", StepCompiler.BRANCHES, "Branches by name. One is taken, by weight.")),
           FlowSteps::mix);
 
-  static final StepKind JAVA =
+  private static final StepKind JAVA =
       StepKind.of(
           fields(
               "java step",
               required(
                   "java", Shape.FILE, "A `Scenario`: a Java file, or a class on `--classpath`.")),
           FlowSteps::java);
+
+  /** The kinds of step that every plan has, with or without plugins. */
+  public static final List<StepKind> KINDS =
+      List.of(THINK, SET, GROUP, MIX, StateTableSteps.TABLE, JAVA);
 
   private record Branch(String name, double weight, CompiledStep step) {}
 
@@ -144,16 +143,16 @@ final class FlowSteps {
 
   private static CompiledStep java(YamlNode node, StepCompiler compiler) {
     YamlNode target = node.get("java");
-    String name = compiler.constants().text(target);
     Supplier<Scenario> scenario =
-        target
-            .location()
-            .locateErrors(
-                () ->
-                    (name.endsWith(".java")
-                            ? UserClass.compile(compiler.constants().file(target))
-                            : UserClass.named(name))
-                        .scenario());
+        target.location().locateErrors(() -> userClass(target, compiler.constants()).scenario());
     return scenario::get;
+  }
+
+  /** The class that a {@code java} step names, compiled if it is a source file. */
+  public static UserClass userClass(YamlNode target, PlanConstants constants) {
+    String name = constants.text(target);
+    return name.endsWith(".java")
+        ? UserClass.compile(constants.file(target))
+        : UserClass.named(name);
   }
 }

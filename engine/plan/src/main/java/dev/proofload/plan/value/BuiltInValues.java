@@ -1,11 +1,7 @@
 package dev.proofload.plan.value;
 
 import dev.proofload.BadInput;
-import dev.proofload.Failure;
-import dev.proofload.http.Http;
-import dev.proofload.http.message.PercentEncoding;
 import dev.proofload.spi.UniqueNumbers;
-import dev.proofload.text.Text;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -31,24 +27,8 @@ final class BuiltInValues {
           case "user.id" -> values -> values.user().id();
           case "user.iteration" -> values -> values.user().iteration();
           case "time.millis" -> values -> System.currentTimeMillis();
-          default ->
-              name.startsWith("cookie.")
-                  ? cookie(name.substring("cookie.".length()))
-                  : name.equals("random") || name.startsWith("random.") ? random(name) : null;
+          default -> name.equals("random") || name.startsWith("random.") ? random(name) : null;
         });
-  }
-
-  /** Decoded, as a page's script has it when it copies a CSRF cookie into a header. */
-  private static ValueSource cookie(String name) {
-    return values ->
-        Http.of(values.user(), values.user().setting("base", ""))
-            .cookie(name)
-            .map(
-                value ->
-                    values.conceal(
-                        "cookie." + name, PercentEncoding.decode(PercentEncoding.encodeUrl(value))))
-            .orElseThrow(
-                () -> new Failure("no cookie", "No reply has set the cookie " + Text.plain(name)));
   }
 
   private static ValueSource random(String name) {

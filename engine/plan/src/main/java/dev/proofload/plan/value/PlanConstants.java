@@ -25,6 +25,7 @@ public final class PlanConstants {
   private static final String ENV = "env.";
 
   private final Path file;
+  private final Map<String, String> given;
   private final Map<String, String> environment;
   private final PlanSecrets secrets;
   private final Consumer<Path> fileGuard;
@@ -42,6 +43,7 @@ public final class PlanConstants {
       PlanSecrets secrets,
       Consumer<Path> fileGuard) {
     this.file = file;
+    this.given = given;
     this.environment = environment;
     this.secrets = secrets;
     this.fileGuard = fileGuard;
@@ -76,6 +78,11 @@ public final class PlanConstants {
     Map<String, String> texts = new LinkedHashMap<>();
     settings.forEach((name, value) -> texts.put(name, value.toString()));
     return texts;
+  }
+
+  /** The settings that were given from outside the plan, as by {@code --set}. */
+  public Map<String, String> given() {
+    return given;
   }
 
   Set<String> names() {

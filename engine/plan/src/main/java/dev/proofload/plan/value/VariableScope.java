@@ -14,7 +14,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
@@ -25,21 +27,27 @@ public final class VariableScope {
 
   private final PlanConstants constants;
   private final Map<String, Feed> feeds;
+  private final Function<String, Optional<ValueSource>> pluginValues;
   private final Set<String> saved = new HashSet<>();
   private final Predicate<String> savedOutside;
   private final Set<String> feedsUsed;
 
-  public VariableScope(PlanConstants constants, Map<String, Feed> feeds) {
-    this(constants, new HashMap<>(feeds), name -> false, new LinkedHashSet<>());
+  public VariableScope(
+      PlanConstants constants,
+      Map<String, Feed> feeds,
+      Function<String, Optional<ValueSource>> pluginValues) {
+    this(constants, new HashMap<>(feeds), pluginValues, name -> false, new LinkedHashSet<>());
   }
 
   private VariableScope(
       PlanConstants constants,
       Map<String, Feed> feeds,
+      Function<String, Optional<ValueSource>> pluginValues,
       Predicate<String> outside,
       Set<String> used) {
     this.constants = constants;
     this.feeds = feeds;
+    this.pluginValues = pluginValues;
     this.savedOutside = outside;
     this.feedsUsed = used;
   }
@@ -55,12 +63,13 @@ public final class VariableScope {
 
   /** The same, in which some more names are known. */
   public VariableScope branch(Predicate<String> alsoSaved) {
-    return new VariableScope(constants, feeds, alsoSaved.or(this::isSaved), feedsUsed);
+    return new VariableScope(
+        constants, feeds, pluginValues, alsoSaved.or(this::isSaved), feedsUsed);
   }
 
   /** The same for other users, who read feeds for themselves. */
   public VariableScope scenario() {
-    return new VariableScope(constants, feeds, this::isSaved, new LinkedHashSet<>());
+    return new VariableScope(constants, feeds, pluginValues, this::isSaved, new LinkedHashSet<>());
   }
 
   /** Whether an earlier step saves a name. */
@@ -156,7 +165,9 @@ public final class VariableScope {
     if (dot > 0 && feeds.containsKey(name.substring(0, dot))) {
       return column(name.substring(0, dot), name.substring(dot + 1));
     }
-    return BuiltInValues.named(name).orElseThrow(() -> undefined(name));
+    return BuiltInValues.named(name)
+        .or(() -> pluginValues.apply(name))
+        .orElseThrow(() -> undefined(name));
   }
 
   /** A reply may have made it null, which JSON and SQL can carry and text cannot. */

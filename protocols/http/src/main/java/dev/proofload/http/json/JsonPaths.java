@@ -1,5 +1,6 @@
 package dev.proofload.http.json;
 
+import dev.proofload.text.Expressions;
 import java.text.ParseException;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,16 +33,26 @@ public final class JsonPaths {
 
   private JsonPaths() {}
 
-  /** Compiles a path that has a placeholder between each two of its pieces. */
-  public static Path compile(List<String> pieces) throws ParseException {
+  /** Compiles a path that has a placeholder between each two of its pieces, or throws BadInput. */
+  public static Path compile(List<String> pieces) {
+    String text = String.join("…", pieces);
+    Expressions.checkLength(text);
     List<Integer> placeholderOffsets = new ArrayList<>();
     int at = -1;
     for (String piece : pieces.subList(0, pieces.size() - 1)) {
       at += piece.length() + 1;
       placeholderOffsets.add(at);
     }
-    Path path = compile(String.join(PLACEHOLDER_MARK, pieces), placeholderOffsets);
-    return (tree, values) -> tree.isMissingNode() ? List.of() : path.in(tree, values);
+    try {
+      Path path = compile(String.join(PLACEHOLDER_MARK, pieces), placeholderOffsets);
+      return (tree, values) -> tree.isMissingNode() ? List.of() : path.in(tree, values);
+    } catch (ParseException e) {
+      throw Expressions.malformed(
+          text,
+          "a JSONPath",
+          "It goes wrong at character %s. Write one such as $.items[0].id or $.items[?@.id == 7]."
+              .formatted(e.getErrorOffset() + 1));
+    }
   }
 
   /** A string without its quotes, and anything else as JSON. */

@@ -1,21 +1,22 @@
-package dev.proofload.plan.step;
+package dev.proofload.http.yaml;
 
 import static dev.proofload.plan.model.PlanKey.optional;
 import static dev.proofload.plan.model.Shape.TEXT;
 import static dev.proofload.plan.model.Shape.fields;
 
 import dev.proofload.BadInput;
-import dev.proofload.Failure;
 import dev.proofload.http.Lookup;
 import dev.proofload.http.Response;
 import dev.proofload.plan.Values;
-import dev.proofload.plan.model.PlanKey;
 import dev.proofload.plan.model.Shape;
-import dev.proofload.plan.step.StepChecks.Check;
-import dev.proofload.plan.step.StepChecks.Extractor;
-import dev.proofload.plan.value.TemplatePart;
+import dev.proofload.plan.spi.ReplyChecks;
+import dev.proofload.plan.spi.StepChecks;
+import dev.proofload.plan.spi.StepChecks.Check;
+import dev.proofload.plan.spi.StepChecks.Extractor;
+import dev.proofload.plan.spi.StepCompiler;
+import dev.proofload.plan.value.JsonDocument;
+import dev.proofload.plan.value.JsonPathTemplate;
 import dev.proofload.plan.value.ValueSource;
-import dev.proofload.plan.value.VariableScope;
 import dev.proofload.plan.yaml.YamlNode;
 import dev.proofload.spi.ProtocolContext;
 import dev.proofload.text.Redaction;
@@ -29,11 +30,6 @@ import tools.jackson.databind.JsonNode;
 
 /** What a plan can check in a response, and save from it. */
 final class ResponseChecks {
-  static final PlanKey CONTAINS =
-      optional("contains", Shape.listOf(TEXT), "Text that must be in it.");
-  static final PlanKey REGEX =
-      optional("regex", TEXT, "A pattern's first group, or its whole match.");
-
   static final Shape.Fields CONDITIONS =
       fields(
               "expect",
@@ -46,7 +42,7 @@ final class ResponseChecks {
                   TEXT,
                   "The path or URL at which it ends, after redirects. `*` is any one segment."),
               optional("headers", Shape.data(TEXT), "Headers with exactly these values."),
-              CONTAINS,
+              ReplyChecks.CONTAINS,
               optional("regex", TEXT, "A pattern that must match somewhere in the body."),
               optional("css", TEXT, "A selector that must match an element."))
           .withPaths();
@@ -59,7 +55,7 @@ final class ResponseChecks {
               optional("json", TEXT, "A JSONPath's first match."),
               optional("css", TEXT, "The text of a selector's first match."),
               optional("attr", TEXT, "With `css`, an attribute in place of the text."),
-              REGEX,
+              ReplyChecks.REGEX,
               optional("header", TEXT, "A response header, or with `regex` a part of it."),
               optional(
                   "decode", Shape.FLAG, "Undoes the percent-encoding of a value from a link.")));
@@ -132,7 +128,9 @@ final class ResponseChecks {
     }
     node.find("url")
         .ifPresent(
-            url -> checks.add(ExpectedUrl.check(url, compiler.scope(), compiler.http().base())));
+            url ->
+                checks.add(
+                    ExpectedUrl.check(url, compiler.scope(), HttpSettings.of(compiler).base())));
     for (YamlNode.Entry header : node.entries("headers")) {
       checks.add(
           StepChecks.allEqual(
@@ -153,73 +151,43 @@ final class ResponseChecks {
                                   key.equals("css") ? Lookup::css : Lookup::regex,
                                   compiler)))));
     }
-    checks.addAll(bodyConditions(node, compiler.scope(), Response::text, Response::tree));
+    checks.addAll(
+        ReplyChecks.bodyConditions(node, compiler.scope(), Response::text, ResponseChecks::json));
     return checks;
   }
 
-  /** The conditions that any text can meet: {@code contains}, and JSONPaths. */
-  static <R> List<Check<R>> bodyConditions(
-      YamlNode node, VariableScope scope, Function<R, String> text, Function<R, JsonNode> tree) {
-    List<Check<R>> checks = new ArrayList<>();
-    for (YamlNode item : node.items("contains")) {
-      ValueSource wanted = scope.value(item);
-      String mismatch = "does not contain '" + TemplatePart.asName(item) + "'";
-      checks.add(
-          new Check<>(
-              "body",
-              (values, reply) -> {
-                String sought = wanted.text(values);
-                if (sought.isEmpty()) {
-                  throw new Failure(
-                      "empty value",
-                      "'" + TemplatePart.asName(item) + "' is empty, so any body would contain it");
-                }
-                return text.apply(reply).contains(sought)
-                    ? Optional.empty()
-                    : Optional.of(mismatch);
-              }));
-    }
-    for (YamlNode.Entry entry : node.entries()) {
-      if (entry.name().startsWith("$")) {
-        Function<Values, Lookup> path = JsonPathTemplate.of(entry.key(), scope);
-        checks.add(
-            StepChecks.allEqual(
-                entry.name(),
-                (values, reply) -> path.apply(values).all(tree.apply(reply)),
-                entry.value(),
-                scope));
-      }
-    }
-    return checks;
+  private static JsonDocument json(Response response) {
+    return new JsonDocument(response.tree());
   }
 
   private static Extractor<Response> extractor(YamlNode source, StepCompiler compiler) {
-    return isJson(source) ? json(source, compiler, Response::tree) : text(lookup(source, compiler));
+    return isJson(source)
+        ? ReplyChecks.jsonPath(jsonPath(source), compiler.scope(), ResponseChecks::json)
+        : text(lookup(source, compiler));
   }
 
   private static Function<Values, Lookup> source(YamlNode source, StepCompiler compiler) {
     if (isJson(source)) {
-      for (String other : List.of("css", "attr", "regex", "header", "decode")) {
-        source.atMostOneOf("json", other);
-      }
-      return JsonPathTemplate.of(source.find("json").orElse(source), compiler.scope());
+      JsonPathTemplate path = JsonPathTemplate.of(jsonPath(source), compiler.scope());
+      Function<List<JsonNode>, Lookup> lookup = Lookup.jsonTemplate(path.pieces());
+      return values -> lookup.apply(path.bind(values));
     }
     Lookup lookup = lookup(source, compiler);
     return values -> lookup;
   }
 
-  static <R> Extractor<R> json(YamlNode source, StepCompiler compiler, Function<R, JsonNode> tree) {
-    Function<Values, Lookup> path = source(source, compiler);
-    return new Extractor<>(
-        source.find("json").orElse(source).text(),
-        (values, reply) -> path.apply(values).first(tree.apply(reply)).map(ValueSource::from));
+  private static YamlNode jsonPath(YamlNode source) {
+    for (String other : List.of("css", "attr", "regex", "header", "decode")) {
+      source.atMostOneOf("json", other);
+    }
+    return source.find("json").orElse(source);
   }
 
-  static boolean isJson(YamlNode source) {
+  private static boolean isJson(YamlNode source) {
     return source instanceof YamlNode.Scalar || source.has("json");
   }
 
-  static Lookup lookup(YamlNode source, StepCompiler compiler) {
+  private static Lookup lookup(YamlNode source, StepCompiler compiler) {
     Lookup lookup = undecoded(source, compiler);
     return source.has("decode") && compiler.constants().flag(source.get("decode"))
         ? lookup.decoded()

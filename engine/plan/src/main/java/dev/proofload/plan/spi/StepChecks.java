@@ -1,4 +1,4 @@
-package dev.proofload.plan.step;
+package dev.proofload.plan.spi;
 
 import dev.proofload.Failure;
 import dev.proofload.plan.Values;
@@ -24,11 +24,12 @@ import tools.jackson.databind.JsonNode;
  *
  * @param <R> the reply
  */
-record StepChecks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> saves) {
-  static final PlanKey[] POLLING_KEYS = {
-    PlanKey.optional("every", Shape.TIME, "The wait between polls. Default: 1s."),
-    PlanKey.optional("timeout", Shape.TIME, "When to give up. Default: 30s.")
-  };
+public record StepChecks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> saves) {
+  /** The keys that an {@code until} has beside its conditions. */
+  public static final List<PlanKey> POLLING_KEYS =
+      List.of(
+          PlanKey.optional("every", Shape.TIME, "The wait between polls. Default: 1s."),
+          PlanKey.optional("timeout", Shape.TIME, "When to give up. Default: 30s."));
 
   /**
    * A condition.
@@ -36,19 +37,19 @@ record StepChecks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> 
    * @param subject what it looks at, such as {@code $.status}
    * @param mismatch what is wrong with a reply, if anything is
    */
-  record Check<R>(String subject, BiFunction<Values, R, Optional<String>> mismatch) {}
+  public record Check<R>(String subject, BiFunction<Values, R, Optional<String>> mismatch) {}
 
   /** Picks a part of a reply, as a {@link ValueSource} has it, if the reply has that part. */
-  record Extractor<R>(String subject, BiFunction<Values, R, Optional<Object>> extract) {
-    Extractor(String subject, Function<R, Optional<Object>> extract) {
+  public record Extractor<R>(String subject, BiFunction<Values, R, Optional<Object>> extract) {
+    public Extractor(String subject, Function<R, Optional<Object>> extract) {
       this(subject, (values, reply) -> extract.apply(reply));
     }
   }
 
-  record Save<R>(String name, Extractor<R> from) {}
+  public record Save<R>(String name, Extractor<R> from) {}
 
   /** Reads a step's keys. What it saves is known only after its conditions. */
-  static <R> StepChecks<R> of(
+  public static <R> StepChecks<R> of(
       YamlNode step,
       VariableScope scope,
       Function<YamlNode, List<Check<R>>> conditions,
@@ -72,7 +73,7 @@ record StepChecks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> 
   }
 
   /** The condition that a part of the reply has a value. */
-  static <R> Check<R> equal(Extractor<R> extractor, YamlNode value, VariableScope scope) {
+  public static <R> Check<R> equal(Extractor<R> extractor, YamlNode value, VariableScope scope) {
     return allEqual(
         extractor.subject(),
         (values, reply) -> extractor.extract().apply(values, reply).stream().toList(),
@@ -81,7 +82,7 @@ record StepChecks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> 
   }
 
   /** The condition that something matches in the reply, and that every match has a value. */
-  static <R> Check<R> allEqual(
+  public static <R> Check<R> allEqual(
       String subject, BiFunction<Values, R, List<?>> matches, YamlNode value, VariableScope scope) {
     ValueSource wanted = JsonTemplate.typed(value, scope);
     boolean secret = Redaction.isSecret(subject);
@@ -109,7 +110,7 @@ record StepChecks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> 
   }
 
   /** The condition that the reply has a part. */
-  static <R> Check<R> present(Extractor<R> extractor) {
+  public static <R> Check<R> present(Extractor<R> extractor) {
     return new Check<>(
         extractor.subject(),
         (values, reply) ->
@@ -134,7 +135,7 @@ record StepChecks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> 
   }
 
   /** Fails unless the reply is as expected, and saves its values. */
-  void accept(Values values, R reply) {
+  public void accept(Values values, R reply) {
     for (Check<R> check : expect) {
       Optional<String> mismatch = check.mismatch().apply(values, reply);
       if (mismatch.isPresent()) {
@@ -156,14 +157,15 @@ record StepChecks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> 
     }
   }
 
-  /** One request, which hands its reply to a judge before its step ends. */
+  /** One request, which passes its reply to {@code check} before its step ends. */
   @FunctionalInterface
-  interface Sender<R> {
+  public interface Sender<R> {
     void send(Values values, String name, Consumer<R> check);
   }
 
   /** The step that sends once, or that polls as its {@code until} says. */
-  CompiledStep step(YamlNode step, StepCompiler compiler, String defaultName, Sender<R> sender) {
+  public CompiledStep step(
+      YamlNode step, StepCompiler compiler, String defaultName, Sender<R> sender) {
     String name = compiler.name(step, defaultName);
     if (until.isEmpty()) {
       return CompiledStep.of(values -> sender.send(values, name, reply -> accept(values, reply)))
@@ -194,7 +196,7 @@ record StepChecks<R>(List<Check<R>> expect, List<Check<R>> until, List<Save<R>> 
   }
 
   /** Accepts the reply if it is the awaited one, and says whether it was. */
-  boolean acceptIfDone(Values values, R reply) {
+  public boolean acceptIfDone(Values values, R reply) {
     for (Check<R> check : until) {
       Optional<String> mismatch = check.mismatch().apply(values, reply);
       if (mismatch.isPresent()) {

@@ -1,22 +1,17 @@
-package dev.proofload.plan.step;
+package dev.proofload.plan.value;
 
-import dev.proofload.http.Lookup;
+import dev.proofload.http.json.JsonPaths;
 import dev.proofload.plan.Values;
-import dev.proofload.plan.value.TemplatePart;
-import dev.proofload.plan.value.ValueSource;
-import dev.proofload.plan.value.VariableScope;
 import dev.proofload.plan.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
 
 /** A JSONPath with placeholders. Settings are a part of its text, and other values are bound. */
-final class JsonPathTemplate {
-  private JsonPathTemplate() {}
-
-  static Function<Values, Lookup> of(YamlNode node, VariableScope scope) {
+public record JsonPathTemplate(
+    List<String> pieces, List<ValueSource> placeholders, JsonPaths.Path path) {
+  public static JsonPathTemplate of(YamlNode node, VariableScope scope) {
     List<String> pieces = new ArrayList<>();
     List<ValueSource> placeholders = new ArrayList<>();
     StringBuilder piece = new StringBuilder();
@@ -33,15 +28,19 @@ final class JsonPathTemplate {
       }
     }
     pieces.add(piece.toString());
-    Function<List<JsonNode>, Lookup> path =
-        node.location().locateErrors(() -> Lookup.jsonTemplate(pieces));
-    if (placeholders.isEmpty()) {
-      Lookup fixed = path.apply(List.of());
-      return values -> fixed;
-    }
-    return values ->
-        path.apply(
-            placeholders.stream().map(placeholder -> tree(placeholder.evaluate(values))).toList());
+    return new JsonPathTemplate(
+        pieces, placeholders, node.location().locateErrors(() -> JsonPaths.compile(pieces)));
+  }
+
+  /** A user's values for the placeholders. */
+  public List<JsonNode> bind(Values values) {
+    return placeholders.isEmpty()
+        ? List.of()
+        : placeholders.stream().map(placeholder -> tree(placeholder.evaluate(values))).toList();
+  }
+
+  public List<JsonNode> matches(Values values, JsonDocument document) {
+    return path.in(document.tree(), bind(values));
   }
 
   private static JsonNode tree(Object value) {

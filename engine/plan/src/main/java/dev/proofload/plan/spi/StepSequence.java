@@ -1,4 +1,4 @@
-package dev.proofload.plan.step;
+package dev.proofload.plan.spi;
 
 import dev.proofload.spi.DeclaredSteps;
 import dev.proofload.spi.SequentialScenario;

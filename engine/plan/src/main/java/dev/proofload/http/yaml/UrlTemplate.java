@@ -1,4 +1,4 @@
-package dev.proofload.plan.step;
+package dev.proofload.http.yaml;
 
 import dev.proofload.BadInput;
 import dev.proofload.Failure;

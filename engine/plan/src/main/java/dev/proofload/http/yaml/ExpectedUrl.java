@@ -1,4 +1,4 @@
-package dev.proofload.plan.step;
+package dev.proofload.http.yaml;
 
 import dev.proofload.BadInput;
 import dev.proofload.Failure;
@@ -7,7 +7,7 @@ import dev.proofload.http.Response;
 import dev.proofload.http.message.PercentEncoding;
 import dev.proofload.http.message.Url;
 import dev.proofload.plan.Values;
-import dev.proofload.plan.step.StepChecks.Check;
+import dev.proofload.plan.spi.StepChecks.Check;
 import dev.proofload.plan.value.TemplatePart;
 import dev.proofload.plan.value.TextTemplate;
 import dev.proofload.plan.value.ValueSource;

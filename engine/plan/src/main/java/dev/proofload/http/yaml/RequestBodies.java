@@ -1,4 +1,4 @@
-package dev.proofload.plan.step;
+package dev.proofload.http.yaml;
 
 import static dev.proofload.plan.model.PlanKey.optional;
 import static dev.proofload.plan.model.PlanKey.required;
@@ -7,9 +7,10 @@ import static dev.proofload.plan.model.Shape.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.http.message.MediaType;
+import dev.proofload.http.yaml.RequestTemplate.RequestSetter;
 import dev.proofload.plan.model.PlanKey;
 import dev.proofload.plan.model.Shape;
-import dev.proofload.plan.step.RequestTemplate.RequestSetter;
+import dev.proofload.plan.spi.StepCompiler;
 import dev.proofload.plan.value.JsonTemplate;
 import dev.proofload.plan.value.TextTemplate;
 import dev.proofload.plan.value.ValueSource;
@@ -168,7 +169,8 @@ final class RequestBodies {
   }
 
   private static Optional<String> declaredType(YamlNode step, StepCompiler compiler) {
-    return Stream.concat(step.entries("headers").stream(), compiler.http().headers().stream())
+    return Stream.concat(
+            step.entries("headers").stream(), HttpSettings.of(compiler).headers().stream())
         .filter(header -> header.name().equalsIgnoreCase("Content-Type"))
         .findFirst()
         // A type that is only known at run time leaves the body to speak for itself.

@@ -1,4 +1,4 @@
-package dev.proofload.plan.step;
+package dev.proofload.http.yaml;
 
 import static dev.proofload.plan.model.PlanKey.optional;
 
@@ -8,6 +8,8 @@ import dev.proofload.http.Request;
 import dev.proofload.plan.Values;
 import dev.proofload.plan.model.PlanKey;
 import dev.proofload.plan.model.Shape;
+import dev.proofload.plan.spi.CompiledStep;
+import dev.proofload.plan.spi.StepCompiler;
 import dev.proofload.plan.value.ValueSource;
 import dev.proofload.plan.value.VariableScope;
 import dev.proofload.plan.yaml.YamlNode;
@@ -39,7 +41,7 @@ final class RequestTemplate {
   RequestTemplate(String method, YamlNode target, YamlNode step, StepCompiler compiler) {
     VariableScope scope = compiler.scope();
     this.method = method;
-    base = compiler.http().base();
+    base = HttpSettings.of(compiler).base();
     url = new UrlTemplate(target, scope, base);
     defaultName = UrlTemplate.name(target);
     for (YamlNode.Entry entry : step.entries("query")) {
@@ -59,13 +61,12 @@ final class RequestTemplate {
     }
 
     // A step that comes before the login has no token to send.
-    for (YamlNode.Entry entry : compiler.http().dynamicHeaders()) {
+    for (YamlNode.Entry entry : HttpSettings.of(compiler).dynamicHeaders()) {
       if (!overrides(step, entry.name()) && !scope.awaitsSave(entry.value())) {
         planSetters.add(header(entry, scope));
       }
     }
-    compiler
-        .http()
+    HttpSettings.of(compiler)
         .dynamicAuth()
         .filter(auth -> !overrides(step, "Authorization") && !scope.awaitsSave(auth))
         .ifPresent(auth -> planSetters.add(auth(auth, scope)));

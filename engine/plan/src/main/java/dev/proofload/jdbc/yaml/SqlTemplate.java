@@ -1,4 +1,4 @@
-package dev.proofload.plan.step;
+package dev.proofload.jdbc.yaml;
 
 import dev.proofload.plan.value.TemplatePart;
 import dev.proofload.plan.value.TextTemplate;

@@ -1,4 +1,4 @@
-package dev.proofload.plan.step;
+package dev.proofload.plan.spi;
 
 import dev.proofload.Failure;
 import dev.proofload.Scenario;

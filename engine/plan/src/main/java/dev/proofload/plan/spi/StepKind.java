@@ -1,4 +1,4 @@
-package dev.proofload.plan.step;
+package dev.proofload.plan.spi;
 
 import dev.proofload.plan.model.Shape;
 import dev.proofload.plan.yaml.YamlNode;
@@ -10,12 +10,12 @@ import java.util.function.BiFunction;
  *
  * @param markerKeys a step is of this kind when it has one of these keys
  */
-record StepKind(
+public record StepKind(
     List<String> markerKeys,
     Shape.Fields fields,
     BiFunction<YamlNode, StepCompiler, CompiledStep> compiler) {
-  /** A kind that its first key marks. */
-  static StepKind of(
+  /** A kind whose first key is its marker. */
+  public static StepKind of(
       Shape.Fields fields, BiFunction<YamlNode, StepCompiler, CompiledStep> compiler) {
     return new StepKind(fields.names().subList(0, 1), fields, compiler);
   }

@@ -1,11 +1,10 @@
-package dev.proofload.plan.step;
+package dev.proofload.jdbc.yaml;
 
 import static dev.proofload.plan.model.PlanKey.optional;
 import static dev.proofload.plan.model.PlanKey.required;
 import static dev.proofload.plan.model.Shape.TEXT;
 import static dev.proofload.plan.model.Shape.fields;
 
-import dev.proofload.BadInput;
 import dev.proofload.jdbc.Database;
 import dev.proofload.jdbc.Jdbc;
 import dev.proofload.jdbc.Out;
@@ -13,8 +12,12 @@ import dev.proofload.jdbc.Rows;
 import dev.proofload.jdbc.Sql;
 import dev.proofload.plan.Values;
 import dev.proofload.plan.model.Shape;
-import dev.proofload.plan.step.StepChecks.Check;
-import dev.proofload.plan.step.StepChecks.Extractor;
+import dev.proofload.plan.spi.CompiledStep;
+import dev.proofload.plan.spi.StepChecks;
+import dev.proofload.plan.spi.StepChecks.Check;
+import dev.proofload.plan.spi.StepChecks.Extractor;
+import dev.proofload.plan.spi.StepCompiler;
+import dev.proofload.plan.spi.StepKind;
 import dev.proofload.plan.value.PlanConstants;
 import dev.proofload.plan.value.TemplatePart;
 import dev.proofload.plan.value.ValueSource;
@@ -27,20 +30,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.NullNode;
 
-/** The {@code jdbc} key, statements and transactions. */
-public final class SqlSteps {
-  public static final Shape DATABASE =
-      fields(
-          "jdbc",
-          required("url", TEXT, "As in `jdbc:postgresql://localhost:5432/shop`."),
-          optional("user", TEXT, "The user to log in as."),
-          optional("password", Shape.SECRET, "Best given as `${env.NAME}`."),
-          optional(
-              "timeout",
-              Shape.TIME,
-              "For each statement, until its last row is read. Default: 30s."),
-          optional("properties", Shape.data(TEXT), "Passed to the driver."));
-
+/** Statements and transactions. */
+final class SqlSteps {
   private static final String OUT_PREFIX = "out.";
   private static final Shape.Fields CONDITIONS =
       fields(
@@ -83,28 +74,8 @@ public final class SqlSteps {
 
   private SqlSteps() {}
 
-  public static Database database(YamlNode node, PlanConstants constants) {
-    YamlNode url = node.get("url");
-    Database database = url.location().locateErrors(() -> Database.at(constants.text(url)));
-    url.location().locateErrors(database::driver);
-    for (YamlNode.Entry entry : node.entries("properties")) {
-      database = database.property(entry.name(), constants.text(entry.value()));
-    }
-    database = node.find("user").map(constants::text).map(database::user).orElse(database);
-    database = node.find("password").map(constants::text).map(database::password).orElse(database);
-    database
-        .secrets()
-        .forEach(
-            (name, value) -> {
-              if (name.equals("password")) {
-                constants.secrets().add(value);
-              }
-            });
-    return node.find("timeout").map(constants::duration).map(database::timeout).orElse(database);
-  }
-
   private static CompiledStep statement(YamlNode node, StepCompiler compiler) {
-    Database database = databaseOf(compiler);
+    Database database = JdbcSettings.databaseOf(compiler);
     YamlNode text = node.get("sql");
     SqlTemplate template =
         SqlTemplate.of(
@@ -190,7 +161,7 @@ public final class SqlSteps {
   }
 
   private static CompiledStep transaction(YamlNode node, StepCompiler compiler) {
-    Database database = databaseOf(compiler);
+    Database database = JdbcSettings.databaseOf(compiler);
     String name = compiler.constants().nonSecretText(node.get("transaction"));
     node.get("steps")
         .walk(
@@ -203,14 +174,5 @@ public final class SqlSteps {
         .nonEmptyList(node.get("steps"))
         .wrappedIn((user, all) -> Jdbc.of(user, database).transaction(name, () -> all.run(user)))
         .withStepNames(List.of(name, name + " commit"));
-  }
-
-  private static Database databaseOf(StepCompiler compiler) {
-    return compiler
-        .database()
-        .orElseThrow(
-            () ->
-                new BadInput(
-                    "The plan names no database. Add jdbc: {url: …, user: …, password: …}."));
   }
 }

@@ -1,4 +1,4 @@
-package dev.proofload.plan.step;
+package dev.proofload.http.yaml;
 
 import static dev.proofload.plan.model.PlanKey.optional;
 import static dev.proofload.plan.model.PlanKey.required;
@@ -13,19 +13,22 @@ import dev.proofload.http.Http;
 import dev.proofload.http.HttpOptions;
 import dev.proofload.http.OAuth2;
 import dev.proofload.plan.model.Shape;
+import dev.proofload.plan.spi.PluginSettings;
+import dev.proofload.plan.spi.StepCompiler;
 import dev.proofload.plan.value.PlanConstants;
 import dev.proofload.plan.yaml.YamlNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
  * What a plan says about all of its requests: {@code base}, {@code headers}, {@code auth}, {@code
  * http}.
  */
-public final class HttpSettings {
+final class HttpSettings implements PluginSettings {
   static final Shape.Fields AUTH =
       fields(
           "auth",
@@ -52,11 +55,11 @@ public final class HttpSettings {
               Shape.data(TEXT),
               "More fields of the token request, such as `audience`."));
 
-  public static final Shape PLAN_AUTH =
+  static final Shape PLAN_AUTH =
       AUTH.titled("plan auth")
           .and(optional("oauth2", OAUTH2, "One token for all users, renewed before it expires."));
 
-  public static final Shape SHAPE =
+  static final Shape SHAPE =
       fields(
           "http",
           optional("timeout", Shape.TIME, "For a whole request. Default: 30s."),
@@ -97,12 +100,14 @@ public final class HttpSettings {
   private final PlanConstants constants;
   private final String base;
   private final List<YamlNode.Entry> dynamicHeaders = new ArrayList<>();
+  private final HostSettings hosts;
   private HttpOptions options = HttpOptions.defaults();
 
   /** Reads the plan's top level. */
-  public HttpSettings(YamlNode plan, PlanConstants constants) {
+  HttpSettings(YamlNode plan, PlanConstants constants) {
     this.plan = plan;
     this.constants = constants;
+    hosts = new HostSettings(plan, constants);
     base = readBase();
     plan.find("http").ifPresent(this::readOptions);
     for (YamlNode.Entry header : plan.entries("headers")) {
@@ -113,6 +118,10 @@ public final class HttpSettings {
       }
     }
     plan.find("auth").ifPresent(this::readAuth);
+  }
+
+  static HttpSettings of(StepCompiler compiler) {
+    return compiler.settings(HttpSettings.class);
   }
 
   /** The URL that paths are relative to, or nothing. */
@@ -134,8 +143,15 @@ public final class HttpSettings {
   }
 
   /** Java branches find the same session through the setting {@code base}. */
+  @Override
   public Plan applyTo(Plan whole) {
+    hosts.checkHosts(constants.given());
     return (base.isEmpty() ? whole : whole.set("base", base)).using(options);
+  }
+
+  @Override
+  public Set<String> settingsUsed(Set<String> found) {
+    return hosts.settingsUsed(found);
   }
 
   private String readBase() {

@@ -1,4 +1,4 @@
-package dev.proofload.plan.step;
+package dev.proofload.http.yaml;
 
 import static dev.proofload.plan.model.PlanKey.optional;
 import static dev.proofload.plan.model.PlanKey.required;
@@ -7,12 +7,17 @@ import static dev.proofload.plan.model.Shape.fields;
 
 import dev.proofload.Think;
 import dev.proofload.http.Events;
-import dev.proofload.http.Lookup;
 import dev.proofload.http.WebSocket;
 import dev.proofload.plan.Values;
 import dev.proofload.plan.model.Shape;
-import dev.proofload.plan.step.StepChecks.Check;
-import dev.proofload.plan.step.StepChecks.Extractor;
+import dev.proofload.plan.spi.CompiledStep;
+import dev.proofload.plan.spi.ReplyChecks;
+import dev.proofload.plan.spi.StepChecks;
+import dev.proofload.plan.spi.StepChecks.Check;
+import dev.proofload.plan.spi.StepChecks.Extractor;
+import dev.proofload.plan.spi.StepCompiler;
+import dev.proofload.plan.spi.StepKind;
+import dev.proofload.plan.value.JsonDocument;
 import dev.proofload.plan.value.ValueSource;
 import dev.proofload.plan.yaml.YamlNode;
 import java.util.ArrayList;
@@ -21,9 +26,6 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 
 /**
  * WebSockets and server-sent events. Each step opens its stream, goes through it, and closes it.
@@ -32,7 +34,7 @@ final class StreamSteps {
   private static final Shape CONDITIONS =
       fields(
               "message condition",
-              ResponseChecks.CONTAINS,
+              ReplyChecks.CONTAINS,
               optional("event", TEXT, "The name of a server-sent event."))
           .withPaths();
 
@@ -44,7 +46,7 @@ final class StreamSteps {
           optional("expect", CONDITIONS, "What the message must be."),
           optional(
               "save",
-              Shape.named(Shape.either(TEXT, fields("message source", ResponseChecks.REGEX))),
+              Shape.named(Shape.either(TEXT, fields("message source", ReplyChecks.REGEX))),
               "Names for parts of the message: a JSONPath, or a pattern."),
           optional("think", Shape.TIME, "A wait afterwards, with the stream open."));
 
@@ -81,12 +83,8 @@ final class StreamSteps {
           StreamSteps::events);
 
   private record Message(String event, String text) {
-    JsonNode tree() {
-      try {
-        return ValueSource.EXACT_JSON.readTree(text);
-      } catch (JacksonException notJson) {
-        return MissingNode.getInstance();
-      }
+    JsonDocument json() {
+      return JsonDocument.parse(text);
     }
   }
 
@@ -189,7 +187,7 @@ final class StreamSteps {
         item,
         compiler.scope(),
         node -> conditions(node, compiler),
-        source -> extractor(source, compiler));
+        source -> ReplyChecks.extractor(source, compiler.scope(), Message::text));
   }
 
   private static List<Check<Message>> conditions(YamlNode node, StepCompiler compiler) {
@@ -197,17 +195,7 @@ final class StreamSteps {
     Extractor<Message> event = new Extractor<>("event", message -> Optional.of(message.event()));
     node.find("event")
         .ifPresent(name -> checks.add(StepChecks.equal(event, name, compiler.scope())));
-    checks.addAll(
-        ResponseChecks.bodyConditions(node, compiler.scope(), Message::text, Message::tree));
+    checks.addAll(ReplyChecks.bodyConditions(node, compiler.scope(), Message::text, Message::json));
     return checks;
-  }
-
-  private static Extractor<Message> extractor(YamlNode source, StepCompiler compiler) {
-    if (ResponseChecks.isJson(source)) {
-      return ResponseChecks.json(source, compiler, Message::tree);
-    }
-    Lookup lookup = ResponseChecks.lookup(source, compiler);
-    return new Extractor<>(
-        lookup.toString(), message -> lookup.first(message.text()).map(ValueSource::from));
   }
 }

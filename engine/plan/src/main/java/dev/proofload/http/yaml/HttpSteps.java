@@ -1,4 +1,4 @@
-package dev.proofload.plan.step;
+package dev.proofload.http.yaml;
 
 import static dev.proofload.plan.model.PlanKey.optional;
 import static dev.proofload.plan.model.PlanKey.required;
@@ -12,6 +12,10 @@ import dev.proofload.http.Response;
 import dev.proofload.plan.Values;
 import dev.proofload.plan.model.PlanKey;
 import dev.proofload.plan.model.Shape;
+import dev.proofload.plan.spi.CompiledStep;
+import dev.proofload.plan.spi.StepChecks;
+import dev.proofload.plan.spi.StepCompiler;
+import dev.proofload.plan.spi.StepKind;
 import dev.proofload.plan.value.VariableScope;
 import dev.proofload.plan.yaml.YamlNode;
 import java.util.ArrayList;
@@ -126,7 +130,7 @@ final class HttpSteps {
       throw node.get("parallel").error("Give 1 to 100 requests.");
     }
     compiler.scope().declareSavesIn(node);
-    String base = compiler.http().base();
+    String base = HttpSettings.of(compiler).base();
     CompiledStep all =
         CompiledStep.of(
                 values ->

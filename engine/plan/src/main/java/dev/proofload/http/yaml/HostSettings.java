@@ -1,10 +1,9 @@
-package dev.proofload.plan;
+package dev.proofload.http.yaml;
 
+import dev.proofload.plan.spi.StepValues;
 import dev.proofload.plan.value.PlanConstants;
 import dev.proofload.plan.value.TemplatePart;
 import dev.proofload.plan.yaml.YamlNode;
-import dev.proofload.source.SettingNames;
-import dev.proofload.source.UserClass;
 import dev.proofload.text.Redaction;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
@@ -18,8 +17,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Which settings a compiled plan reads, and which of them say where its load goes. */
-final class SettingUsage {
+/** The settings that say which hosts a plan's requests go to. */
+final class HostSettings {
   private static final String BASE = "base";
   private static final Pattern ORIGIN = Pattern.compile("(?i)(?:https?|wss?)://[^/?#]+");
   private static final Set<String> URL_KEYS =
@@ -36,45 +35,31 @@ final class SettingUsage {
           "events",
           "token_url");
 
-  /** Keys that lead to steps. Under any other, such as {@code json}, a {@code url} is just data. */
-  private static final Set<String> STEP_LIST_KEYS =
-      Set.of("setup", "start", "steps", "stop", "teardown", "parallel", "rows", "auth", "oauth2");
-
-  private static final Set<String> NAMED_STEP_KEYS = Set.of("scenarios", "modules", "mix");
+  /** The keys of this protocol under which there are more URLs. */
+  private static final Set<String> NESTING_KEYS = Set.of("parallel", "auth", "oauth2");
 
   private final YamlNode root;
   private final PlanConstants constants;
-  private final List<YamlNode> urls = new ArrayList<>();
-  private final List<YamlNode> javaSteps = new ArrayList<>();
+  private final List<YamlNode> urls;
 
-  SettingUsage(YamlNode root, PlanConstants constants) {
+  HostSettings(YamlNode root, PlanConstants constants) {
     this.root = root;
     this.constants = constants;
-    collect(root);
+    urls =
+        StepValues.find(root, URL_KEYS, NESTING_KEYS).stream()
+            .filter(YamlNode.Scalar.class::isInstance)
+            .toList();
   }
 
-  private void collect(YamlNode owner) {
-    for (YamlNode.Entry entry : owner.entries()) {
-      if (STEP_LIST_KEYS.contains(entry.name())) {
-        entry.value().items().forEach(this::collect);
-      } else if (NAMED_STEP_KEYS.contains(entry.name())) {
-        entry.value().entries().forEach(named -> collect(named.value()));
-      } else if (entry.name().equals("java")) {
-        javaSteps.add(entry.value());
-      } else if (URL_KEYS.contains(entry.name()) && entry.value() instanceof YamlNode.Scalar) {
-        urls.add(entry.value());
-      }
-    }
-  }
-
-  SettingNames names() {
-    Set<String> names = new LinkedHashSet<>(constants.used());
-    if (!usesBase() && javaSteps.isEmpty() && !urls.isEmpty() && !mentionsBase()) {
+  /** Adds {@code base} if a URL is relative to it, and removes it if it has no effect. */
+  Set<String> settingsUsed(Set<String> found) {
+    Set<String> names = new LinkedHashSet<>(found);
+    if (!usesBase() && StepValues.javaSteps(root).isEmpty() && !urls.isEmpty() && !mentionsBase()) {
       names.remove(BASE); // Every URL has a host of its own.
     } else if (usesBase() && baseIsTheSetting()) {
       names.add(BASE);
     }
-    return new SettingNames(names, () -> javaSteps.stream().<Class<?>>map(this::type).toList());
+    return names;
   }
 
   /** Refuses to move one of several hosts while another silently keeps its default. */
@@ -130,7 +115,7 @@ final class SettingUsage {
     // A default such as ${base}/api moves with the setting that it starts with.
     for (String name : List.copyOf(leading)) {
       Optional.ofNullable(defaults.get(name))
-          .flatMap(SettingUsage::leadingName)
+          .flatMap(HostSettings::leadingName)
           .ifPresent(leading::add);
     }
     defaults.keySet().retainAll(leading);
@@ -176,13 +161,5 @@ final class SettingUsage {
   private static String origin(String url) {
     Matcher origin = ORIGIN.matcher(url);
     return origin.lookingAt() ? origin.group() : url;
-  }
-
-  private Class<?> type(YamlNode step) {
-    String name = constants.text(step);
-    return (name.endsWith(".java")
-            ? UserClass.compile(constants.file(step))
-            : UserClass.named(name))
-        .type();
   }
 }
