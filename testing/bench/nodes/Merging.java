@@ -12,7 +12,7 @@ import dev.proofload.metrics.Outcomes;
 import dev.proofload.metrics.PhaseOutline;
 import dev.proofload.metrics.Window;
 import dev.proofload.report.history.RunCharts;
-import dev.proofload.store.RunWriter;
+import dev.proofload.runfolder.RunWriter;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,7 +1,6 @@
 package dev.proofload;
 
 import dev.proofload.figures.Reading;
-import dev.proofload.spi.Secrets;
 import java.time.Duration;
 import java.util.List;
 

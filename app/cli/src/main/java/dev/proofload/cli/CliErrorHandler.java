@@ -3,7 +3,7 @@ package dev.proofload.cli;
 import dev.proofload.BadInput;
 import dev.proofload.cli.process.ExitCode;
 import dev.proofload.cli.terminal.Terminal;
-import dev.proofload.text.Redaction;
+import dev.proofload.secrets.Redaction;
 import dev.proofload.text.Text;
 import java.util.List;
 import java.util.Set;

@@ -27,7 +27,7 @@ import dev.proofload.cli.process.ExitCode;
 import dev.proofload.cli.process.Interrupts;
 import dev.proofload.cli.runner.CliRunner;
 import dev.proofload.cli.terminal.Terminal;
-import dev.proofload.store.RunInfo;
+import dev.proofload.runfolder.RunInfo;
 import dev.proofload.text.Durations;
 import java.io.PrintWriter;
 import java.nio.file.Path;

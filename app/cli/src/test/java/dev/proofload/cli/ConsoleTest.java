@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proofload.Result;
 import dev.proofload.demo.Shop;
-import dev.proofload.store.RunFolder;
+import dev.proofload.runfolder.RunFolder;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package dev.proofload.console;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.proofload.BadInput;
+import dev.proofload.runfolder.RunFolder;
 import dev.proofload.store.FileErrors;
-import dev.proofload.store.RunFolder;
 import dev.proofload.text.Text;
 import java.io.IOException;
 import java.io.InputStream;

@@ -5,7 +5,7 @@ import dev.proofload.Result;
 import dev.proofload.engine.Run;
 import dev.proofload.metrics.HistoryEntry;
 import dev.proofload.report.history.RunCharts;
-import dev.proofload.store.RunFolder;
+import dev.proofload.runfolder.RunFolder;
 import java.time.Duration;
 import java.util.function.Consumer;
 

@@ -1,6 +1,6 @@
 package dev.proofload.cluster;
 
-import dev.proofload.store.RunInfo;
+import dev.proofload.runfolder.RunInfo;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

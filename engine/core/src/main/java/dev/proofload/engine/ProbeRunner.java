@@ -15,7 +15,7 @@ import dev.proofload.figures.Reading;
 import dev.proofload.metrics.Event;
 import dev.proofload.metrics.GaugeKey;
 import dev.proofload.metrics.Window;
-import dev.proofload.text.Redaction;
+import dev.proofload.secrets.Redaction;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package dev.proofload.source;
 
 import dev.proofload.BadInput;
 import dev.proofload.Plan;
-import dev.proofload.text.Redaction;
+import dev.proofload.secrets.Redaction;
 import dev.proofload.text.Text;
 import java.util.Collection;
 import java.util.LinkedHashSet;

@@ -1,7 +1,7 @@
 package dev.proofload.spi;
 
 import dev.proofload.Plan;
-import dev.proofload.text.Redaction;
+import dev.proofload.secrets.Redaction;
 import java.util.Collection;
 import java.util.Set;
 import java.util.function.Predicate;

@@ -1,6 +1,7 @@
 package dev.proofload.spi;
 
 import dev.proofload.Plan;
+import dev.proofload.Secrets;
 import dev.proofload.User;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;

@@ -1,6 +1,7 @@
 package dev.proofload.text;
 
-import dev.proofload.spi.Secrets;
+import dev.proofload.Secrets;
+import dev.proofload.secrets.Redaction;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proofload.BadInput;
+import dev.proofload.secrets.Redaction;
 import java.time.Duration;
 import java.util.Map;
 import net.jqwik.api.ForAll;

@@ -2,13 +2,13 @@ package dev.proofload.soak;
 
 import dev.proofload.Failure;
 import dev.proofload.Scenario;
+import dev.proofload.Secrets;
 import dev.proofload.User;
 import dev.proofload.analysis.soak.Fact;
 import dev.proofload.figures.Reading;
 import dev.proofload.probes.ProcessGauges;
+import dev.proofload.secrets.Redaction;
 import dev.proofload.spi.ProtocolContext;
-import dev.proofload.spi.Secrets;
-import dev.proofload.text.Redaction;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

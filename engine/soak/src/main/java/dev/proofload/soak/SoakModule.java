@@ -3,7 +3,7 @@ package dev.proofload.soak;
 import dev.proofload.BadInput;
 import dev.proofload.Plan;
 import dev.proofload.Scenario;
-import dev.proofload.spi.Secrets;
+import dev.proofload.Secrets;
 import dev.proofload.store.PlanInputs;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Text;

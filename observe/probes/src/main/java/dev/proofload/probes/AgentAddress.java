@@ -1,7 +1,7 @@
 package dev.proofload.probes;
 
 import dev.proofload.BadInput;
-import dev.proofload.spi.Secrets;
+import dev.proofload.Secrets;
 import dev.proofload.timing.AgentOptions;
 import dev.proofload.timing.wire.AgentClient;
 import java.io.EOFException;

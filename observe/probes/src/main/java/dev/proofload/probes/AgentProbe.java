@@ -1,7 +1,7 @@
 package dev.proofload.probes;
 
 import dev.proofload.Probe;
-import dev.proofload.spi.Secrets;
+import dev.proofload.Secrets;
 import java.io.IOException;
 import java.time.Duration;
 

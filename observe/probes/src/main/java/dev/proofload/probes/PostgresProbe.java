@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.BadInput;
 import dev.proofload.Probe;
+import dev.proofload.Secrets;
 import dev.proofload.jdbc.Database;
-import dev.proofload.spi.Secrets;
-import dev.proofload.text.Redaction;
+import dev.proofload.secrets.Redaction;
 import java.net.URLDecoder;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -3,8 +3,8 @@ package dev.proofload.probes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.BadInput;
-import dev.proofload.spi.Secrets;
-import dev.proofload.text.Redaction;
+import dev.proofload.Secrets;
+import dev.proofload.secrets.Redaction;
 import dev.proofload.text.Text;
 import java.net.URI;
 import java.net.URISyntaxException;

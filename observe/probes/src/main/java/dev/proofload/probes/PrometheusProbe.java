@@ -3,9 +3,9 @@ package dev.proofload.probes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.BadInput;
+import dev.proofload.Secrets;
 import dev.proofload.figures.Reading;
 import dev.proofload.metrics.GaugeKey;
-import dev.proofload.spi.Secrets;
 import dev.proofload.text.Text;
 import java.io.IOException;
 import java.io.InputStream;

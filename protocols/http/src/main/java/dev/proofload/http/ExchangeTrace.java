@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.proofload.http.message.HeaderFields;
 import dev.proofload.http.message.WireRequest;
 import dev.proofload.http.message.WireResponse;
+import dev.proofload.secrets.Redaction;
 import dev.proofload.text.Numbers;
-import dev.proofload.text.Redaction;
 import java.util.stream.Collectors;
 
 /** What a single try shows of an exchange. The engine masks the secrets that it knows. */

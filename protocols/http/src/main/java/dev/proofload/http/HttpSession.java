@@ -2,6 +2,7 @@ package dev.proofload.http;
 
 import dev.proofload.BadInput;
 import dev.proofload.Failure;
+import dev.proofload.Secrets;
 import dev.proofload.User;
 import dev.proofload.http.loop.NettyLoop;
 import dev.proofload.http.message.CookieJar;
@@ -17,7 +18,6 @@ import dev.proofload.http.wire.ProxyConfig;
 import dev.proofload.http.wire.Route;
 import dev.proofload.http.wire.StreamInbox;
 import dev.proofload.spi.ProtocolContext;
-import dev.proofload.spi.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;

@@ -2,7 +2,7 @@ package dev.proofload.jdbc;
 
 import dev.proofload.BadInput;
 import dev.proofload.Plan;
-import dev.proofload.spi.Secrets;
+import dev.proofload.Secrets;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Text;
 import java.sql.Connection;

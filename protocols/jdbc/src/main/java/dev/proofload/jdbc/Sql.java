@@ -1,6 +1,6 @@
 package dev.proofload.jdbc;
 
-import dev.proofload.text.Redaction;
+import dev.proofload.secrets.Redaction;
 import dev.proofload.text.Text;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.proofload.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.proofload.text.Redaction;
+import dev.proofload.secrets.Redaction;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

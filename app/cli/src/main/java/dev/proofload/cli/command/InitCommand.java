@@ -5,8 +5,8 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.proofload.BadInput;
 import dev.proofload.cli.process.ExitCode;
+import dev.proofload.runfolder.RunInfo;
 import dev.proofload.store.FileErrors;
-import dev.proofload.store.RunInfo;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

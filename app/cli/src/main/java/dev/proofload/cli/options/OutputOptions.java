@@ -1,8 +1,8 @@
 package dev.proofload.cli.options;
 
 import dev.proofload.BadInput;
-import dev.proofload.store.RunInfo;
-import dev.proofload.store.RunWriter;
+import dev.proofload.runfolder.RunInfo;
+import dev.proofload.runfolder.RunWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;

@@ -6,7 +6,7 @@ import dev.proofload.analysis.compare.Comparison;
 import dev.proofload.analysis.compare.ComparisonCriteria;
 import dev.proofload.analysis.compare.Release;
 import dev.proofload.analysis.compare.RunRepository;
-import dev.proofload.store.RunFolder;
+import dev.proofload.runfolder.RunFolder;
 import java.nio.file.Path;
 import java.util.List;
 

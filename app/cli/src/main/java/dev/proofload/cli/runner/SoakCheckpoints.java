@@ -11,7 +11,7 @@ import dev.proofload.metrics.Interval;
 import dev.proofload.report.history.RunCharts;
 import dev.proofload.report.run.RunReports;
 import dev.proofload.rules.ResultAggregator;
-import dev.proofload.store.RunFolder;
+import dev.proofload.runfolder.RunFolder;
 import dev.proofload.text.Text;
 import java.util.HashSet;
 import java.util.List;

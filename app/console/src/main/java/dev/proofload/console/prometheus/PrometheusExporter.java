@@ -9,7 +9,7 @@ import dev.proofload.console.RunWatcher;
 import dev.proofload.engine.Run;
 import dev.proofload.metrics.HistoryEntry;
 import dev.proofload.report.history.RunCharts;
-import dev.proofload.store.RunFolder;
+import dev.proofload.runfolder.RunFolder;
 import dev.proofload.text.Text;
 import java.time.Duration;
 import java.util.Objects;

@@ -2,7 +2,7 @@ package dev.proofload.importers.draft;
 
 import dev.proofload.importers.draft.ValueSlot.Kind;
 import dev.proofload.importers.traffic.ShellVariables;
-import dev.proofload.text.SubstringFinder;
+import dev.proofload.secrets.SubstringFinder;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.proofload.importers.draft;
 
-import dev.proofload.text.Redaction;
+import dev.proofload.secrets.Redaction;
 import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;

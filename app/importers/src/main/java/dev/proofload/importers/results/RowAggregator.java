@@ -1,15 +1,15 @@
 package dev.proofload.importers.results;
 
 import dev.proofload.Result.ErrorCount;
+import dev.proofload.Secrets;
 import dev.proofload.metrics.MethodMetrics;
 import dev.proofload.metrics.MethodName;
 import dev.proofload.metrics.Outcomes;
 import dev.proofload.metrics.Outcomes.Status;
 import dev.proofload.metrics.Window;
-import dev.proofload.spi.Secrets;
+import dev.proofload.secrets.Redaction;
 import dev.proofload.text.NameLimiter;
 import dev.proofload.text.Numbers;
-import dev.proofload.text.Redaction;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
 import java.util.HashMap;

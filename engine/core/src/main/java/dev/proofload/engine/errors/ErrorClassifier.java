@@ -2,9 +2,9 @@ package dev.proofload.engine.errors;
 
 import dev.proofload.Failure;
 import dev.proofload.Result.ErrorCount;
-import dev.proofload.spi.Secrets;
+import dev.proofload.Secrets;
+import dev.proofload.secrets.Redaction;
 import dev.proofload.text.NameLimiter;
-import dev.proofload.text.Redaction;
 import dev.proofload.text.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -14,7 +14,6 @@ import dev.proofload.engine.runtime.PauseDetector;
 import dev.proofload.engine.runtime.Shard;
 import dev.proofload.engine.schedule.LoadProfile;
 import dev.proofload.engine.schedule.PhaseTimes;
-import dev.proofload.feed.FeedCursor;
 import dev.proofload.metrics.Event;
 import dev.proofload.text.NameLimiter;
 import dev.proofload.text.Text;

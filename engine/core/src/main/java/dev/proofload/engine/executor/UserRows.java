@@ -2,7 +2,6 @@ package dev.proofload.engine.executor;
 
 import dev.proofload.BadInput;
 import dev.proofload.Feed;
-import dev.proofload.feed.FeedCursor;
 import dev.proofload.metrics.Event;
 import dev.proofload.spi.ProtocolContext;
 import dev.proofload.text.Text;

@@ -2,8 +2,8 @@ package dev.proofload.engine.executor;
 
 import dev.proofload.Plan;
 import dev.proofload.metrics.Event;
+import dev.proofload.secrets.Redaction;
 import dev.proofload.spi.Supervision;
-import dev.proofload.text.Redaction;
 import dev.proofload.text.Text;
 import java.util.Map;
 import java.util.function.UnaryOperator;

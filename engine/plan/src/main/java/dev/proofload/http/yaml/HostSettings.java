@@ -4,7 +4,7 @@ import dev.proofload.plan.spi.StepValues;
 import dev.proofload.plan.value.PlanConstants;
 import dev.proofload.plan.value.TemplatePart;
 import dev.proofload.plan.yaml.YamlNode;
-import dev.proofload.text.Redaction;
+import dev.proofload.secrets.Redaction;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -6,7 +6,7 @@ import dev.proofload.plan.yaml.YamlNode.Entry;
 import dev.proofload.plan.yaml.YamlNode.Mapping;
 import dev.proofload.plan.yaml.YamlNode.Scalar;
 import dev.proofload.plan.yaml.YamlNode.Sequence;
-import dev.proofload.text.Redaction;
+import dev.proofload.secrets.Redaction;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
 import java.util.Collection;

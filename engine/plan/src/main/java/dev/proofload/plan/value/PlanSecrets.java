@@ -1,12 +1,12 @@
 package dev.proofload.plan.value;
 
+import dev.proofload.Secrets;
 import dev.proofload.plan.Values;
 import dev.proofload.plan.yaml.SourceLocation;
 import dev.proofload.plan.yaml.YamlNode;
 import dev.proofload.plan.yaml.YamlNode.Scalar;
-import dev.proofload.spi.Secrets;
-import dev.proofload.text.Redaction;
-import dev.proofload.text.SubstringFinder;
+import dev.proofload.secrets.Redaction;
+import dev.proofload.secrets.SubstringFinder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,7 +1,7 @@
 package dev.proofload.plan.yaml;
 
 import dev.proofload.BadInput;
-import dev.proofload.text.Redaction;
+import dev.proofload.secrets.Redaction;
 import dev.proofload.text.Text;
 import java.util.Arrays;
 import java.util.function.Supplier;

@@ -5,7 +5,7 @@ import dev.proofload.metrics.Samples;
 import dev.proofload.metrics.Window;
 import dev.proofload.report.history.IntervalSequencer;
 import dev.proofload.report.history.IntervalSequencer.TimedInterval;
-import dev.proofload.store.RunFolder;
+import dev.proofload.runfolder.RunFolder;
 import dev.proofload.text.Text;
 import java.io.PrintStream;
 import java.time.Instant;

@@ -10,7 +10,7 @@ import dev.proofload.report.Table.Row;
 import dev.proofload.report.Table.Tone;
 import dev.proofload.report.history.IntervalSequencer;
 import dev.proofload.report.history.IntervalSequencer.TimedInterval;
-import dev.proofload.store.RunFolder;
+import dev.proofload.runfolder.RunFolder;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;

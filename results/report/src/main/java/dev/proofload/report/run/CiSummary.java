@@ -9,7 +9,7 @@ import dev.proofload.report.Section.TableBlock;
 import dev.proofload.report.Table;
 import dev.proofload.report.Table.Row;
 import dev.proofload.report.history.RunCharts;
-import dev.proofload.store.RunInfo;
+import dev.proofload.runfolder.RunInfo;
 import dev.proofload.text.Numbers;
 import java.util.ArrayList;
 import java.util.List;

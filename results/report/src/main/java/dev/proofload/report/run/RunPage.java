@@ -18,7 +18,7 @@ import dev.proofload.report.tables.NodeTable;
 import dev.proofload.report.tables.ResultTables;
 import dev.proofload.report.tables.StateTableSection;
 import dev.proofload.report.tables.TargetTables;
-import dev.proofload.store.RunInfo;
+import dev.proofload.runfolder.RunInfo;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
 import java.util.ArrayList;

@@ -16,7 +16,7 @@ import dev.proofload.analysis.Answer;
 import dev.proofload.analysis.scale.Sweep;
 import dev.proofload.report.SyntheticRuns;
 import dev.proofload.report.run.RunReports;
-import dev.proofload.store.RunFolder;
+import dev.proofload.runfolder.RunFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -10,7 +10,7 @@ import dev.proofload.report.Diagram;
 import dev.proofload.report.Diagram.Label;
 import dev.proofload.report.StateGraph;
 import dev.proofload.report.run.RunReports;
-import dev.proofload.store.RunFolder;
+import dev.proofload.runfolder.RunFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

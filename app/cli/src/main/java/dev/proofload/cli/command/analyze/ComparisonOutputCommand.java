@@ -5,7 +5,7 @@ import dev.proofload.cli.command.Subcommand;
 import dev.proofload.cli.options.ComparisonOptions;
 import dev.proofload.cli.runner.ComparisonOutput;
 import dev.proofload.cli.terminal.SummaryPrinter;
-import dev.proofload.store.RunFolder;
+import dev.proofload.runfolder.RunFolder;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;

@@ -3,7 +3,7 @@ package dev.proofload.cli.command.analyze;
 import dev.proofload.analysis.Answer;
 import dev.proofload.cli.command.Subcommand;
 import dev.proofload.report.export.RunExports;
-import dev.proofload.store.RunFolder;
+import dev.proofload.runfolder.RunFolder;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,6 +1,6 @@
-package dev.proofload.text;
+package dev.proofload.secrets;
 
-import dev.proofload.spi.Secrets;
+import dev.proofload.Secrets;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.proofload.store;
+package dev.proofload.runfolder;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.proofload.Plan;

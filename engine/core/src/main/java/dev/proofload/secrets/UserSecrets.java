@@ -1,24 +1,24 @@
-package dev.proofload.engine.executor;
+package dev.proofload.secrets;
 
-import dev.proofload.spi.Secrets;
+import dev.proofload.Secrets;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The sources of secrets that one user's protocols have added. Any thread may use it. */
-final class UserSecrets implements Secrets {
+public final class UserSecrets implements Secrets {
   /** A source, with the key of the resource that added it while opening. */
   private record Source(Secrets secrets, @Nullable Object resource) {}
 
   private volatile List<Source> sources = List.of();
   private @Nullable Object opening;
 
-  synchronized void add(Secrets source) {
+  public synchronized void add(Secrets source) {
     sources = Stream.concat(sources.stream(), Stream.of(new Source(source, opening))).toList();
   }
 
-  synchronized void clear() {
+  public synchronized void clear() {
     sources = List.of();
   }
 
@@ -26,7 +26,7 @@ final class UserSecrets implements Secrets {
    * Replaces a resource's sources with those added until the returned action runs. They outlast
    * their resource, whose failure is described after it has closed.
    */
-  synchronized Runnable opening(Object resource) {
+  public synchronized Runnable opening(Object resource) {
     sources = sources.stream().filter(each -> !resource.equals(each.resource())).toList();
     Object outer = opening;
     opening = resource;
@@ -38,7 +38,7 @@ final class UserSecrets implements Secrets {
   }
 
   /** Returns an action that drops whatever is added from now on. */
-  Runnable checkpoint() {
+  public Runnable checkpoint() {
     List<Source> before = sources;
     return () -> sources = before;
   }

@@ -1,4 +1,4 @@
-package dev.proofload.text;
+package dev.proofload.secrets;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

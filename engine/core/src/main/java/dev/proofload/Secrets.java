@@ -1,4 +1,4 @@
-package dev.proofload.spi;
+package dev.proofload;
 
 import java.util.function.BiConsumer;
 

@@ -1,4 +1,4 @@
-package dev.proofload.text;
+package dev.proofload.secrets;
 
 import java.util.Collection;
 import java.util.Comparator;

@@ -1,4 +1,4 @@
-package dev.proofload.store;
+package dev.proofload.runfolder;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -13,6 +13,7 @@ import dev.proofload.Result;
 import dev.proofload.Scenario;
 import dev.proofload.Stage;
 import dev.proofload.engine.Simulation;
+import dev.proofload.store.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.proofload.feed;
+package dev.proofload.engine.executor;
 
 import dev.proofload.Feed;
 import dev.proofload.distributed.LoadShare;

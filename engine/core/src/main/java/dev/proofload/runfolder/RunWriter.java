@@ -1,4 +1,4 @@
-package dev.proofload.store;
+package dev.proofload.runfolder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,6 +8,8 @@ import dev.proofload.Result;
 import dev.proofload.engine.Run;
 import dev.proofload.metrics.Event;
 import dev.proofload.metrics.HistoryEntry;
+import dev.proofload.store.FileErrors;
+import dev.proofload.store.Json;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,4 +1,4 @@
-package dev.proofload.store;
+package dev.proofload.runfolder;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -7,6 +7,8 @@ import dev.proofload.BadInput;
 import dev.proofload.Result;
 import dev.proofload.metrics.HistoryEntry;
 import dev.proofload.rules.ResultAggregator;
+import dev.proofload.store.FileErrors;
+import dev.proofload.store.Json;
 import dev.proofload.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
