@@ -36,7 +36,7 @@ record SyntheticRun(int seconds, int steps, int rate, int methods, int gauges) {
     Plan plan =
         Plan.of(() -> user -> {}, Load.rate(rate, Duration.ofSeconds(seconds)))
             .label("release", "1." + release)
-            .kind(gauges > 0 ? soak() : RunKind.RUN);
+            .using(gauges > 0 ? soak() : RunKind.RUN);
     var random = new SplittableRandom(folder.getFileName().toString().hashCode());
     int[] slots = new int[SLOTS];
     RunWriter.create(folder, plan)

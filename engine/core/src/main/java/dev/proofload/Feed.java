@@ -11,11 +11,11 @@ import java.util.function.LongFunction;
 
 /** Rows of test data, and the order in which users take them. */
 public final class Feed {
-  /** Who gets which row. */
+  /** How rows are assigned to users. */
   public enum Order {
     /** Each row goes to one iteration. The run ends when none is left. */
     ONCE,
-    /** In order, and from the top again. */
+    /** In order, starting again after the last row. */
     CYCLE,
     RANDOM,
     /** User n has row n in every iteration. */
@@ -98,7 +98,7 @@ public final class Feed {
   }
 
   /**
-   * The column that a name stands for, to check it before any load.
+   * Finds the column that a name refers to, so that it can be checked before any load.
    *
    * @throws BadInput if there is none, or some of a file's rows lack it
    */

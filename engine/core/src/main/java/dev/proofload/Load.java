@@ -9,13 +9,13 @@ import java.util.function.DoubleUnaryOperator;
 /** How much work, over time: users who repeat it, or arrivals on a schedule. */
 public sealed interface Load {
   /** The duration of a load that ends by its iterations, and the longest that any time can be. */
-  Duration FOREVER = Duration.ofDays(3650);
+  Duration FOREVER = Durations.MAX;
 
   int MOST_USERS = 1_000_000;
   int MOST_PER_SECOND = 10_000_000;
   int MOST_STAGES = 1000;
 
-  /** The load of a target that brings none: 10 users for 10 s. */
+  /** The load used when none is given: 10 users for 10 s. */
   static Users byDefault() {
     return users(10, Duration.ofSeconds(10));
   }
@@ -34,7 +34,7 @@ public sealed interface Load {
     return users(users, FOREVER).iterations(each);
   }
 
-  /** Iterations that arrive evenly, whatever the target does. */
+  /** Iterations that start at a constant rate, however slowly the target responds. */
   static Arrivals rate(double perSecond, Duration duration) {
     return rate(Stage.hold(perSecond, duration));
   }
@@ -48,7 +48,7 @@ public sealed interface Load {
   /** Unmeasured time before the first stage. */
   Duration warmup();
 
-  /** How long a user rests after each iteration. */
+  /** The think time after each iteration. */
   Think think();
 
   /** The most users that this load can have. */
@@ -68,7 +68,7 @@ public sealed interface Load {
     return stages().stream().map(Stage::duration).reduce(Duration.ZERO, Duration::plus);
   }
 
-  /** The same shape over another measured time: each stage is stretched alike. */
+  /** The same shape over another measured time: each stage is scaled by the same factor. */
   default Load lasting(Duration time) {
     Duration whole = duration();
     if (time.equals(whole)) {
@@ -91,7 +91,7 @@ public sealed interface Load {
   }
 
   /**
-   * A closed load.
+   * A closed model: each user starts an iteration after its last one has ended.
    *
    * @param pace the time from one iteration's due time to the next; zero for none
    * @param iterations measured iterations per user; zero for no limit
@@ -149,7 +149,7 @@ public sealed interface Load {
   }
 
   /**
-   * An open load, served by a pool of users.
+   * An open model: iterations arrive on a schedule, and a pool of users runs them.
    *
    * @param users how many are started beforehand; zero for up to 10
    * @param maxUsers the cap; zero for {@code users}, or 10,000 when that is zero too

@@ -1,6 +1,6 @@
 package dev.proofload;
 
-import dev.proofload.engine.executor.BranchCoverage;
+import dev.proofload.spi.MixCoverage;
 import dev.proofload.spi.ProtocolContext;
 import dev.proofload.spi.SequentialScenario;
 import dev.proofload.text.Text;
@@ -71,9 +71,9 @@ public final class Mix implements Scenario {
     }
   }
 
-  /** A single try leaves no branch to chance. */
+  /** A single try runs every branch, whatever the weights. */
   private void tryBranches(User user) throws Exception {
-    Optional<BranchCoverage> coverage = BranchCoverage.of(user);
+    Optional<MixCoverage> coverage = MixCoverage.of(user);
     if (coverage.isPresent()) {
       // A mix that was never started may be made anew in each iteration.
       Object key = started ? this : activeBranches.stream().map(Branch::name).toList();

@@ -1,12 +1,6 @@
 package dev.proofload;
 
-import dev.proofload.engine.Run;
-import dev.proofload.rules.Rule;
-import dev.proofload.rules.RuleParser;
-import dev.proofload.runfolder.RunWriter;
 import dev.proofload.secrets.Redaction;
-import dev.proofload.spi.PhaseDirector;
-import dev.proofload.spi.RunKind;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Text;
 import java.nio.file.Path;
@@ -17,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -27,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** What to run and how to judge it. Immutable: each method that changes it returns a new plan. */
 public final class Plan implements Cloneable {
   /**
-   * A scenario under its own load.
+   * A scenario and its load.
    *
    * @param name empty to name it after its class
    */
@@ -39,13 +34,47 @@ public final class Plan implements Cloneable {
     Map<String, String> run(User user) throws Exception;
   }
 
-  /** A protocol's defaults for the whole plan. A plan holds one of each class. */
-  public interface Option {}
+  /** A setting for the whole plan, such as a protocol's defaults. A plan holds one of each type. */
+  public interface Option {
+    /** The type under which {@link Plan#option} finds it. */
+    default Class<? extends Option> optionType() {
+      return getClass();
+    }
+  }
+
+  /**
+   * The service that checks and runs plans, so that the API does not depend on the engine.
+   * Proofload provides it; scenarios neither call nor implement it.
+   */
+  public interface Engine {
+    /** Returns the rule as results show it, or throws {@link BadInput}. */
+    String checkRule(String rule);
+
+    /** As {@link #checkRule}, for a rule that aborts a run. */
+    String checkAbortRule(String rule);
+
+    Result tryOnce(Plan plan, Consumer<String> lines);
+
+    Result run(Plan plan);
+
+    Result run(Plan plan, Path folder);
+  }
+
+  /** Looks the engine up on first use. */
+  private static final class EngineHolder {
+    static final Engine ENGINE =
+        ServiceLoader.load(Engine.class, Plan.class.getClassLoader())
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new IllegalStateException(
+                        "Proofload's engine was not found. Keep its META-INF/services files when you repackage it."));
+  }
 
   // Set only on a fresh copy, in with(), before anyone else can see it.
   private List<Part> parts = List.of();
-  private List<Rule> rules = List.of();
-  private List<Rule> abortRules = List.of();
+  private List<String> rules = List.of();
+  private List<String> abortRules = List.of();
   private List<Probe> probes = List.of();
   private Map<String, String> settings = Map.of();
   private Map<String, String> labels = Map.of();
@@ -55,8 +84,6 @@ public final class Plan implements Cloneable {
   private Duration grace = Duration.ofSeconds(30);
   private Duration rest = Duration.ZERO;
   private Threads threads = Threads.LOOP;
-  private PhaseDirector director = PhaseDirector.repeat(1);
-  private RunKind kind = RunKind.RUN;
   private @Nullable Setup setup;
   private @Nullable Scenario teardown;
   private String title = "";
@@ -88,13 +115,14 @@ public final class Plan implements Cloneable {
 
   /** Adds rules such as {@code p99 < 200ms} or {@code login: errors < 0.1% during hold}. */
   public Plan require(String... rules) {
-    List<Rule> added = Stream.of(rules).map(RuleParser::parseForWholeRun).toList();
+    List<String> added = Stream.of(rules).map(EngineHolder.ENGINE::checkRule).toList();
     return with(plan -> plan.rules = Stream.concat(this.rules.stream(), added.stream()).toList());
   }
 
   /** Stops and fails the run once a rule such as {@code errors < 20% over 1m} breaks. */
   public Plan abortUnless(String rule) {
-    return with(plan -> plan.abortRules = plus(abortRules, Rule.parse(rule)));
+    return with(
+        plan -> plan.abortRules = plus(abortRules, EngineHolder.ENGINE.checkAbortRule(rule)));
   }
 
   /** Drops every rule, which leaves only the default one on errors. */
@@ -110,7 +138,7 @@ public final class Plan implements Cloneable {
     return with(plan -> plan.settings = plus(settings, name, value));
   }
 
-  /** Marks the run, as with the release under test. */
+  /** Labels the run, for example with the release under test. */
   public Plan label(String name, String value) {
     return with(plan -> plan.labels = plus(labels, name, Redaction.ofSecrets(value, none -> {})));
   }
@@ -119,7 +147,7 @@ public final class Plan implements Cloneable {
     return with(plan -> plan.feeds = plus(feeds, name, feed));
   }
 
-  /** Watches something beside the load. It takes the place of a probe with the same name. */
+  /** Adds a probe, which replaces any probe with the same name. */
   public Plan probe(Probe probe) {
     if (!probe.name().matches("\\S+") || !probe.name().equals(Text.plain(probe.name()))) {
       throw new BadInput(
@@ -130,26 +158,22 @@ public final class Plan implements Cloneable {
   }
 
   public Plan using(Option option) {
-    return with(plan -> plan.options = plus(options, option.getClass(), option));
+    return with(plan -> plan.options = plus(options, option.optionType(), option));
   }
 
   /** Runs the plan once, with one user and no think time, and shows what it does. */
   public Result tryOnce(Consumer<String> lines) {
-    return Run.forTry(this, lines).execute(entry -> {}).concluded();
+    return EngineHolder.ENGINE.tryOnce(this, lines);
   }
 
-  /** Runs the plan. Interrupting the calling thread stops it in good order. */
+  /** Runs the plan. Interrupting the calling thread stops it gracefully. */
   public Result run() {
-    return new Run(this).execute(entry -> {}).concluded();
+    return EngineHolder.ENGINE.run(this);
   }
 
-  /** Runs the plan and keeps it in a new folder, from which {@code proofload report} works. */
+  /** Runs the plan and saves it in a new folder, which {@code proofload report} can read. */
   public Result run(Path folder) {
-    Run run = new Run(this);
-    RunWriter writer = RunWriter.create(folder, this);
-    Result result = writer.record(run, entry -> {}).concluded();
-    writer.folder().writeSummary(result);
-    return result;
+    return EngineHolder.ENGINE.run(this, folder);
   }
 
   public List<Part> parts() {
@@ -195,23 +219,6 @@ public final class Plan implements Cloneable {
     return with(plan -> plan.threads = threads);
   }
 
-  public PhaseDirector director() {
-    return director;
-  }
-
-  public Plan director(PhaseDirector director) {
-    return with(plan -> plan.director = director);
-  }
-
-  public RunKind kind() {
-    return kind;
-  }
-
-  /** Says which question the run asks, and so which answer its reports give. */
-  public Plan kind(RunKind kind) {
-    return with(plan -> plan.kind = kind);
-  }
-
   public Optional<Setup> setup() {
     return Optional.ofNullable(setup);
   }
@@ -237,7 +244,9 @@ public final class Plan implements Cloneable {
     return source;
   }
 
-  /** What the run folder and reports say was run. Neither text may hold a secret. */
+  /**
+   * Sets the title and source that the run folder and reports show. Neither text may hold a secret.
+   */
   public Plan describedAs(String title, String source) {
     return with(
         plan -> {
@@ -246,11 +255,11 @@ public final class Plan implements Cloneable {
         });
   }
 
-  public List<Rule> rules() {
+  public List<String> rules() {
     return rules;
   }
 
-  public List<Rule> abortRules() {
+  public List<String> abortRules() {
     return abortRules;
   }
 

@@ -1,11 +1,10 @@
 package dev.proofload;
 
-import dev.proofload.figures.Reading;
 import java.time.Duration;
 import java.util.List;
 
 /**
- * Something to watch beside the load, such as the target's memory. Like a plan it can be used for
+ * Monitors something during the load, such as the target's memory. Like a plan it can be used for
  * many runs: each run opens a {@link Sampler} of its own.
  */
 public interface Probe {
@@ -28,20 +27,20 @@ public interface Probe {
   /** When a warm-up or stage begins, by {@link System#nanoTime}. */
   record Edge(String window, long nanoTime) {}
 
-  /** Has probes collect the target's garbage this often, so that its heap shows what is kept. */
+  /** Makes probes force a garbage collection in the target this often, to measure its live heap. */
   record Collect(Duration every) implements Plan.Option {}
 
   /** Where a probe runs when nodes send the load. */
   enum Place {
-    /** Once, beside the coordinator, since it watches the target. */
+    /** Once, on the coordinator, since it watches the target. */
     COORDINATOR,
-    /** Beside each node's users. The nodes' gauges add up. */
+    /** On each node. The nodes' gauges add up. */
     EACH_NODE_SUMMED,
-    /** Beside each node's users. The highest of the nodes' gauges counts. */
+    /** On each node. The highest of the nodes' gauges counts. */
     EACH_NODE_HIGHEST
   }
 
-  /** As results show it, with no space and no secret: {@code pid:4711}. */
+  /** The name in results, with no space and no secret, such as {@code pid:4711}. */
   String name();
 
   /** Called before the set-up. If it throws or hangs, the run is refused as bad input. */
@@ -62,7 +61,7 @@ public interface Probe {
     return true;
   }
 
-  /** What no message about this probe may show. */
+  /** The values to mask in every message about this probe. */
   default Secrets secrets() {
     return none -> {};
   }

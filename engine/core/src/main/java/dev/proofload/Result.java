@@ -1,15 +1,7 @@
 package dev.proofload;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.proofload.metrics.MethodMetrics;
-import dev.proofload.metrics.MethodName;
-import dev.proofload.metrics.MethodTimes;
-import dev.proofload.metrics.NodeMetrics;
-import dev.proofload.metrics.Outcomes;
-import dev.proofload.metrics.Samples;
-import dev.proofload.metrics.Statements.Statement;
 import dev.proofload.text.Text;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -17,15 +9,15 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The answer of a run or of one phase. As JSON it is {@code summary.json}.
+ * The verdict and metrics of a run or of one phase. As JSON it is {@code summary.json}.
  *
- * @param reason the verdict's cause, in a sentence
+ * @param reason one sentence that explains the verdict
  * @param complete false if the run was interrupted, aborted or killed
  * @param seconds the measured time
  * @param total the leaf steps together
  * @param timers times that are not steps, such as connecting
  * @param tables the state tables that were driven
- * @param gauges what the probes saw of the target
+ * @param gauges what the probes measured on the target
  * @param notes what else a reader should know
  * @param phases a run's phases; empty in the result of a phase
  */
@@ -65,28 +57,12 @@ public record Result(
       double p99,
       double p999,
       double max,
-      double stddev) {
-
-    public static Latency of(Samples samples) {
-      long[] at = samples.percentiles(50, 75, 90, 95, 99, 99.9);
-      return new Latency(
-          samples.min() / 1e6,
-          Math.rint(samples.mean()) / 1e6,
-          at[0] / 1e6,
-          at[1] / 1e6,
-          at[2] / 1e6,
-          at[3] / 1e6,
-          at[4] / 1e6,
-          at[5] / 1e6,
-          samples.max() / 1e6,
-          Math.rint(samples.deviation()) / 1e6);
-    }
-  }
+      double stddev) {}
 
   /**
    * {@code scheduled = ok + failed + cut + missed}.
    *
-   * @param cutThinking those of the cut that were thinking, which are no errors
+   * @param cutThinking the cut iterations that were in think time, which are not errors
    */
   public record Iterations(
       long scheduled,
@@ -99,7 +75,7 @@ public record Result(
       Latency latencyMs,
       Latency serviceMs) {}
 
-  /** A step's figures. {@code count} includes the failures. */
+  /** A step's metrics. {@code count} includes the failures. */
   public record Step(
       String name,
       boolean group,
@@ -107,19 +83,7 @@ public record Result(
       long failed,
       double rate,
       Latency latencyMs,
-      Latency serviceMs) {
-
-    public static Step of(String name, boolean group, Outcomes step, double seconds) {
-      return new Step(
-          name,
-          group,
-          step.count(),
-          step.failed(),
-          step.rate(seconds),
-          Latency.of(step.latency()),
-          Latency.of(step.service()));
-    }
-  }
+      Latency serviceMs) {}
 
   /** The errors of one kind in one step, with the first of them and the user who had it. */
   public record ErrorCount(
@@ -135,7 +99,7 @@ public record Result(
   }
 
   /**
-   * How one rule came out.
+   * The outcome of one rule.
    *
    * @param actual in milliseconds, per second, or as a share from 0 to 1; null with no samples
    */
@@ -150,7 +114,7 @@ public record Result(
    * @param service its class
    * @param signature its parameters' types; null unless it is overloaded
    * @param count its calls, those that threw included
-   * @param deltaMs the longest call less the shortest
+   * @param deltaMs the longest call minus the shortest
    * @param totalMs the time inside it, with a recursive call counted once
    * @param selfMs the time inside it but outside the timed methods that it called
    */
@@ -163,33 +127,33 @@ public record Result(
       Latency latencyMs,
       double deltaMs,
       double totalMs,
-      double selfMs) {
+      double selfMs) {}
 
-    /** The methods that were called, the one with the most self time first. */
-    public static List<Method> of(MethodMetrics methods) {
-      return methods.all().entrySet().stream()
-          .map(e -> of(e.getKey(), e.getValue()))
-          .filter(method -> method.count() > 0)
-          .sorted(Comparator.comparingDouble(Method::selfMs).reversed())
-          .toList();
+  /**
+   * The executions of one SQL statement, as the database counted them.
+   *
+   * @param sql without its literals
+   * @param blocksHit those found in the database's cache; {@code blocksRead} were not
+   */
+  public record Statement(
+      String sql, long count, double totalMs, long rows, long blocksHit, long blocksRead) {
+    public Statement {
+      Objects.requireNonNull(sql, "a statement has a text");
     }
 
-    private static Method of(MethodName name, MethodTimes times) {
-      Samples calls = times.latency();
-      return new Method(
-          name.service(),
-          name.method(),
-          name.signature().isEmpty() ? null : name.signature(),
-          calls.count(),
-          times.threw(),
-          Latency.of(calls),
-          (calls.max() - calls.min()) / 1e6,
-          times.total() / 1e6,
-          times.self() / 1e6);
+    public Statement named(String text) {
+      return new Statement(text, count, totalMs, rows, blocksHit, blocksRead);
     }
 
-    public MethodName name() {
-      return new MethodName(service, method, signature == null ? "" : signature);
+    /** Adds another's metrics {@code times} times; -1 subtracts them. */
+    public Statement plus(Statement other, int times) {
+      return new Statement(
+          sql,
+          count + times * other.count,
+          Math.rint((totalMs + times * other.totalMs) * 1e6) / 1e6,
+          rows + times * other.rows,
+          blocksHit + times * other.blocksHit,
+          blocksRead + times * other.blocksRead);
     }
   }
 
@@ -218,15 +182,42 @@ public record Result(
       double busy,
       double heapMb,
       boolean limited,
-      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<NodeMetrics> nodes) {
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Node> nodes) {
     public Generator {
       nodes = Objects.requireNonNullElse(nodes, List.of());
     }
   }
 
   /**
-   * The same figures under another verdict, as a kind of run gives it. A run that is not complete
-   * cannot pass, so it is invalid instead.
+   * One node's share and health, over an interval or over a whole run. The warm-up's work is left
+   * out.
+   *
+   * @param seconds the measured time for which it reported
+   * @param users the most that were active at once
+   * @param steps its leaf steps and missed arrivals, as in the run's total
+   * @param timed how many of those have a latency
+   * @param lagMs its longest delay in starting scheduled work
+   * @param busy the share of its processors, or of its event loops, that it used
+   */
+  public record Node(
+      String name,
+      double seconds,
+      int users,
+      long iterations,
+      long steps,
+      long failed,
+      long timed,
+      double meanMs,
+      double maxMs,
+      double lagMs,
+      double busy,
+      double pausedSeconds,
+      double heapMb,
+      boolean lost) {}
+
+  /**
+   * Returns the same metrics with another verdict, such as that of a soak test. A run that is not
+   * complete cannot pass, so it is invalid instead.
    */
   public Result judged(
       Verdict verdict,
@@ -258,7 +249,7 @@ public record Result(
         phases.stream().map(Result::concluded).toList());
   }
 
-  /** This as a run's last word: invalid if it was passing when it was cut short. */
+  /** The final result of a run: a pass becomes invalid if the run was cut short. */
   public Result concluded() {
     return judged(verdict, reason, complete, rules, notes);
   }

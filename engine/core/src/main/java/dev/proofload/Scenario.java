@@ -6,12 +6,12 @@ package dev.proofload;
  */
 @FunctionalInterface
 public interface Scenario {
-  /** Runs once before this user's first iteration, outside the figures. */
+  /** Runs once before this user's first iteration, unmeasured. */
   default void start(User user) throws Exception {}
 
-  /** One iteration. It fails when anything escapes. */
+  /** One iteration. It fails if it throws. */
   void run(User user) throws Exception;
 
-  /** Runs once after this user's last iteration, outside the figures, if {@code start} returned. */
+  /** Runs once after this user's last iteration, unmeasured, if {@code start} returned. */
   default void stop(User user) throws Exception {}
 }

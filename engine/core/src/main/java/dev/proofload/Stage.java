@@ -4,7 +4,7 @@ import dev.proofload.text.Durations;
 import java.time.Duration;
 
 /**
- * A stretch of a load whose level, in users or arrivals per second, moves in a straight line.
+ * A period of a load in which the level, in users or arrivals per second, changes linearly.
  *
  * @param name what rules call it after {@code during}; empty when it has none
  */

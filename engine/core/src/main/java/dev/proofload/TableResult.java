@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The figures of one {@link StateTable}. {@code started = ended + failed + unfinished}.
+ * The metrics of one {@link StateTable}. {@code started = ended + failed + unfinished}.
  *
  * @param unfinished the entities that were still in flight when the run ended
  * @param lifetimeMs from an entity's entering the table to its end, think time included
@@ -21,13 +21,13 @@ public record TableResult(
     List<Row> rows,
     List<Transition> transitions) {
 
-  /** What a row says. */
+  /** A row's definition. */
   public record Heading(List<String> when, String name, double chance, boolean ends) {}
 
   /**
-   * One row's figures.
+   * One row's metrics.
    *
-   * @param row its place, from 1
+   * @param row its position, from 1
    * @param matched how often it matched, whether or not its chance then took it
    * @param count how often it was taken, failures included; 0 for a row that was never used
    * @param observedChance {@code count / matched}; null if it never matched
@@ -53,7 +53,7 @@ public record TableResult(
   /**
    * Entities in flight, counted at the end of each second from the start of the warm-up.
    *
-   * @param counts the greatest count in each stretch of {@code everySeconds}
+   * @param counts the greatest count in each period of {@code everySeconds}
    */
   public record InFlight(long peak, long everySeconds, List<Long> counts) {}
 

@@ -4,7 +4,7 @@ import dev.proofload.text.Durations;
 import java.time.Duration;
 import java.util.random.RandomGenerator;
 
-/** A think time, drawn evenly from a range. */
+/** A think time, drawn uniformly from a range. */
 public record Think(Duration least, Duration most) {
   public static final Think NONE = of(Duration.ZERO);
 

@@ -1,6 +1,6 @@
 package dev.proofload;
 
-/** What users run on. */
+/** The kind of thread that users run on. */
 public enum Threads {
   /** Virtual threads that share a carrier with their connections: the fastest for HTTP. */
   LOOP,

@@ -3,7 +3,7 @@ package dev.proofload;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
-/** The answer of a run, a phase or a rule, from best to worst. */
+/** The outcome of a run, a phase or a rule, from best to worst. */
 public enum Verdict {
   PASS,
   FAIL,

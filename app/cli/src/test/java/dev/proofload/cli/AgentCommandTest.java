@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.acme.Till;
+import dev.proofload.metrics.MethodName;
 import dev.proofload.testkit.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,7 +57,7 @@ class AgentCommandTest {
             "--probe",
             "agent://" + agent);
     assertThat(run.result().methods())
-        .extracting(method -> method.name() + " " + method.count())
+        .extracting(method -> MethodName.of(method) + " " + method.count())
         .containsExactlyInAnyOrder("com.acme.Till.pay 50", "com.acme.Till.check 100");
     assertThat(run.err()).containsPattern("Count +Mean +Min +Max +Delta").contains("Till.check");
     assertThat(Files.readString(out.resolve("report.html"))).contains("com.acme.Till", "Delta");

@@ -38,7 +38,7 @@ public class CompareTest {
         .set("every", "" + every)
         .label("release", release)
         .require("missed / calls < 90%")
-        .director(PhaseDirector.repeat(repeat))
+        .using(PhaseDirector.repeat(repeat))
         .run(folder);
   }
 

@@ -8,7 +8,6 @@ import com.sun.net.httpserver.HttpServer;
 import dev.proofload.Result;
 import dev.proofload.Verdict;
 import dev.proofload.cli.process.ExitCode;
-import dev.proofload.metrics.NodeMetrics;
 import dev.proofload.store.Json;
 import dev.proofload.testkit.Programs;
 import java.io.IOException;
@@ -146,7 +145,7 @@ class NodesTest {
     assertThat(sent).map(words -> words[2]).containsExactlyInAnyOrderElementsOf(rows);
     assertThat(sent).map(words -> words[3]).doesNotHaveDuplicates();
     assertThat(outcome.result().generator().nodes())
-        .map(NodeMetrics::steps)
+        .map(Result.Node::steps)
         .containsExactly(67L, 67L, 66L);
     assertThat(folder.resolve("run/report.html")).content().contains(node(0), node(2), "33.5%");
     assertThat(children()).isEmpty();
@@ -272,7 +271,7 @@ class NodesTest {
       assertThat(result.reason()).startsWith("Node " + node(2) + " was lost after");
       assertThat(result.generator().nodes())
           .allMatch(node -> node.steps() > 0)
-          .map(NodeMetrics::lost)
+          .map(Result.Node::lost)
           .containsExactly(false, false, true);
       assertThat(all).hasSize(3);
       BackgroundCommand.until(

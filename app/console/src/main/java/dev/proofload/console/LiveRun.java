@@ -73,7 +73,7 @@ final class LiveRun {
 
   /** A sweep or a search draws its answer from the levels that it chose itself. */
   private void updateLoadControls(PhaseOutline outline) {
-    if (plan.kind().name().equals(RunKind.RUN.name())) {
+    if (RunKind.of(plan).name().equals(RunKind.RUN.name())) {
       loadControls =
           outline.scenarios().stream()
               .map(part -> new LoadControl(part.name(), part.open(), part.stages().getLast().to()))

@@ -39,7 +39,7 @@ public final class OperatorScenario implements Scenario {
         .set("base", url)
         .feed("operators", operators)
         .require("missed / calls < 3%")
-        .director(PhaseDirector.repeat(3));
+        .using(PhaseDirector.repeat(3));
   }
 
   @Override

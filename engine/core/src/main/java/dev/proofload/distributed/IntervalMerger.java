@@ -1,6 +1,7 @@
 package dev.proofload.distributed;
 
 import dev.proofload.Probe;
+import dev.proofload.Result;
 import dev.proofload.metrics.Event;
 import dev.proofload.metrics.GaugeKey;
 import dev.proofload.metrics.Interval;
@@ -99,7 +100,7 @@ public final class IntervalMerger {
   private final class Second {
     private final Map<String, Window> windows = new LinkedHashMap<>();
     private final Map<String, Double> gauges = new TreeMap<>();
-    private final Map<Integer, NodeMetrics> nodes = new TreeMap<>();
+    private final Map<Integer, Result.Node> nodes = new TreeMap<>();
     private final List<Runnable> newLevels = new ArrayList<>();
     private final List<Event> events = new ArrayList<>();
     private double start;

@@ -17,6 +17,7 @@ import dev.proofload.metrics.Event;
 import dev.proofload.metrics.HistoryEntry;
 import dev.proofload.metrics.Interval;
 import dev.proofload.metrics.PhaseOutline;
+import dev.proofload.spi.PhaseDirector;
 import dev.proofload.spi.ProtocolContext;
 import dev.proofload.spi.UniqueNumbers;
 import java.util.ArrayList;
@@ -133,7 +134,7 @@ public final class NodeRunner {
   private void open(@Nullable Result previous) {
     Optional.ofNullable(previous).ifPresent(done::add);
     // With no phase of its own it offers the whole plan, which the coordinator then refuses.
-    Plan next = plan.director().next(plan, List.copyOf(done)).orElse(plan);
+    Plan next = PhaseDirector.of(plan).next(plan, List.copyOf(done)).orElse(plan);
     NodePhase nodePhase = new NodePhase(new RunningPhase(next, share, machine, cursors, tracer));
     current = nodePhase;
     pendingPhases.add(nodePhase);

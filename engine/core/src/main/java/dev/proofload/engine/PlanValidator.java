@@ -53,6 +53,7 @@ public final class PlanValidator {
 
   static void check(Plan plan) {
     Stream.concat(plan.rules().stream(), plan.abortRules().stream())
+        .map(Rule::parse)
         .forEach(
             rule -> {
               checkStage(rule, plan);

@@ -11,11 +11,11 @@ import dev.proofload.engine.executor.RunningPhase;
 import dev.proofload.engine.runtime.Machine;
 import dev.proofload.engine.schedule.LoadProfile;
 import dev.proofload.engine.schedule.PhaseTimes;
-import dev.proofload.figures.Reading;
 import dev.proofload.metrics.Event;
 import dev.proofload.metrics.GaugeKey;
 import dev.proofload.metrics.Window;
 import dev.proofload.secrets.Redaction;
+import dev.proofload.spi.ProbeReading;
 import dev.proofload.text.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -184,7 +184,7 @@ final class ProbeRunner {
       @Nullable String window,
       boolean last) {
     RunningPhase phase = current.phase;
-    Reading reading = new Reading(window == null, last);
+    ProbeReading reading = new ProbeReading(window == null, last);
     busySince = machine.now();
     try {
       sampler.sample(reading);

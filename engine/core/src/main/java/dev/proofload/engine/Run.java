@@ -20,6 +20,8 @@ import dev.proofload.metrics.Interval;
 import dev.proofload.metrics.UserStatus;
 import dev.proofload.rules.AbortRule;
 import dev.proofload.rules.ResultAggregator;
+import dev.proofload.rules.Rule;
+import dev.proofload.spi.PhaseDirector;
 import dev.proofload.spi.RunKind;
 import dev.proofload.spi.StopCondition;
 import java.time.Duration;
@@ -85,16 +87,17 @@ public final class Run {
   }
 
   static Plan tryPlan(Plan plan) {
+    PhaseDirector eachScenarioInTurn =
+        (fullPlan, done) ->
+            fullPlan.parts().stream()
+                .skip(done.size())
+                .findFirst()
+                .map(List::of)
+                .map(fullPlan::parts);
     return plan.parts(plan.parts().stream().map(BranchCoverage::coveringAll).toList())
         .load(load -> ONE_ITERATION)
         .withoutRules()
-        .director(
-            (fullPlan, done) ->
-                fullPlan.parts().stream()
-                    .skip(done.size())
-                    .findFirst()
-                    .map(List::of)
-                    .map(fullPlan::parts));
+        .using(eachScenarioInTurn);
   }
 
   /** Has nodes send the load, each with a {@link NodeRunner} for the same plan. Call it first. */
@@ -177,7 +180,7 @@ public final class Run {
         .ifPresent(others -> others.assignShares(fullPlan, rowsTaken(), tracer != null));
     while (stopReason == null && !finished) {
       List<Result> done = aggregator.phases();
-      Optional<Plan> next = plan.director().next(fullPlan, done);
+      Optional<Plan> next = PhaseDirector.of(plan).next(fullPlan, done);
       if (next.isEmpty() || (recorded && !rest(next.get().rest()))) {
         return;
       }
@@ -185,7 +188,7 @@ public final class Run {
       users = phase.users;
       List<StopCondition> stopConditions =
           Stream.<StopCondition>concat(
-                  next.get().abortRules().stream().map(AbortRule::new),
+                  next.get().abortRules().stream().map(Rule::parse).map(AbortRule::new),
                   next
                       .get()
                       .option(StopCondition.Factory.class)
@@ -220,9 +223,10 @@ public final class Run {
 
   /** Only a plain run can end early and still answer its question. */
   private void noteSkippedPhases(Event exhausted, Plan fullPlan) {
-    boolean plain = plan.kind().name().equals(RunKind.RUN.name());
-    if (!plain || plan.director().next(fullPlan, aggregator.phases()).isPresent()) {
-      String undone = plain ? "the next phase" : "the rest of the " + plan.kind().name() + " test";
+    boolean plain = RunKind.of(plan).name().equals(RunKind.RUN.name());
+    if (!plain || PhaseDirector.of(plan).next(fullPlan, aggregator.phases()).isPresent()) {
+      String undone =
+          plain ? "the next phase" : "the rest of the " + RunKind.of(plan).name() + " test";
       events.add(new Event(exhausted.kind(), exhausted.sentence(), Map.of(Event.UNDONE, undone)));
     }
   }

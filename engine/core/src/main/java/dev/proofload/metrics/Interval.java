@@ -1,6 +1,7 @@
 package dev.proofload.metrics;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.proofload.Result;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,7 +28,7 @@ public record Interval(
     Map<String, Window> windows,
     Map<String, Double> gauges,
     List<Event> events,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<NodeMetrics> nodes)
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Result.Node> nodes)
     implements HistoryEntry {
 
   public Interval {

@@ -1,5 +1,8 @@
 package dev.proofload.metrics;
 
+import dev.proofload.Result;
+import java.util.Objects;
+
 /**
  * Names one of the target's own methods.
  *
@@ -13,6 +16,11 @@ public record MethodName(String service, String method, String signature) {
 
   public MethodName(String service, String method) {
     this(service, method, "");
+  }
+
+  public static MethodName of(Result.Method method) {
+    return new MethodName(
+        method.service(), method.method(), Objects.requireNonNullElse(method.signature(), ""));
   }
 
   @Override

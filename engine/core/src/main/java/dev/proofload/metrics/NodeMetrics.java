@@ -1,38 +1,16 @@
 package dev.proofload.metrics;
 
+import dev.proofload.Result.Node;
 import dev.proofload.Stage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/**
- * One node's share and health, over an interval or over a whole run. The warm-up's work is left
- * out.
- *
- * @param seconds the measured time for which it reported
- * @param users the most that were at work at once
- * @param steps its leaf steps and missed arrivals, as in the run's total
- * @param timed how many of those have a latency
- * @param lagMs the latest that it started scheduled work
- * @param busy the share of its processors, or of its event loops, that it used
- */
-public record NodeMetrics(
-    String name,
-    double seconds,
-    int users,
-    long iterations,
-    long steps,
-    long failed,
-    long timed,
-    double meanMs,
-    double maxMs,
-    double lagMs,
-    double busy,
-    double pausedSeconds,
-    double heapMb,
-    boolean lost) {
+/** Computes and merges the metrics of one node. */
+public final class NodeMetrics {
+  private NodeMetrics() {}
 
-  public static NodeMetrics of(String name, Interval interval) {
+  public static Node of(String name, Interval interval) {
     long iterations = 0;
     long steps = 0;
     long failed = 0;
@@ -58,7 +36,7 @@ public record NodeMetrics(
       }
     }
     Map<String, Double> gauges = interval.gauges();
-    return new NodeMetrics(
+    return new Node(
         name,
         interval.measured(),
         interval.users(),
@@ -75,27 +53,27 @@ public record NodeMetrics(
         false);
   }
 
-  public static NodeMetrics lost(String name) {
-    return new NodeMetrics(name, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, true);
+  public static Node lost(String name) {
+    return new Node(name, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, true);
   }
 
-  /** With the same node's figures from another time. */
-  public NodeMetrics plus(NodeMetrics other) {
-    return new NodeMetrics(
-        name,
-        seconds + other.seconds,
-        Math.max(users, other.users),
-        iterations + other.iterations,
-        steps + other.steps,
-        failed + other.failed,
-        timed + other.timed,
-        mean(meanMs, (double) timed, other.meanMs, (double) other.timed),
-        Math.max(maxMs, other.maxMs),
-        Math.max(lagMs, other.lagMs),
-        mean(busy, seconds, other.busy, other.seconds),
-        pausedSeconds + other.pausedSeconds,
-        Math.max(heapMb, other.heapMb),
-        lost || other.lost);
+  /** Merges the same node's metrics from two periods. */
+  public static Node plus(Node one, Node other) {
+    return new Node(
+        one.name(),
+        one.seconds() + other.seconds(),
+        Math.max(one.users(), other.users()),
+        one.iterations() + other.iterations(),
+        one.steps() + other.steps(),
+        one.failed() + other.failed(),
+        one.timed() + other.timed(),
+        mean(one.meanMs(), (double) one.timed(), other.meanMs(), (double) other.timed()),
+        Math.max(one.maxMs(), other.maxMs()),
+        Math.max(one.lagMs(), other.lagMs()),
+        mean(one.busy(), one.seconds(), other.busy(), other.seconds()),
+        one.pausedSeconds() + other.pausedSeconds(),
+        Math.max(one.heapMb(), other.heapMb()),
+        one.lost() || other.lost());
   }
 
   private static double mean(double a, double weightOfA, double b, double weightOfB) {

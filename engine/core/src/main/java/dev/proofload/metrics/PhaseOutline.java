@@ -98,8 +98,8 @@ public record PhaseOutline(
     var next = names.iterator();
     return new PhaseOutline(
         plan.parts().stream().map(part -> ScenarioOutline.of(next.next(), part.load())).toList(),
-        plan.rules().stream().map(Object::toString).toList(),
-        plan.abortRules().stream().map(Object::toString).toList(),
+        plan.rules(),
+        plan.abortRules(),
         seconds(plan.grace()));
   }
 

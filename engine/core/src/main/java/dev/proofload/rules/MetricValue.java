@@ -3,6 +3,7 @@ package dev.proofload.rules;
 import dev.proofload.Result.Latency;
 import dev.proofload.metrics.Outcomes;
 import dev.proofload.metrics.Samples;
+import dev.proofload.metrics.Summaries;
 import dev.proofload.metrics.Window;
 import dev.proofload.rules.Rule.Metric;
 import dev.proofload.text.Numbers;
@@ -88,7 +89,9 @@ sealed interface MetricValue {
 
   /** A time figure of some samples, in milliseconds. */
   static double millis(String key, Samples samples) {
-    return LATENCY_METRICS.getOrDefault(key, Latency::max).applyAsDouble(Latency.of(samples));
+    return LATENCY_METRICS
+        .getOrDefault(key, Latency::max)
+        .applyAsDouble(Summaries.latency(samples));
   }
 
   private static MetricValue time(String key, String step, Outcomes steps, StallCorrection stalls) {

@@ -2,13 +2,13 @@ package dev.proofload.rules;
 
 import dev.proofload.Result;
 import dev.proofload.Result.ErrorCount;
-import dev.proofload.Result.Latency;
 import dev.proofload.Verdict;
 import dev.proofload.metrics.Event;
 import dev.proofload.metrics.HistoryEntry;
 import dev.proofload.metrics.Interval;
 import dev.proofload.metrics.Outcomes;
 import dev.proofload.metrics.PhaseOutline;
+import dev.proofload.metrics.Summaries;
 import dev.proofload.metrics.Window;
 import dev.proofload.rules.VerdictEvaluator.Evaluation;
 import dev.proofload.text.Numbers;
@@ -117,11 +117,11 @@ public final class ResultAggregator implements Consumer<HistoryEntry> {
         seconds,
         totals.users(),
         iterations(window),
-        Result.Step.of("total", false, window.total(), seconds),
+        Summaries.step("total", false, window.total(), seconds),
         window.steps().entrySet().stream()
             .map(
                 e ->
-                    Result.Step.of(
+                    Summaries.step(
                         e.getKey(),
                         window.isGroup(e.getKey()),
                         e.getValue(),
@@ -133,14 +133,17 @@ public final class ResultAggregator implements Consumer<HistoryEntry> {
         evaluation.rules(),
         window.counters(),
         window.timers().entrySet().stream()
-            .map(e -> new Result.Timer(e.getKey(), e.getValue().count(), Latency.of(e.getValue())))
+            .map(
+                e ->
+                    new Result.Timer(
+                        e.getKey(), e.getValue().count(), Summaries.latency(e.getValue())))
             .toList(),
-        Result.Method.of(window.methods()),
+        Summaries.methods(window.methods()),
         window.statements().all(),
         totals.tables(),
         totals.probeGauges("").results(),
         new Result.Generator(
-            Latency.of(window.lag()),
+            Summaries.latency(window.lag()),
             totals.paused(),
             totals.gauge(Interval.STALLED).getSum(),
             totals.busy(),
@@ -161,8 +164,8 @@ public final class ResultAggregator implements Consumer<HistoryEntry> {
         window.cutThinking(),
         all.missed(),
         all.rate(window.seconds()),
-        Latency.of(all.latency()),
-        Latency.of(all.service()));
+        Summaries.latency(all.latency()),
+        Summaries.latency(all.service()));
   }
 
   private static List<String> notes(Totals totals, Evaluation evaluation) {

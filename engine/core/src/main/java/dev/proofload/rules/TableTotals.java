@@ -1,10 +1,10 @@
 package dev.proofload.rules;
 
-import dev.proofload.Result.Latency;
 import dev.proofload.TableResult;
 import dev.proofload.TableResult.Heading;
 import dev.proofload.TableResult.Transition;
 import dev.proofload.metrics.Interval;
+import dev.proofload.metrics.Summaries;
 import dev.proofload.metrics.TableMetrics;
 import dev.proofload.metrics.TableMetrics.Move;
 import dev.proofload.metrics.TableMetrics.Title;
@@ -89,7 +89,7 @@ final class TableTotals {
         metrics.lifetime().count(),
         metrics.failed(),
         metrics.unfinished(),
-        Latency.of(metrics.lifetime()),
+        Summaries.latency(metrics.lifetime()),
         new TableResult.InFlight(counts.stream().reduce(0L, Math::max), perPoint, counts),
         IntStream.rangeClosed(1, title.rows().size())
             .mapToObj(number -> row(number, title.rows().get(number - 1), metrics.row(number)))
@@ -108,6 +108,6 @@ final class TableTotals {
         row.matched(),
         row.taken(),
         row.failed(),
-        Latency.of(row.latency()));
+        Summaries.latency(row.latency()));
   }
 }

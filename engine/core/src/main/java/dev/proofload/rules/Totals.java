@@ -1,5 +1,6 @@
 package dev.proofload.rules;
 
+import dev.proofload.Result;
 import dev.proofload.Stage;
 import dev.proofload.TableResult;
 import dev.proofload.metrics.Event;
@@ -35,7 +36,7 @@ public final class Totals {
   private final List<ScenarioPeriods> phases = new ArrayList<>(List.of(new ScenarioPeriods()));
   private final Map<String, GaugeTotals> probeGauges = new HashMap<>();
   private final Set<String> declaredSteps = new LinkedHashSet<>();
-  final Map<String, NodeMetrics> nodes = new LinkedHashMap<>();
+  final Map<String, Result.Node> nodes = new LinkedHashMap<>();
   final HangDetector hangs = new HangDetector();
 
   /** The seconds of each collection that a probe forced in the target. */

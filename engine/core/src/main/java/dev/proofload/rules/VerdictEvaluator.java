@@ -1,11 +1,11 @@
 package dev.proofload.rules;
 
+import dev.proofload.Result;
 import dev.proofload.Result.ErrorCount;
 import dev.proofload.Result.RuleResult;
 import dev.proofload.Verdict;
 import dev.proofload.metrics.Event;
 import dev.proofload.metrics.Interval;
-import dev.proofload.metrics.NodeMetrics;
 import dev.proofload.metrics.Outcomes;
 import dev.proofload.metrics.PhaseOutline;
 import dev.proofload.metrics.Samples;
@@ -262,7 +262,7 @@ final class VerdictEvaluator {
   }
 
   private String worstNode() {
-    Comparator<NodeMetrics> byDelay =
+    Comparator<Result.Node> byDelay =
         Comparator.comparingDouble(
             node -> totals.saturated() ? node.busy() : node.pausedSeconds() * 1000 + node.lagMs());
     return totals.nodes.values().stream()

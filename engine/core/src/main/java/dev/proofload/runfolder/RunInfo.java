@@ -44,7 +44,7 @@ public record RunInfo(
     environment.put("processors", "" + Runtime.getRuntime().availableProcessors());
     return new RunInfo(
         Result.FORMAT,
-        plan.kind(),
+        RunKind.of(plan),
         plan.title(),
         Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
         plan.seed(),

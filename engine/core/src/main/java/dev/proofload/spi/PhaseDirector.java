@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /** Picks a run's next phase: a plan with fresh users, its own warm-up and its own verdict. */
 @FunctionalInterface
-public interface PhaseDirector {
+public interface PhaseDirector extends Plan.Option {
   /**
    * The next phase, or nothing to end the run.
    *
@@ -16,6 +16,16 @@ public interface PhaseDirector {
    * @param done the results of the phases so far
    */
   Optional<Plan> next(Plan plan, List<Result> done);
+
+  @Override
+  default Class<PhaseDirector> optionType() {
+    return PhaseDirector.class;
+  }
+
+  /** The director given to {@link Plan#using}, or else one that runs the plan once. */
+  static PhaseDirector of(Plan plan) {
+    return plan.option(PhaseDirector.class).orElseGet(() -> repeat(1));
+  }
 
   /** With random numbers of its own, so that a repeat is a new sample and finds no warm cache. */
   static Plan reseeded(Plan plan, int phase) {

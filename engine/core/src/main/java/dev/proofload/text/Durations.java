@@ -1,7 +1,6 @@
 package dev.proofload.text;
 
 import dev.proofload.BadInput;
-import dev.proofload.Load;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -12,6 +11,9 @@ import java.util.regex.Pattern;
 
 /** Times as people write them: {@code 250ms}, {@code 1.5s}, {@code 1h30m}. */
 public final class Durations {
+  /** The longest time that is accepted: ten years, so that sums of nanoseconds fit in a long. */
+  public static final Duration MAX = Duration.ofDays(3650);
+
   private static final Pattern PART =
       Pattern.compile("\\G\\s*(\\d{1,18}(?:\\.\\d{1,18})?|\\.\\d{1,18})\\s*([a-zµμ]+)");
   private static final Map<String, Long> UNITS = new LinkedHashMap<>();
@@ -77,7 +79,7 @@ public final class Durations {
 
   /** Refuses a time that is negative or too long for the engine's arithmetic. */
   public static Duration check(String what, Duration time) {
-    if (time.isNegative() || time.compareTo(Load.FOREVER) > 0) {
+    if (time.isNegative() || time.compareTo(MAX) > 0) {
       throw new BadInput(
           "A %s of %s s cannot be used. Give a time from 0 to 10 years."
               .formatted(what, time.toSeconds()));

@@ -22,7 +22,6 @@ import dev.proofload.distributed.CoordinatorMessage;
 import dev.proofload.distributed.NodeMessage;
 import dev.proofload.metrics.Event;
 import dev.proofload.metrics.Interval;
-import dev.proofload.metrics.NodeMetrics;
 import dev.proofload.metrics.UserStatus;
 import dev.proofload.spi.PhaseDirector;
 import java.time.Duration;
@@ -98,7 +97,7 @@ class DistributedRunTest {
     assertThat(times)
         .map(time -> time - times.getFirst())
         .isEqualTo(IntStream.range(0, 9).mapToObj(s -> ofSeconds(s).toNanos()).toList());
-    assertThat(result.generator().nodes()).extracting(NodeMetrics::steps).containsOnly(3L);
+    assertThat(result.generator().nodes()).extracting(Result.Node::steps).containsOnly(3L);
     assertThat(result.seconds()).isEqualTo(9);
   }
 
@@ -108,7 +107,7 @@ class DistributedRunTest {
 
     assertThat(result.users()).isEqualTo(2);
     assertThat(result.total().count()).isEqualTo(40);
-    assertThat(result.generator().nodes()).extracting(NodeMetrics::users).containsExactly(1, 1, 0);
+    assertThat(result.generator().nodes()).extracting(Result.Node::users).containsExactly(1, 1, 0);
     assertThat(sim.current().users()).extracting(UserStatus::id).containsExactly(0, 1);
   }
 
@@ -121,7 +120,7 @@ class DistributedRunTest {
     assertThat(result.total().latencyMs().p99()).isCloseTo(10, within(0.01));
     assertThat(result.total().latencyMs().max()).isEqualTo(1000);
     assertThat(result.generator().nodes())
-        .extracting(NodeMetrics::meanMs)
+        .extracting(Result.Node::meanMs)
         .containsExactly(10.0, 1000.0, 0.0);
   }
 
@@ -340,14 +339,13 @@ class DistributedRunTest {
     sim.after(ofMillis(3500), () -> cluster.kill(1));
 
     Result result =
-        cluster.run(
-            node -> taking(1, Load.rate(30, ofSeconds(60))).director(PhaseDirector.repeat(2)));
+        cluster.run(node -> taking(1, Load.rate(30, ofSeconds(60))).using(PhaseDirector.repeat(2)));
 
     assertThat(result.verdict()).isEqualTo(Verdict.INVALID);
     assertThat(result.reason()).isEqualTo("Node n1 was lost after 5 s: it died.");
     assertThat(result.phases()).hasSize(1);
     assertThat(result.generator().nodes())
-        .extracting(NodeMetrics::lost, NodeMetrics::steps)
+        .extracting(Result.Node::lost, Result.Node::steps)
         .map(Object::toString)
         .containsExactly("(false, 52L)", "(true, 30L)", "(false, 52L)");
   }
@@ -420,7 +418,7 @@ class DistributedRunTest {
                                 done.isEmpty() ? 5 : 2.0 * done.getLast().total().count(),
                                 ofSeconds(1))));
 
-    Result result = cluster.run(node -> taking(1, Load.rate(1, ofSeconds(1))).director(doubling));
+    Result result = cluster.run(node -> taking(1, Load.rate(1, ofSeconds(1))).using(doubling));
 
     assertThat(result.phases()).map(phase -> phase.total().count()).containsExactly(5L, 10L, 20L);
   }

@@ -24,6 +24,7 @@ import dev.proofload.metrics.MethodName;
 import dev.proofload.spi.DeclaredSteps;
 import dev.proofload.spi.KnownSteps;
 import dev.proofload.spi.PhaseDirector;
+import dev.proofload.spi.ProbeReading;
 import dev.proofload.spi.ProtocolContext;
 import dev.proofload.spi.RunKind;
 import dev.proofload.spi.StepSpan;
@@ -209,7 +210,7 @@ class EvidenceTest {
   @Test
   void soDoesOneThatRunsOutBeforeAnotherPhase() {
     Result result =
-        sim.run(withRows(15, Load.rate(10, ofSeconds(5))).director(PhaseDirector.repeat(2)));
+        sim.run(withRows(15, Load.rate(10, ofSeconds(5))).using(PhaseDirector.repeat(2)));
 
     assertThat(result.verdict()).isEqualTo(Verdict.INVALID);
     assertThat(result.reason()).contains("the next phase never ran");
@@ -220,7 +221,7 @@ class EvidenceTest {
     Result result =
         sim.run(
             withRows(40, Load.rate(10, ofHours(8)))
-                .kind(RunKind.of("soak", Stage.hold(1, ofHours(8)))));
+                .using(RunKind.of("soak", Stage.hold(1, ofHours(8)))));
 
     assertThat(result.verdict()).isEqualTo(Verdict.INVALID);
     assertThat(result.complete()).isFalse();
@@ -263,7 +264,7 @@ class EvidenceTest {
         sim.run(
             Plan.of(fasterEachTime, Load.iterations(1, 5))
                 .require("max < 60ms", "min > 40ms", "p50 < 1s")
-                .director(PhaseDirector.repeat(3)));
+                .using(PhaseDirector.repeat(3)));
 
     assertThat(result.rules())
         .extracting(Result.RuleResult::reason)
@@ -303,7 +304,11 @@ class EvidenceTest {
           if (seconds < diesAt) {
             into.gauge("heap_mb", 100 + 10.0 * seconds);
             into.gauge("cpu_percent", 50);
-            into.window().methods().of(new MethodName("shop.Till", "charge")).add(30_000_000, 1);
+            ProbeReading.of(into)
+                .window()
+                .methods()
+                .of(new MethodName("shop.Till", "charge"))
+                .add(30_000_000, 1);
           }
         });
   }

@@ -132,7 +132,7 @@ class LoadShapeTest {
                 .and("e", doing.apply("shared"), Load.rate(10, ofSeconds(5)))
                 .and("bare", () -> user -> {}, Load.rate(7, ofSeconds(3)))
                 .require("brief: rate > 19")
-                .director(PhaseDirector.repeat(2)));
+                .using(PhaseDirector.repeat(2)));
 
     result.assertPassed();
     assertThat(result.seconds()).isEqualTo(20);

@@ -10,10 +10,11 @@ import dev.proofload.BadInput;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Probe;
+import dev.proofload.Reading;
 import dev.proofload.Result;
 import dev.proofload.Secrets;
-import dev.proofload.figures.Reading;
 import dev.proofload.spi.PhaseDirector;
+import dev.proofload.spi.ProbeReading;
 import dev.proofload.store.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -102,7 +103,7 @@ class ProbeTest {
     sim.run(
         plan(Load.users(1, ofMillis(1500)))
             .probe(probe)
-            .director(PhaseDirector.repeat(2))
+            .using(PhaseDirector.repeat(2))
             .setup(
                 user -> {
                   sim.sleep(ofSeconds(5));
@@ -126,7 +127,7 @@ class ProbeTest {
         Probe.of(
             "db",
             into -> {
-              into.window().count("served", sent.get() - seen[0]);
+              ProbeReading.of(into).window().count("served", sent.get() - seen[0]);
               seen[0] = sent.get();
             });
     Load load = Load.rate(5, ofSeconds(10)).warmup(ofSeconds(3));
@@ -181,7 +182,7 @@ class ProbeTest {
                   into.restart("It came back as hunter2.");
                   throw new IOException("hunter2 expired");
                 });
-    Result result = sim.run(tenSeconds().probe(probe).director(PhaseDirector.repeat(2)));
+    Result result = sim.run(tenSeconds().probe(probe).using(PhaseDirector.repeat(2)));
 
     assertThat(result.phases()).hasSize(2);
     assertThat(result.notes()).hasSize(2).contains("It came back as ***.");

@@ -94,13 +94,14 @@ final class SimulatedServer {
             .parts(parts)
             .seed(given.seed())
             .grace(given.grace())
-            .director(
-                (whole, done) -> {
-                  if (done.size() == logs.size()) {
-                    logs.add(new Log());
-                  }
-                  return PhaseDirector.repeat(given.repeats()).next(whole, done);
-                });
+            .using(
+                (PhaseDirector)
+                    (whole, done) -> {
+                      if (done.size() == logs.size()) {
+                        logs.add(new Log());
+                      }
+                      return PhaseDirector.repeat(given.repeats()).next(whole, done);
+                    });
     for (Limit limit : given.limits()) {
       plan = limit.aborts() ? plan.abortUnless(limit.toString()) : plan.require(limit.toString());
     }

@@ -97,7 +97,7 @@ class UserTest {
   void aLaterPhaseDoesNotReuseSpentRows() {
     sim.run(
         reading(rows(9, Feed.Order.ONCE), Load.iterations(1, 2), sim)
-            .director(PhaseDirector.repeat(2)));
+            .using(PhaseDirector.repeat(2)));
 
     assertThat(seen).containsExactly("0", "1", "2", "3");
   }
@@ -105,7 +105,7 @@ class UserTest {
   @Test
   void eachRepeatHasItsOwnLuck() {
     Plan plan = reading(rows(1000, Feed.Order.RANDOM), Load.iterations(1, 5), sim);
-    sim.run(plan.seed(1).director(PhaseDirector.repeat(2)));
+    sim.run(plan.seed(1).using(PhaseDirector.repeat(2)));
 
     assertThat(seen.subList(0, 5)).isNotEqualTo(seen.subList(5, 10));
   }

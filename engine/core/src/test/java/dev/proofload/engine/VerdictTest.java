@@ -21,6 +21,7 @@ import dev.proofload.Verdict;
 import dev.proofload.metrics.Event;
 import dev.proofload.metrics.Interval;
 import dev.proofload.spi.PhaseDirector;
+import dev.proofload.spi.ProbeReading;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -273,7 +274,7 @@ class VerdictTest {
             "jmx",
             into -> {
               if (into.isLast()) {
-                into.event(Event.fact(Map.of(Event.COLLECTED, "0.3")));
+                ProbeReading.of(into).event(Event.fact(Map.of(Event.COLLECTED, "0.3")));
               }
             });
     Scenario scenario =
@@ -380,7 +381,7 @@ class VerdictTest {
         sim.run(
             Plan.of(() -> scenario, Load.rate(10, ofHours(1)))
                 .abortUnless("errors < 20% over 1m")
-                .director(PhaseDirector.repeat(3)));
+                .using(PhaseDirector.repeat(3)));
 
     assertThat(result.verdict()).isEqualTo(Verdict.FAIL);
     assertThat(result.complete()).isFalse();
@@ -421,7 +422,7 @@ class VerdictTest {
         sim.run(
             Plan.of(slowerEachTime, Load.iterations(1, 5))
                 .require("max < 25ms")
-                .director(PhaseDirector.repeat(3)));
+                .using(PhaseDirector.repeat(3)));
 
     assertThat(result.phases()).extracting(Result::passed).containsExactly(true, true, false);
     assertThat(result.total().count()).isEqualTo(15);

@@ -30,7 +30,7 @@ class MethodMetricsTest {
             second("", PAY, 1_000, 1_000));
 
     Result.Method pay = result.phases().getFirst().methods().getFirst();
-    assertThat(pay.name()).isEqualTo(PAY);
+    assertThat(MethodName.of(pay)).isEqualTo(PAY);
     assertThat(pay.count()).isEqualTo(2);
     assertThat(pay.latencyMs().min()).isEqualTo(40e-6);
     assertThat(pay.latencyMs().mean()).isEqualTo(70e-6);

@@ -30,7 +30,7 @@ class SamplesTest {
 
   @Test
   void noSamplesAreZerosAndNotNaN() {
-    assertThat(Result.Latency.of(stored(new Samples())))
+    assertThat(Summaries.latency(stored(new Samples())))
         .isEqualTo(new Result.Latency(0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
   }
 
@@ -39,7 +39,7 @@ class SamplesTest {
   void equalSamplesGiveThatValueEverywhere(int count) {
     double ms = 12.345678;
 
-    assertThat(Result.Latency.of(of(Collections.nCopies(count, 12_345_678L))))
+    assertThat(Summaries.latency(of(Collections.nCopies(count, 12_345_678L))))
         .isEqualTo(new Result.Latency(ms, ms, ms, ms, ms, ms, ms, ms, ms, 0));
   }
 
@@ -49,7 +49,7 @@ class SamplesTest {
     samples.add(30_000, 5_000_000_000L);
     samples.add(ofHours(3).toNanos(), 5_000_000_000L);
 
-    Result.Latency latency = Result.Latency.of(stored(samples));
+    Result.Latency latency = Summaries.latency(stored(samples));
 
     assertThat(samples.count()).isEqualTo(10_000_000_000L);
     assertThat(latency.p50()).isCloseTo(0.03, withinPercentage(0.1));
@@ -74,7 +74,7 @@ class SamplesTest {
     Samples merged = of(Collections.nCopies(1000, 1_000_000L));
     merged.add(of(Collections.nCopies(10, 1_000_000_000L)));
 
-    assertThat(Result.Latency.of(merged).p99()).isCloseTo(1, withinPercentage(0.1));
+    assertThat(Summaries.latency(merged).p99()).isCloseTo(1, withinPercentage(0.1));
   }
 
   @Property(seed = "4", tries = 100)
@@ -99,6 +99,6 @@ class SamplesTest {
     }
     assertThat(direct.min()).isEqualTo(sorted.getFirst());
     assertThat(direct.max()).isEqualTo(sorted.getLast());
-    assertThat(Result.Latency.of(fromDisk)).isEqualTo(Result.Latency.of(direct));
+    assertThat(Summaries.latency(fromDisk)).isEqualTo(Summaries.latency(direct));
   }
 }

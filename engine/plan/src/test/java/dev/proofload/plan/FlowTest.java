@@ -121,7 +121,7 @@ class FlowTest extends PlanFixture {
               - post: /${unique}
                 body: ${id} ${id} ${random.1..3}
             """)
-        .director(PhaseDirector.repeat(2))
+        .using(PhaseDirector.repeat(2))
         .run();
     assertThat(server.targets()).hasSize(80).doesNotHaveDuplicates();
     var words = server.seen.stream().map(it -> it.body().split(" ")).toList();

@@ -8,6 +8,7 @@ import dev.proofload.Plan;
 import dev.proofload.analysis.soak.SoakSetup;
 import dev.proofload.soak.Soak;
 import dev.proofload.soak.SoakModule;
+import dev.proofload.spi.RunKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,7 +52,7 @@ class SoakPlanTest {
 
   private static SoakSetup setup(Plan plan, String... has) {
     Plan applied = plan.option(Soak.class).orElseThrow().has(List.of(has)).applyTo(plan);
-    return applied.kind().parametersAs(SoakSetup.class);
+    return RunKind.of(applied).parametersAs(SoakSetup.class);
   }
 
   @Test
@@ -109,6 +110,6 @@ class SoakPlanTest {
     assertThat(setup(plan).runnable()).containsExactly("browse", "orders");
     assertThat(setup(plan).duration()).isEqualTo(Duration.ofHours(15));
     assertThat(setup(plan).probes()).contains("jmx://localhost:9010");
-    assertThat(plan.source() + plan.kind()).doesNotContain("ter2");
+    assertThat(plan.source() + RunKind.of(plan)).doesNotContain("ter2");
   }
 }

@@ -5,9 +5,9 @@ import dev.proofload.Scenario;
 import dev.proofload.Secrets;
 import dev.proofload.User;
 import dev.proofload.analysis.soak.Fact;
-import dev.proofload.figures.Reading;
 import dev.proofload.probes.ProcessGauges;
 import dev.proofload.secrets.Redaction;
+import dev.proofload.spi.ProbeReading;
 import dev.proofload.spi.ProtocolContext;
 import java.io.File;
 import java.io.IOException;
@@ -124,8 +124,8 @@ final class CommandScenario implements Scenario {
   }
 
   /** Only the warden calls this. */
-  Reading read() {
-    Reading reading = new Reading();
+  ProbeReading read() {
+    ProbeReading reading = new ProbeReading();
     gauges.read(tree.members(), reading);
     return reading;
   }

@@ -9,6 +9,7 @@ import dev.proofload.analysis.soak.SoakAnalysis;
 import dev.proofload.analysis.soak.SoakAnswer;
 import dev.proofload.analysis.soak.SoakSetup;
 import dev.proofload.engine.Run;
+import dev.proofload.spi.RunKind;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Text;
 import java.time.Duration;
@@ -71,10 +72,10 @@ public final class Soak implements Plan.Option, Cloneable {
 
   /** Runs a soak's plan and gives its findings, which {@link Plan#run} does not look for. */
   public static SoakAnswer run(Plan plan) {
-    if (!plan.kind().name().equals(SoakSetup.KIND)) {
+    if (!RunKind.of(plan).name().equals(SoakSetup.KIND)) {
       throw new BadInput("This plan is no soak. Make it one with Soak.of().applyTo(plan).");
     }
-    SoakAnalysis analysis = new SoakAnalysis(plan.kind().parametersAs(SoakSetup.class));
+    SoakAnalysis analysis = new SoakAnalysis(RunKind.of(plan).parametersAs(SoakSetup.class));
     return analysis.answer(new Run(plan).execute(analysis));
   }
 

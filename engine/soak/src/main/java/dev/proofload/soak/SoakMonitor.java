@@ -1,10 +1,11 @@
 package dev.proofload.soak;
 
 import dev.proofload.Probe;
+import dev.proofload.Reading;
 import dev.proofload.User;
 import dev.proofload.analysis.soak.Fact;
-import dev.proofload.figures.Reading;
 import dev.proofload.metrics.GaugeKey;
+import dev.proofload.spi.ProbeReading;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -63,7 +64,7 @@ final class SoakMonitor implements Probe {
   private void readCommands(SoakState current, Reading into) {
     Set<String> seen = new HashSet<>();
     for (ModuleRun moduleRun : current.moduleRuns()) {
-      Reading own = moduleRun.command == null ? new Reading() : moduleRun.command.read();
+      ProbeReading own = moduleRun.command == null ? new ProbeReading() : moduleRun.command.read();
       String prefix = Fact.gaugesOf(moduleRun.name());
       if (!own.gauges().isEmpty() && seen.add(moduleRun.name())) {
         own.gauges().forEach((name, value) -> into.gauge(prefix + name, value));

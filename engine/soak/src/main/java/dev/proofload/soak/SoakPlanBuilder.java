@@ -83,7 +83,7 @@ final class SoakPlanBuilder {
                 .map(Probe::name)
                 .toList(),
             MachineInfo.details());
-    return plan.using(forcedGc(duration)).probe(monitor).kind(RunKind.of(SoakSetup.KIND, setup));
+    return plan.using(forcedGc(duration)).probe(monitor).using(RunKind.of(SoakSetup.KIND, setup));
   }
 
   private Plan monitoredPlan(Plan base) {
@@ -103,7 +103,7 @@ final class SoakPlanBuilder {
         base.parts(List.of(slots(soak.concurrent, duration, soak.moduleTime)))
             .threads(Threads.PLATFORM)
             .grace(soak.freeze ? Load.FOREVER : soak.hangAfter.plus(HANG_CLEANUP_TIME))
-            .director(director(duration));
+            .using(director(duration));
     boolean hasJava =
         runnable.stream().anyMatch(m -> m.body() instanceof SoakModule.Code c && c.usersCode());
     boolean given =

@@ -24,6 +24,7 @@ import dev.proofload.analysis.soak.Finding.Kind;
 import dev.proofload.analysis.soak.SoakAnswer;
 import dev.proofload.engine.Simulation;
 import dev.proofload.metrics.Event;
+import dev.proofload.spi.RunKind;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -75,7 +76,7 @@ class SoakTest {
 
   private SoakAnswer run(Plan plan) {
     Result result = sim.run(plan);
-    Analysis analysis = Analysis.of(plan.kind());
+    Analysis analysis = Analysis.of(RunKind.of(plan));
     sim.history().forEach(analysis);
     return (SoakAnswer) analysis.answer(result);
   }
@@ -291,7 +292,7 @@ class SoakTest {
   void nineHundredMinutesKeepTheMemoryFlat() {
     Scenario slow = user -> sim.sleep(ofSeconds(5));
     Plan plan = Soak.of(module("a", slow), module("b", slow)).plan().probe(target());
-    Analysis analysis = Analysis.of(plan.kind());
+    Analysis analysis = Analysis.of(RunKind.of(plan));
     List<Long> used = new ArrayList<>();
     // Time jumps a second at a time, which spares the clock's 200 ticks in each.
     sim.after(

@@ -2,12 +2,13 @@ package dev.proofload.probes;
 
 import dev.proofload.Probe;
 import dev.proofload.Probe.Edge;
+import dev.proofload.Reading;
 import dev.proofload.Stage;
-import dev.proofload.figures.Reading;
 import dev.proofload.metrics.Event;
 import dev.proofload.metrics.MethodMetrics;
 import dev.proofload.metrics.MethodName;
 import dev.proofload.metrics.Samples;
+import dev.proofload.spi.ProbeReading;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;
 import dev.proofload.timing.recorder.CallStats;
@@ -92,7 +93,8 @@ final class AgentSampler implements Probe.Sampler {
     int bufferedSamples = ++phase.samples - phase.flushedAt;
     if (into.isLast()
         || bufferedSamples >= Math.min(MAX_BUFFERED_SAMPLES, phase.samples / FLUSH_DIVISOR)) {
-      phase.buffered.forEach((window, methods) -> into.window(window).methods().add(methods));
+      phase.buffered.forEach(
+          (window, methods) -> ProbeReading.of(into).window(window).methods().add(methods));
       phase.buffered.clear();
       phase.flushedAt = phase.samples;
     }
@@ -142,17 +144,20 @@ final class AgentSampler implements Probe.Sampler {
     phase.disconnected = false;
     if (phase.late) {
       phase.late = false;
-      into.event(note("answered only after the load began, so method counts are too low."));
+      ProbeReading.of(into)
+          .event(note("answered only after the load began, so method counts are too low."));
     }
     if (agent.switched() && !phase.switched) {
       phase.switched = true;
-      into.event(note("was switched during the load, so some methods were timed for part of it."));
+      ProbeReading.of(into)
+          .event(note("was switched during the load, so some methods were timed for part of it."));
     }
     if (into.isLast() && !phase.sawCalls) {
-      into.event(
-          note(
-              "saw no call in the measured time. "
-                  + explainNoCalls(agent.services(new MethodPattern("*")))));
+      ProbeReading.of(into)
+          .event(
+              note(
+                  "saw no call in the measured time. "
+                      + explainNoCalls(agent.services(new MethodPattern("*")))));
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.proofload.probes;
 
-import dev.proofload.figures.Reading;
+import dev.proofload.Reading;
 import dev.proofload.metrics.GaugeKey;
 
 /** Turns processor time into the share of one processor that was used since the last sample. */

@@ -1,6 +1,6 @@
 package dev.proofload.probes;
 
-import dev.proofload.figures.Reading;
+import dev.proofload.Reading;
 import dev.proofload.metrics.GaugeKey;
 import java.io.IOException;
 import java.nio.file.FileStore;

@@ -4,9 +4,10 @@ import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
 import dev.proofload.BadInput;
 import dev.proofload.Plan;
+import dev.proofload.Reading;
 import dev.proofload.Secrets;
-import dev.proofload.figures.Reading;
 import dev.proofload.metrics.Event;
+import dev.proofload.spi.ProbeReading;
 import dev.proofload.text.Durations;
 import java.io.IOException;
 import java.time.Duration;
@@ -80,7 +81,7 @@ record JmxProbe(
   private static JmxConnectorSource local(String name, int pid) {
     ProcessTracker tracker = new ProcessTracker(name, pid);
     return () -> {
-      Optional<String> id = tracker.current(new Reading()).map(process -> "" + process.pid());
+      Optional<String> id = tracker.current(new ProbeReading()).map(process -> "" + process.pid());
       if (id.isEmpty()) {
         return Optional.empty();
       }
@@ -124,7 +125,7 @@ record JmxProbe(
     Duration every = Objects.requireNonNullElse(collectEvery, byDefault);
     JmxConnectorSource source = connectorFactory.call();
     JvmGauges first = new JvmGauges(source.connect().orElseThrow(), every);
-    Reading trial = new Reading();
+    ProbeReading trial = new ProbeReading();
     first.read(trial);
     return new Sampler() {
       private @Nullable JvmGauges jvm = first;
@@ -136,7 +137,7 @@ record JmxProbe(
 
       @Override
       public void sample(Reading into) throws IOException {
-        untold.forEach(into::event);
+        untold.forEach(ProbeReading.of(into)::event);
         untold.clear();
         try {
           if (jvm == null) {

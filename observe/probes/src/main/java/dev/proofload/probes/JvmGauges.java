@@ -8,9 +8,10 @@ import com.sun.management.GcInfo;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.UnixOperatingSystemMXBean;
-import dev.proofload.figures.Reading;
+import dev.proofload.Reading;
 import dev.proofload.metrics.Event;
 import dev.proofload.metrics.GaugeKey;
+import dev.proofload.spi.ProbeReading;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -164,14 +165,15 @@ final class JvmGauges {
     } else {
       ignoredGcs = 0;
       if (isTarget) {
-        into.event(Event.fact(Map.of(Event.COLLECTED, "" + seconds)));
+        ProbeReading.of(into).event(Event.fact(Map.of(Event.COLLECTED, "" + seconds)));
       }
     }
   }
 
   private void disableGc(String cause, String fix, Reading into) {
     gcDisabled = true;
-    into.event(Event.note(cause + ", so a heap leak cannot be told from garbage." + fix));
+    ProbeReading.of(into)
+        .event(Event.note(cause + ", so a heap leak cannot be told from garbage." + fix));
   }
 
   private long collections() {

@@ -1,9 +1,10 @@
 package dev.proofload.probes;
 
-import dev.proofload.figures.Reading;
+import dev.proofload.Reading;
+import dev.proofload.Result.Statement;
 import dev.proofload.metrics.Event;
-import dev.proofload.metrics.Statements.Statement;
 import dev.proofload.probes.PostgresSampler.Queries;
+import dev.proofload.spi.ProbeReading;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -47,10 +48,11 @@ final class PgStatStatements {
       views = find(database);
       extensionChecked = true;
       if (views == null) {
-        into.event(
-            Event.note(
-                "The database's load is not split by statement. For that, add pg_stat_statements to"
-                    + " shared_preload_libraries, and run CREATE EXTENSION pg_stat_statements."));
+        ProbeReading.of(into)
+            .event(
+                Event.note(
+                    "The database's load is not split by statement. For that, add pg_stat_statements to"
+                        + " shared_preload_libraries, and run CREATE EXTENSION pg_stat_statements."));
       }
     }
     StatsQueries found = views;
@@ -68,7 +70,8 @@ final class PgStatStatements {
       return;
     } else if (!lastReset.equals(resetBefore)) {
       before.clear();
-      into.event(Event.note("pg_stat_statements was reset, so up to a second of it is missing."));
+      ProbeReading.of(into)
+          .event(Event.note("pg_stat_statements was reset, so up to a second of it is missing."));
     }
     now.forEach(
         (key, total) -> {
@@ -78,7 +81,7 @@ final class PgStatStatements {
           Statement runs = earlier != null && continues ? total.plus(earlier, -1) : total;
           String sql = texts.getOrDefault(key, "(text evicted)");
           if (runs.count() > 0 && !sql.equals(PROBE_MARKER)) {
-            into.window().statements().add(runs.named(sql));
+            ProbeReading.of(into).window().statements().add(runs.named(sql));
           }
         });
   }
@@ -101,10 +104,11 @@ final class PgStatStatements {
                   row.getLong(7)));
         } else if (!warnedOfHidden) {
           warnedOfHidden = true;
-          into.event(
-              Event.note(
-                  "The statements of other database users are hidden from the probe. Grant"
-                      + " pg_read_all_stats to its user."));
+          ProbeReading.of(into)
+              .event(
+                  Event.note(
+                      "The statements of other database users are hidden from the probe. Grant"
+                          + " pg_read_all_stats to its user."));
         }
       }
     }

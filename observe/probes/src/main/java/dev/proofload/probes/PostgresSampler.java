@@ -1,7 +1,7 @@
 package dev.proofload.probes;
 
 import dev.proofload.Probe;
-import dev.proofload.figures.Reading;
+import dev.proofload.Reading;
 import dev.proofload.jdbc.Database;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -1,8 +1,8 @@
 package dev.proofload.probes;
 
 import dev.proofload.BadInput;
-import dev.proofload.figures.Reading;
 import dev.proofload.metrics.GaugeKey;
+import dev.proofload.spi.ProbeReading;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -32,7 +32,7 @@ record ProcessProbe(int pid) implements GaugeProbe {
     Sampler sampler =
         into ->
             tracker.current(into).ifPresent(root -> processes.read(withDescendants(root), into));
-    processes.read(withDescendants(tracker.first()), new Reading());
+    processes.read(withDescendants(tracker.first()), new ProbeReading());
     return sampler;
   }
 

@@ -1,6 +1,6 @@
 package dev.proofload.probes;
 
-import dev.proofload.figures.Reading;
+import dev.proofload.Reading;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.Set;

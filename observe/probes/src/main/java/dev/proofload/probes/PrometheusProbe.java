@@ -3,9 +3,10 @@ package dev.proofload.probes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proofload.BadInput;
+import dev.proofload.Reading;
 import dev.proofload.Secrets;
-import dev.proofload.figures.Reading;
 import dev.proofload.metrics.GaugeKey;
+import dev.proofload.spi.ProbeReading;
 import dev.proofload.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,7 +65,7 @@ record PrometheusProbe(ProbeAddress address) implements GaugeProbe {
       }
     }
     ScrapedProcesses processes = new ScrapedProcesses();
-    Reading trial = new Reading();
+    ProbeReading trial = new ProbeReading();
     read(first, processes, trial);
     if (trial.gauges().isEmpty() && address.options().isEmpty()) {
       throw new BadInput(
@@ -165,7 +166,7 @@ record PrometheusProbe(ProbeAddress address) implements GaugeProbe {
     if (processes.restarted(scrape.now())) {
       into.restart("The process behind " + name() + " was restarted.");
     }
-    Reading own = new Reading();
+    ProbeReading own = new ProbeReading();
     readStandardGauges(page, own);
     process.cpu.read(used, own);
     readNamedMetrics(page, process, own);

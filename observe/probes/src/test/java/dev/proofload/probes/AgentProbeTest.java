@@ -10,9 +10,9 @@ import dev.proofload.Probe;
 import dev.proofload.Result;
 import dev.proofload.Scenario;
 import dev.proofload.User;
-import dev.proofload.figures.Reading;
 import dev.proofload.metrics.Event;
 import dev.proofload.metrics.MethodName;
+import dev.proofload.spi.ProbeReading;
 import dev.proofload.testkit.Programs;
 import dev.proofload.timing.AgentOptions;
 import dev.proofload.timing.recorder.CallRecorder;
@@ -91,7 +91,7 @@ class AgentProbeTest {
   void aRestartIsToldAndNoCallIsCountedTwice() throws Exception {
     startTarget("");
     Probe.Sampler sampler = begun();
-    List<Reading> readings = new ArrayList<>();
+    List<ProbeReading> readings = new ArrayList<>();
     call("pay");
     call("pay");
     readings.add(sample(sampler, false));
@@ -171,18 +171,18 @@ class AgentProbeTest {
 
   private Probe.Sampler begun() throws Exception {
     Probe.Sampler sampler = probe.open();
-    sampler.sample(new Reading(true, false));
+    sampler.sample(new ProbeReading(true, false));
     sampler.begin(List.of(new Probe.Edge("", System.nanoTime())));
     return sampler;
   }
 
-  private static Reading sample(Probe.Sampler sampler, boolean last) throws Exception {
-    Reading reading = new Reading(false, last);
+  private static ProbeReading sample(Probe.Sampler sampler, boolean last) throws Exception {
+    ProbeReading reading = new ProbeReading(false, last);
     sampler.sample(reading);
     return reading;
   }
 
-  private static long paid(Reading reading) {
+  private static long paid(ProbeReading reading) {
     return reading.window("").methods().of(new MethodName("Till", "pay")).latency().count();
   }
 }

@@ -8,11 +8,11 @@ import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Probe;
 import dev.proofload.Result;
+import dev.proofload.Result.Statement;
 import dev.proofload.engine.Run;
-import dev.proofload.figures.Reading;
 import dev.proofload.jdbc.Database;
 import dev.proofload.metrics.Event;
-import dev.proofload.metrics.Statements.Statement;
+import dev.proofload.spi.ProbeReading;
 import dev.proofload.store.Json;
 import dev.proofload.testkit.Postgres;
 import java.sql.Connection;
@@ -83,10 +83,10 @@ class PostgresProbeTest {
   void aResetGivesNoWrongCount() throws Exception {
     Probe.Sampler sampler = Probes.of(server.url() + LOGIN).open();
     server.sql("select version()");
-    sampler.sample(new Reading(true, false));
+    sampler.sample(new ProbeReading(true, false));
     server.sql("select pg_stat_statements_reset()");
     server.sql("select version(); select version()");
-    Reading reading = new Reading();
+    ProbeReading reading = new ProbeReading();
     sampler.sample(reading);
     sampler.close();
 
@@ -97,11 +97,12 @@ class PostgresProbeTest {
 
   @Test
   void whatIsMissingIsExplained() throws Exception {
-    Reading bare = first(Probes.of(server.url().replaceFirst("postgres$", "template1") + LOGIN));
+    ProbeReading bare =
+        first(Probes.of(server.url().replaceFirst("postgres$", "template1") + LOGIN));
     assertThat(bare.gauges()).containsEntry("connections", 0.0);
     assertThat(bare.events()).extracting(Event::sentence).anyMatch(s -> s.contains("CREATE EXT"));
 
-    Reading guest =
+    ProbeReading guest =
         first(PostgresProbe.of(server.url(), Map.of("PGUSER", "guest", "PGPASSWORD", "guest")));
     assertThat(guest.events()).anyMatch(event -> event.sentence().contains("pg_read_all_stats"));
   }
@@ -120,9 +121,9 @@ class PostgresProbeTest {
     }
   }
 
-  private static Reading first(Probe probe) throws Exception {
+  private static ProbeReading first(Probe probe) throws Exception {
     Probe.Sampler sampler = probe.open();
-    Reading reading = new Reading(true, false);
+    ProbeReading reading = new ProbeReading(true, false);
     sampler.sample(reading);
     sampler.close();
     return reading;

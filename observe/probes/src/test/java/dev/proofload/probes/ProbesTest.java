@@ -11,8 +11,8 @@ import dev.proofload.BadInput;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Probe;
-import dev.proofload.figures.Reading;
 import dev.proofload.metrics.Event;
+import dev.proofload.spi.ProbeReading;
 import dev.proofload.testkit.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,8 +49,8 @@ class ProbesTest {
         "-Djava.rmi.server.hostname=127.0.0.1");
   }
 
-  private static Reading read(Probe.Sampler sampler) {
-    Reading reading = new Reading();
+  private static ProbeReading read(Probe.Sampler sampler) {
+    ProbeReading reading = new ProbeReading();
     try {
       sampler.sample(reading);
     } catch (Exception gone) {
@@ -90,7 +90,7 @@ class ProbesTest {
       Probe.Sampler sampler = Probes.of("jmx:" + subject.process.pid() + "#gc=1ms").open();
       long before = fullCollections(log);
       subject.grow();
-      Reading reading = read(sampler);
+      ProbeReading reading = read(sampler);
       sampler.close();
 
       assertThat(before).isPositive();
@@ -145,13 +145,13 @@ class ProbesTest {
       for (String spec : List.of("pid:" + pid, "jmx:" + pid, remote, metrics + "#queue_depth")) {
         samplers.put(spec, Probes.of(spec).open());
       }
-      Map<String, Reading> before = new LinkedHashMap<>();
+      Map<String, ProbeReading> before = new LinkedHashMap<>();
       samplers.forEach((spec, sampler) -> before.put(spec, read(sampler)));
       subject.grow();
       samplers.forEach(
           (spec, sampler) -> {
             Map<String, Double> from = before.get(spec).gauges();
-            Reading after = read(sampler);
+            ProbeReading after = read(sampler);
             Map<String, Double> to = after.gauges();
             String memory = spec.startsWith("pid") ? MEMORY : LIVE_HEAP;
             assertThat(to.get(memory) - from.get(memory)).as(spec).isBetween(25.0, 70.0);
@@ -180,7 +180,7 @@ class ProbesTest {
       successor.grow();
       for (var entry : samplers.entrySet()) {
         List<Event> events = new ArrayList<>();
-        Reading last = new Reading();
+        ProbeReading last = new ProbeReading();
         for (int i = 0; i < 3; i++) {
           last = read(entry.getValue());
           events.addAll(last.events());

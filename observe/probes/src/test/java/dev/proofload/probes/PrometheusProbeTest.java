@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.proofload.Probe;
-import dev.proofload.figures.Reading;
 import dev.proofload.metrics.Event;
+import dev.proofload.spi.ProbeReading;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -58,9 +58,9 @@ class PrometheusProbeTest {
     return Probes.of("http://" + serve("") + "/metrics" + options).open();
   }
 
-  private Reading read(Probe.Sampler sampler, String next) throws Exception {
+  private ProbeReading read(Probe.Sampler sampler, String next) throws Exception {
     page = next;
-    Reading reading = new Reading();
+    ProbeReading reading = new ProbeReading();
     sampler.sample(reading);
     return reading;
   }
@@ -126,7 +126,7 @@ class PrometheusProbeTest {
     Probe.Sampler sampler = open(worker(-20_000, 500, 10), "");
     for (int i = 1; i < 100; i++) {
       int worker = i % 3;
-      Reading reading =
+      ProbeReading reading =
           read(
               sampler,
               worker(-20_000 + worker * apart, 500 - 200 * worker + i, worker == 1 ? 20 + i : 10));

@@ -44,7 +44,7 @@ class JUnitTestsTest {
 
   @Test
   void eachKindOfTestIsAStepAndTheClassOpensOnceForAllPhases() {
-    Result result = plan("Everything", 2, 3).director(PhaseDirector.repeat(2)).run();
+    Result result = plan("Everything", 2, 3).using(PhaseDirector.repeat(2)).run();
 
     result.assertPassed();
     assertThat(result.steps())

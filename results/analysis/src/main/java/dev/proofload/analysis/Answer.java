@@ -5,6 +5,7 @@ import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Verdict;
 import dev.proofload.engine.Run;
+import dev.proofload.spi.RunKind;
 import dev.proofload.store.Json;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -31,7 +32,7 @@ public interface Answer {
 
   /** Runs a plan, with its analysis looking on. */
   static Answer of(Plan plan) {
-    Analysis analysis = Analysis.of(plan.kind());
+    Analysis analysis = Analysis.of(RunKind.of(plan));
     return analysis.answer(new Run(plan).execute(analysis));
   }
 

@@ -86,6 +86,7 @@ public final class LoadLevels {
   private static String stageName(Plan plan) {
     List<String> names =
         Stream.concat(plan.rules().stream(), plan.abortRules().stream())
+            .map(Rule::parse)
             .map(Rule::stage)
             .filter(name -> !name.isEmpty())
             .distinct()

@@ -25,7 +25,7 @@ class AnswerTest {
 
   @Test
   void theKindComesBackFromTheFolder(@TempDir Path folder) {
-    PLAN.kind(RunKind.of("riddle", new Question(7))).run(folder);
+    PLAN.using(RunKind.of("riddle", new Question(7))).run(folder);
 
     RunKind kind = RunFolder.open(folder).info().kind();
 

@@ -4,6 +4,7 @@ import dev.proofload.Plan;
 import dev.proofload.engine.Simulation;
 import dev.proofload.metrics.HistoryEntry;
 import dev.proofload.rules.ResultAggregator;
+import dev.proofload.spi.RunKind;
 import java.util.List;
 
 /** Gets answers on virtual time. */
@@ -17,7 +18,7 @@ public final class SimulatedAnalysis {
 
   public static Answer replay(Plan plan, List<HistoryEntry> history) {
     ResultAggregator aggregator = new ResultAggregator();
-    Analysis analysis = Analysis.of(plan.kind());
+    Analysis analysis = Analysis.of(RunKind.of(plan));
     history.forEach(aggregator.andThen(analysis));
     return analysis.answer(aggregator.result());
   }

@@ -17,6 +17,7 @@ import dev.proofload.metrics.Window;
 import dev.proofload.rules.ResultAggregator;
 import dev.proofload.runfolder.RunFolder;
 import dev.proofload.runfolder.RunWriter;
+import dev.proofload.spi.PhaseDirector;
 import dev.proofload.spi.RunKind;
 import dev.proofload.store.Json;
 import java.io.IOException;
@@ -62,8 +63,8 @@ public final class SyntheticRuns {
     List<HistoryEntry> entries = new ArrayList<>();
     ResultAggregator aggregator = new ResultAggregator();
     Random random = new Random(1);
-    Optional<Plan> next = plan.director().next(plan, List.of());
-    for (; next.isPresent(); next = plan.director().next(plan, aggregator.phases())) {
+    Optional<Plan> next = PhaseDirector.of(plan).next(plan, List.of());
+    for (; next.isPresent(); next = PhaseDirector.of(plan).next(plan, aggregator.phases())) {
       PhaseOutline outline = PhaseOutline.of(next.get());
       List<HistoryEntry> phase = new ArrayList<>(List.of(outline));
       for (int second = 0; second < outline.length(); second++) {
@@ -95,7 +96,7 @@ public final class SyntheticRuns {
             List.of("shop"),
             Map.of("host", leaky));
     Plan plan =
-        idle(Load.users(1, time)).kind(RunKind.of(SoakSetup.KIND, setup)).describedAs(leaky, "");
+        idle(Load.users(1, time)).using(RunKind.of(SoakSetup.KIND, setup)).describedAs(leaky, "");
     List<HistoryEntry> entries = new ArrayList<>(List.of(PhaseOutline.of(plan)));
     Random random = new Random(1);
     double megabytes = 200;

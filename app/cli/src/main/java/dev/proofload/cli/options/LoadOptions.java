@@ -94,7 +94,7 @@ public final class LoadOptions {
           (poisson ? "--poisson" : "--max-users") + " is for a rate. Add --rate, or leave it out.");
     }
     changed = grace == null ? changed : changed.grace(grace);
-    return repeat == null ? changed : changed.director(PhaseDirector.repeat(repeat));
+    return repeat == null ? changed : changed.using(PhaseDirector.repeat(repeat));
   }
 
   /** One scenario's load under these flags. */

@@ -20,6 +20,7 @@ import dev.proofload.report.run.RunReports;
 import dev.proofload.runfolder.RunFolder;
 import dev.proofload.runfolder.RunInfo;
 import dev.proofload.runfolder.RunWriter;
+import dev.proofload.spi.RunKind;
 import dev.proofload.store.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +58,7 @@ public record CliRunner(
             gate.map(it -> info.comparedWith(it.reference().name())).orElse(info), home);
     RunCharts runCharts = new RunCharts();
     watchers.forEach(watcher -> watcher.begin(plan, run, writer.folder(), runCharts));
-    Analysis analysis = Analysis.of(plan.kind());
+    Analysis analysis = Analysis.of(RunKind.of(plan));
     Answer answer;
     try (var view =
         new LiveView(console, plan.title(), output.showUsers() ? run::users : List::of)) {

@@ -4,11 +4,11 @@ import dev.proofload.Plan;
 import dev.proofload.Scenario;
 import dev.proofload.User;
 import dev.proofload.spi.DeclaredSteps;
+import dev.proofload.spi.MixCoverage;
 import dev.proofload.spi.SequentialScenario;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -16,14 +16,8 @@ import java.util.stream.Stream;
  * Which branches of its mixes a single try has run. The whole scenario is repeated until all have,
  * so that each branch gets fresh rows and whatever the steps before the mix prepare for it.
  */
-public final class BranchCoverage {
+public final class BranchCoverage implements MixCoverage {
   private static final int MAX_PASSES = 1000;
-
-  /** Runs the branch at an index. */
-  @FunctionalInterface
-  public interface Runner {
-    void run(int index) throws Exception;
-  }
 
   private static final class Branch {
     final Map<Object, List<Branch>> mixes = new HashMap<>();
@@ -42,18 +36,7 @@ public final class BranchCoverage {
     root.tried = true;
   }
 
-  /** Present only within the iterations of a single try. */
-  public static Optional<BranchCoverage> of(User user) {
-    return user instanceof UserContext context
-        ? Optional.ofNullable(context.coverage)
-        : Optional.empty();
-  }
-
-  /**
-   * Runs the first branch of a mix that has something left to try, or else its first.
-   *
-   * @param mix equal each time that the same mix is reached
-   */
+  @Override
   public void runNext(Object mix, int size, Runner runner) throws Exception {
     Branch outer;
     int next;

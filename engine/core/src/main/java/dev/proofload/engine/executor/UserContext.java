@@ -13,6 +13,7 @@ import dev.proofload.secrets.Redaction;
 import dev.proofload.secrets.UserSecrets;
 import dev.proofload.spi.Loop;
 import dev.proofload.spi.MetricsRecorder;
+import dev.proofload.spi.MixCoverage;
 import dev.proofload.spi.ProtocolContext;
 import dev.proofload.spi.StepSpan;
 import dev.proofload.spi.Supervision;
@@ -34,7 +35,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A user as its scenario and its protocols see it. */
 final class UserContext
-    implements User, ProtocolContext, MetricsRecorder, Secrets, Supervision.Provider {
+    implements User,
+        ProtocolContext,
+        MetricsRecorder,
+        Secrets,
+        Supervision.Provider,
+        MixCoverage.Provider {
   /** Spreads consecutive ids over the generator's seeds. */
   private static final long SEED_MULTIPLIER = 0x9e3779b97f4a7c15L;
 
@@ -286,6 +292,11 @@ final class UserContext
     rows.forEachValue(nameAndValue);
     phase.shared.forEachText(nameAndValue);
     secrets.forEach(nameAndValue);
+  }
+
+  @Override
+  public Optional<MixCoverage> mixCoverage() {
+    return Optional.ofNullable(coverage);
   }
 
   @Override

@@ -53,7 +53,7 @@ public record Capacity(double firstRate, double maxRate) implements PhaseDirecto
     if (plan.parts().stream().anyMatch(part -> part.load().duration().equals(Load.FOREVER))) {
       throw new BadInput("A trial needs a duration, and this load has only iterations. Give one.");
     }
-    return LoadLevels.atRate(plan, firstRate).director(this).kind(RunKind.of(KIND, this));
+    return LoadLevels.atRate(plan, firstRate).using(this).using(RunKind.of(KIND, this));
   }
 
   public CapacityAnswer run(Plan plan) {

@@ -37,7 +37,7 @@ final class EarlyStop implements StopCondition {
             .mapToDouble(PhaseOutline.ScenarioOutline::duration)
             .max()
             .orElseThrow();
-    List<Rule> rules = new ArrayList<>(trial.rules());
+    List<Rule> rules = new ArrayList<>(trial.rules().stream().map(Rule::parse).toList());
     if (rules.stream().noneMatch(Rule::replacesDefault)) {
       rules.add(Rule.DEFAULT);
     }

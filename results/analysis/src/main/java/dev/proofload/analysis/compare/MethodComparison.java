@@ -271,7 +271,7 @@ final class MethodComparison {
     for (ComparedRun run : release.runs()) {
       for (Method method : run.result().methods()) {
         methods
-            .computeIfAbsent(method.name(), n -> new ArrayList<>())
+            .computeIfAbsent(MethodName.of(method), n -> new ArrayList<>())
             .add(new MethodInRun(run, method));
       }
     }

@@ -2,6 +2,7 @@ package dev.proofload.analysis.compare;
 
 import dev.proofload.Result;
 import dev.proofload.analysis.compare.Release.ComparedRun;
+import dev.proofload.metrics.MethodName;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -110,7 +111,8 @@ public record ReleaseTrend(List<Point> releases) {
       for (Result.Method method : run.result().methods()) {
         double time =
             run.iterations() > 0 ? method.selfMs() / run.iterations() : method.latencyMs().mean();
-        runs.computeIfAbsent(method.name().toString(), name -> DoubleStream.builder()).add(time);
+        runs.computeIfAbsent(MethodName.of(method).toString(), name -> DoubleStream.builder())
+            .add(time);
       }
     }
     Map<String, Double> times = new LinkedHashMap<>();

@@ -41,8 +41,8 @@ public record Sweep(List<Integer> users) implements PhaseDirector {
     // A level that cannot run is refused now, and not after the others have taken their time.
     users.forEach(level -> LoadLevels.atUsers(plan, level));
     return LoadLevels.atUsers(plan, Collections.max(users))
-        .director(this)
-        .kind(RunKind.of(KIND, this));
+        .using(this)
+        .using(RunKind.of(KIND, this));
   }
 
   public SweepAnswer run(Plan plan) {

@@ -3,6 +3,7 @@ package dev.proofload.report.export;
 import dev.proofload.Result;
 import dev.proofload.Result.Latency;
 import dev.proofload.Result.Step;
+import dev.proofload.metrics.Summaries;
 import dev.proofload.metrics.Window;
 import dev.proofload.report.CsvFormat;
 import dev.proofload.report.Table;
@@ -56,9 +57,12 @@ final class RunCsv {
         List.of(time(second.from()), time(second.to()), "" + second.phase(), stage);
     return rows(
             place,
-            Step.of("", false, window.total(), length),
+            Summaries.step("", false, window.total(), length),
             window.steps().entrySet().stream()
-                .map(e -> Step.of(e.getKey(), window.isGroup(e.getKey()), e.getValue(), length)))
+                .map(
+                    e ->
+                        Summaries.step(
+                            e.getKey(), window.isGroup(e.getKey()), e.getValue(), length)))
         .toList();
   }
 

@@ -1,7 +1,6 @@
 package dev.proofload.report.tables;
 
 import dev.proofload.Result;
-import dev.proofload.metrics.NodeMetrics;
 import dev.proofload.report.Table;
 import dev.proofload.report.Table.Row;
 import dev.proofload.report.Table.Tone;
@@ -17,7 +16,7 @@ public final class NodeTable {
         result.generator().nodes().stream().map(node -> row(node, result.total().count())));
   }
 
-  private static Row row(NodeMetrics node, long allSteps) {
+  private static Row row(Result.Node node, long allSteps) {
     return Row.of(
         node.lost() ? Tone.BAD : Tone.PLAIN,
         node.name() + (node.lost() ? " (lost)" : ""),

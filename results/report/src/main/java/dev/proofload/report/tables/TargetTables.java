@@ -6,8 +6,8 @@ import static dev.proofload.text.Numbers.millis;
 import dev.proofload.Result;
 import dev.proofload.Result.Latency;
 import dev.proofload.Result.Method;
+import dev.proofload.Result.Statement;
 import dev.proofload.metrics.MethodName;
-import dev.proofload.metrics.Statements.Statement;
 import dev.proofload.report.Section;
 import dev.proofload.report.Section.Paragraphs;
 import dev.proofload.report.Section.TableBlock;
@@ -50,7 +50,7 @@ public final class TargetTables {
         methods.stream()
             .map(
                 method -> {
-                  MethodName name = method.name();
+                  MethodName name = MethodName.of(method);
                   String service = simpleName(name.service());
                   Latency time = method.latencyMs();
                   return row(
@@ -98,7 +98,7 @@ public final class TargetTables {
                   return row(
                       List.of(
                           method.service(),
-                          method.method() + method.name().signature(),
+                          method.method() + MethodName.of(method).signature(),
                           count(method.count()),
                           count(method.threw())),
                       List.of(time.mean(), time.min(), time.max(), method.deltaMs()),

@@ -2,13 +2,13 @@ package dev.proofload.report.tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.proofload.Result;
 import dev.proofload.metrics.Outcomes;
+import dev.proofload.metrics.Summaries;
 import org.junit.jupiter.api.Test;
 
 class ResultTablesTest {
   private static String shown(String name, boolean group) {
-    return ResultTables.name(Result.Step.of(name, group, new Outcomes(), 1));
+    return ResultTables.name(Summaries.step(name, group, new Outcomes(), 1));
   }
 
   @Test

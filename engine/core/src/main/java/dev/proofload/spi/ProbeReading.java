@@ -1,5 +1,6 @@
-package dev.proofload.figures;
+package dev.proofload.spi;
 
+import dev.proofload.Reading;
 import dev.proofload.metrics.Event;
 import dev.proofload.metrics.GaugeKey;
 import dev.proofload.metrics.Window;
@@ -8,8 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What a probe found in one sample. */
-public final class Reading {
+/** The engine's {@link Reading}, which also takes events, timers, counters and statements. */
+public final class ProbeReading implements Reading {
   private final Map<String, Double> gauges = new LinkedHashMap<>();
   private final List<Event> events = new ArrayList<>();
   private final Window window = new Window();
@@ -17,33 +18,37 @@ public final class Reading {
   private final boolean first;
   private final boolean last;
 
-  public Reading() {
+  public ProbeReading() {
     this(false, false);
   }
 
-  public Reading(boolean first, boolean last) {
+  public ProbeReading(boolean first, boolean last) {
     this.first = first;
     this.last = last;
   }
 
-  /** Whether this is the sample just before a phase's load. */
+  public static ProbeReading of(Reading reading) {
+    return (ProbeReading) reading;
+  }
+
+  @Override
   public boolean isFirst() {
     return first;
   }
 
-  /** Whether this is the sample at a phase's end. */
+  @Override
   public boolean isLast() {
     return last;
   }
 
-  /** A level. A name that ends in {@code _mb} or {@code _percent} gives its unit. */
+  @Override
   public void gauge(String name, double value) {
     if (Double.isFinite(value)) {
       gauges.put(name, value == Math.rint(value) ? value : Math.rint(value * 1e6) / 1e6);
     }
   }
 
-  /** The level at which a gauge's resource runs out. One that is not above 0 is unknown. */
+  @Override
   public void limit(String gauge, double value) {
     if (value > 0) {
       gauge(gauge + GaugeKey.LIMIT_SUFFIX, value);
@@ -54,7 +59,7 @@ public final class Reading {
     events.add(event);
   }
 
-  /** The target ended, or is another process than before. */
+  @Override
   public void restart(String sentence) {
     event(new Event(Event.Kind.RESTART, sentence));
   }
@@ -67,12 +72,12 @@ public final class Reading {
     return window;
   }
 
-  /** Takes figures for a warm-up or stage, from a probe that can tell where they belong. */
+  /** Takes metrics for a warm-up or stage, from a probe that can tell where they belong. */
   public Window window(String name) {
     return windows.computeIfAbsent(name, key -> new Window());
   }
 
-  /** All figures by window, with those of {@link #window()} in the one that is named. */
+  /** All metrics by window, with those of {@link #window()} in the one that is named. */
   public Map<String, Window> windows(String current) {
     window(current).add(window);
     return windows;
