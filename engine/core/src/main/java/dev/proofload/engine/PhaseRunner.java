@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -83,6 +84,7 @@ final class PhaseRunner {
     } finally {
       probeGroup.finish();
       stopUsers();
+      closeSharedResources();
       ticker.stop();
       phase.shards.forEach(shard -> shard.loopIfOpen().ifPresent(Loop::close));
     }
@@ -148,6 +150,34 @@ final class PhaseRunner {
         VirtualUser::stopping,
         STOP_TIMEOUT,
         "had not stopped after " + Durations.format(STOP_TIMEOUT));
+  }
+
+  /** Closing may block, so it gets its own thread and the same time limit as a user's stop. */
+  private void closeSharedResources() {
+    List<Runnable> closers = phase.sharedResources.takeClosers();
+    if (closers.isEmpty()) {
+      return;
+    }
+    AtomicBoolean done = new AtomicBoolean();
+    phase.machine.start(
+        "proofload-closer",
+        () -> {
+          try {
+            closers.forEach(Runnable::run);
+          } finally {
+            done.set(true);
+          }
+        });
+    long deadline = phase.machine.now() + STOP_TIMEOUT.toNanos();
+    while (!done.get() && phase.machine.now() < deadline) {
+      waitBriefly();
+    }
+    if (!done.get()) {
+      phase.addEvent(
+          Event.note(
+              "A shared resource had not closed after %s."
+                  .formatted(Durations.format(STOP_TIMEOUT))));
+    }
   }
 
   /** Waits until no user is busy in some way, and returns those who still are at the limit. */

@@ -98,7 +98,9 @@ final class PhaseTicker implements Runnable {
     }
     lastUserScan = now;
     long cutAt = phase.times.machineTime(phase.times.cutAt());
-    return phase.users.stream().allMatch(user -> !user.inLoad() || user.thinksBeyond(cutAt));
+    return phase.users.stream()
+        .allMatch(
+            user -> !user.inLoad() || (user.thinksBeyond(cutAt) && !user.hasUnfinishedAsync()));
   }
 
   private void finish(long end) {

@@ -26,6 +26,35 @@ public interface ProtocolContext {
   StepSpan begin(String step);
 
   /**
+   * Starts timing a leaf step that the user does not wait for, such as an acknowledgement or a
+   * message's arrival. Any thread may end it, even after the iteration's code has returned. Only
+   * the first end counts.
+   *
+   * <p>The user goes on to its next iteration, but this iteration and the groups around the step
+   * are recorded only when the step ends, and they fail if it fails. Each asynchronous step before
+   * the iteration's first ordinary step is timed from when the iteration was due.
+   *
+   * <p>When the load ends, the user waits for its unfinished steps before it stops. Those left at
+   * the end of the grace period are cut, which is a failure. Until then each one takes memory, so
+   * fail it at the protocol's own timeout. A step that begins outside the metrics, as in a
+   * scenario's {@code start}, is not waited for.
+   *
+   * @param sent the values that an error about this step must not show, beyond settings, feed rows
+   *     and shared values. The thread that ends the step reads them, so they must not change. The
+   *     sources given to {@link #addSecrets} belong to the user's thread, and are not read.
+   */
+  StepSpan beginAsync(String step, Secrets sent);
+
+  /**
+   * One resource, such as a client, for all users of this phase on this machine. The first user to
+   * ask opens it, outside the metrics, while the others wait. If that fails, the next user to ask
+   * tries again. It is closed after the users have stopped, however the phase ended, and before the
+   * resources that were opened earlier.
+   */
+  <T extends AutoCloseable, E extends Exception> T sharedResource(Object key, User.Call<T, E> open)
+      throws E;
+
+  /**
    * Parks the calling thread until {@code done}, which it checks each time it is unparked. Throws
    * when the user is cut or its {@code within} deadline passes, so clean up in a {@code finally}.
    *

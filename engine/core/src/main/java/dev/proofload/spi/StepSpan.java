@@ -10,7 +10,7 @@ public interface StepSpan {
 
   void end(long at);
 
-  /** Records the failure, which the caller then throws. */
+  /** Records the failure. The caller then throws it, unless the step is asynchronous. */
   void fail(Throwable failure, long at);
 
   /** Ends it as though it had never begun. */

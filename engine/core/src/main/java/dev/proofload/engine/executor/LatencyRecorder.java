@@ -52,6 +52,26 @@ final class LatencyRecorder {
     hiddenWaits = new HiddenWaitRecorder(executor, shard);
   }
 
+  private LatencyRecorder(LatencyRecorder other) {
+    executor = other.executor;
+    phase = other.phase;
+    shard = other.shard;
+    throughput = other.throughput;
+    hiddenWaits = other.hiddenWaits;
+    due = other.due;
+    lag = other.lag;
+    queued = other.queued;
+    excluded = other.excluded;
+    excludedPauses = other.excludedPauses;
+    excludedStalls = other.excludedStalls;
+    resumedAt = other.resumedAt;
+  }
+
+  /** A copy that can still record this iteration's frames after the user has moved on. */
+  LatencyRecorder snapshot() {
+    return new LatencyRecorder(this);
+  }
+
   /** Makes the next iteration a scheduled one. {@code due} is in the phase's time. */
   void assign(long due, long queued) {
     this.due = due;
@@ -94,7 +114,9 @@ final class LatencyRecorder {
     return frame;
   }
 
-  void endIteration(StepFrame frame, Status status, @Nullable ErrorCount error, long now) {
+  /** {@code userFreeAt} is before {@code now} if an asynchronous step outlasted the code. */
+  void endIteration(
+      StepFrame frame, Status status, @Nullable ErrorCount error, long now, long userFreeAt) {
     Window window = shard.window(frame.window);
     Outcomes started = window.started();
     long latency = record(started, frame, status, now);
@@ -104,7 +126,7 @@ final class LatencyRecorder {
       window.error(error);
     }
     if (due != NEVER) {
-      recordScheduled(frame, now);
+      recordScheduled(frame, userFreeAt);
       if (status != Status.CUT) {
         throughput.scheduledIteration(frame, status == Status.OK, latency);
       }

@@ -15,7 +15,9 @@ import dev.proofload.engine.runtime.Shard;
 import dev.proofload.engine.schedule.LoadProfile;
 import dev.proofload.engine.schedule.PhaseTimes;
 import dev.proofload.metrics.Event;
+import dev.proofload.Secrets;
 import dev.proofload.text.NameLimiter;
+import dev.proofload.secrets.Redaction;
 import dev.proofload.text.Text;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +55,7 @@ public final class RunningPhase {
   public final PauseDetector pauses = new PauseDetector();
   public final Deadlines deadlines = new Deadlines();
   final SharedValues shared = new SharedValues();
+  public final SharedResources sharedResources = new SharedResources();
   public final StackLocator stackLocator = new StackLocator();
   public final ErrorClassifier errors = new ErrorClassifier(stackLocator);
   final NameLimiter stepNames = NameLimiter.ofSteps();
@@ -194,6 +197,13 @@ public final class RunningPhase {
 
   public List<Event> takeEvents() {
     return Stream.generate(events::poll).takeWhile(Objects::nonNull).toList();
+  }
+
+  /** Shows lines in a single try, with secrets masked. */
+  void trace(String lines, Secrets secrets) {
+    if (tracer != null) {
+      Redaction.ofSecrets(lines, secrets).lines().map(Text::plain).forEach(tracer);
+    }
   }
 
   /** A user's own row in a feed. Beside other scenarios, only users who ask take up a row. */

@@ -7,6 +7,7 @@ import dev.proofload.engine.errors.ErrorClassifier;
 import dev.proofload.metrics.Outcomes.Status;
 import dev.proofload.secrets.Redaction;
 import dev.proofload.spi.MetricsRecorder;
+import dev.proofload.Secrets;
 import dev.proofload.spi.StepSpan;
 import dev.proofload.text.Numbers;
 import java.util.ArrayList;
@@ -96,6 +97,33 @@ final class StepRunner {
     };
   }
 
+  /** {@code secrets} must be safe to read from any thread. */
+  StepSpan asyncSpan(String name, Secrets secrets) {
+    parker.throwIfStopped();
+    StepFrame frame =
+        tracker.beginAsync(
+            phase.stepNames.admit(name, user),
+            phase.machine.now(),
+            parker.isOwner() ? null : OTHER_THREAD_STEP.get());
+    return new AsyncSpan(phase, this, tracker, frame, user.id(), user.iterationsBegun(), secrets);
+  }
+
+  /** A scenario that waits for the step may throw its failure again, which is no new error. */
+  void asyncStepFailed(long iteration, Throwable failure, ErrorCount error) {
+    lastError = error;
+    if (iteration == user.iterationsBegun()) {
+      markCounted(failure);
+    }
+  }
+
+  private synchronized void markCounted(Throwable failure) {
+    List<Throwable> known = counted;
+    List<Throwable> more =
+        new ArrayList<>(known.subList(0, Math.min(MAX_COUNTED_FAILURES, known.size())));
+    more.addFirst(failure);
+    counted = more;
+  }
+
   void beginIteration() {
     if (!counted.isEmpty()) {
       counted = List.of();
@@ -118,33 +146,45 @@ final class StepRunner {
     if (!Collections.disjoint(counted, ErrorClassifier.causeChain(cause))) {
       return null;
     }
-    checkGeneratorFailure(cause);
-    if (user.tracing()) {
-      user.trace("failed: %s: %s".formatted(step, phase.errors.describe(cause, user)));
-    }
-    if (!counts
-        || ErrorClassifier.causeChain(cause).stream().anyMatch(BadInput.class::isInstance)) {
+    checkGeneratorFailure(cause, user);
+    traceFailure(step, cause, user);
+    if (!counts || isBadInput(cause)) {
       return null;
     }
-    List<Throwable> more =
-        new ArrayList<>(counted.subList(0, Math.min(MAX_COUNTED_FAILURES, counted.size())));
-    more.addFirst(cause);
-    counted = more;
+    markCounted(cause);
     ErrorCount error = phase.errors.of(step, cause, user.id(), user);
     lastError = error;
     return error;
   }
 
   /** Acts on a failure that is not the target's: a mistake in the input, or a shortage here. */
-  void checkGeneratorFailure(Throwable failure) {
+  void checkGeneratorFailure(Throwable failure, Secrets secrets) {
     for (Throwable cause : ErrorClassifier.causeChain(failure)) {
       if (cause instanceof BadInput badInput) {
-        String message = Redaction.ofSecrets(String.valueOf(badInput.getMessage()), user);
+        String message = Redaction.ofSecrets(String.valueOf(badInput.getMessage()), secrets);
         phase.refuse(new BadInput(message));
         return;
       }
     }
     ErrorClassifier.resourceShortage(failure).ifPresent(phase::fault);
+  }
+
+  static boolean isBadInput(Throwable failure) {
+    return ErrorClassifier.causeChain(failure).stream().anyMatch(BadInput.class::isInstance);
+  }
+
+  void traceSuccess(StepFrame frame, long at, Secrets secrets) {
+    if (phase.tracer != null) {
+      String took = Numbers.millis((at - frame.start) / 1e6);
+      phase.trace("ok: %s (%s)".formatted(frame.name, took), secrets);
+    }
+  }
+
+  void traceFailure(String step, Throwable failure, Secrets secrets) {
+    if (phase.tracer != null) {
+      String cause = phase.errors.describe(failure, secrets);
+      phase.trace("failed: %s: %s".formatted(step, cause), secrets);
+    }
   }
 
   String lastError() {
@@ -161,9 +201,7 @@ final class StepRunner {
 
   private void succeed(StepFrame frame, long at) {
     tracker.end(frame, Status.OK, null, at);
-    if (user.tracing()) {
-      user.trace("ok: %s (%s)".formatted(frame.name, Numbers.millis((at - frame.start) / 1e6)));
-    }
+    traceSuccess(frame, at, user);
   }
 
   private void fail(StepFrame frame, Throwable failure, long at) {

@@ -26,6 +26,9 @@ final class StepTracker {
   /** The step that the user's own thread is in, or else the iteration. */
   private @Nullable StepFrame current;
 
+  /** Null until this user begins an asynchronous step. */
+  private @Nullable AsyncSteps async;
+
   private int suspendDepth;
   private long suspendedAt;
   private long thinkingUntil = Long.MIN_VALUE;
@@ -60,7 +63,7 @@ final class StepTracker {
   void endIteration(Status status, @Nullable ErrorCount error, long now) {
     synchronized (shard) {
       if (iteration != null) {
-        recorder.endIteration(iteration, status, error, now);
+        recordIteration(iteration, status, error, now);
       }
       reset();
     }
@@ -87,17 +90,8 @@ final class StepTracker {
       if (outer == null || iteration == null || suspendDepth > 0) {
         return new StepFrame(name, now);
       }
-      executor.registerStep(name);
-      StepFrame frame =
-          recorder.begin(name, now, outer.startsIteration && !outer.group, protocolTimed);
-      frame.parent = outer;
+      StepFrame frame = beginInside(outer, name, now, protocolTimed);
       outer.group = true;
-      for (StepFrame around = outer; around.parent != null; around = around.parent) {
-        if (around.name.equals(name)) {
-          around.name = name + Window.GROUP_SUFFIX;
-          executor.registerStep(around.name);
-        }
-      }
       open.add(frame);
       if (enter) {
         current = frame;
@@ -106,12 +100,76 @@ final class StepTracker {
     }
   }
 
+  /**
+   * Begins a step that the user does not wait for. Its parent becomes a group only when the
+   * parent's code ends, so the next step is also timed from when the iteration was due.
+   */
+  StepFrame beginAsync(String name, long now, @Nullable StepFrame parent) {
+    synchronized (shard) {
+      StepFrame outer = parent != null ? parent : current;
+      StepFrame whole = iteration;
+      if (outer == null || whole == null || suspendDepth > 0) {
+        return new StepFrame(name, now);
+      }
+      StepFrame frame = beginInside(outer, name, now, true);
+      if (async == null) {
+        async = new AsyncSteps(recorder);
+      }
+      async.begin(frame, whole, open);
+      return frame;
+    }
+  }
+
+  private StepFrame beginInside(StepFrame outer, String name, long now, boolean protocolTimed) {
+    executor.registerStep(name);
+    StepFrame frame =
+        recorder.begin(name, now, outer.startsIteration && !outer.group, protocolTimed);
+    frame.parent = outer;
+    for (StepFrame around = outer; around.parent != null; around = around.parent) {
+      if (around.name.equals(name)) {
+        around.name = name + Window.GROUP_SUFFIX;
+        executor.registerStep(around.name);
+      }
+    }
+    return frame;
+  }
+
+  /** Returns whether this call recorded the step. */
+  boolean endAsync(StepFrame frame, Status status, @Nullable ErrorCount error, long at) {
+    synchronized (shard) {
+      return async != null && async.end(frame, status, error, at);
+    }
+  }
+
+  void discardAsync(StepFrame frame) {
+    synchronized (shard) {
+      if (async != null) {
+        async.discard(frame);
+      }
+    }
+  }
+
+  boolean hasUnfinishedAsync() {
+    synchronized (shard) {
+      return async != null && async.anyUnfinished();
+    }
+  }
+
+  /** The action runs under the shard's monitor when the last asynchronous step ends. */
+  void whenAsyncFinished(Runnable action) {
+    synchronized (shard) {
+      if (async != null) {
+        async.whenNoneLeft(action);
+      }
+    }
+  }
+
   void end(StepFrame frame, Status status, @Nullable ErrorCount error, long at) {
     synchronized (shard) {
       int index = open.lastIndexOf(frame);
       if (index >= 0) {
         open.remove(index);
-        recorder.endStep(frame, status, error, at);
+        recordStep(frame, status, error, at);
         if (frame.equals(current)) {
           current = frame.parent;
         }
@@ -143,6 +201,9 @@ final class StepTracker {
   void dropSteps(long now) {
     synchronized (shard) {
       open.clear();
+      if (async != null) {
+        async.drop(StepFrame::isMeasured);
+      }
       current = iteration;
       if (suspendDepth > 0) {
         suspendDepth = 1;
@@ -221,9 +282,16 @@ final class StepTracker {
   /** Counts whatever is unfinished, and records nothing after that. */
   void cut(long now, Function<String, ErrorCount> errorIn) {
     synchronized (shard) {
+      if (async != null) {
+        async.cutAll(now, errorIn);
+      }
       StepFrame frame = iteration;
       if (frame == null) {
         recorder.recordMissed(now);
+      } else if (thinkingUntil != Long.MIN_VALUE && async != null && async.failedInside(frame)) {
+        // Being cut while thinking is no error, but the failed step still fails its iteration.
+        recorder.resume(now);
+        async.defer(frame, Status.OK, null, now);
       } else if (thinkingUntil != Long.MIN_VALUE) {
         recorder.cutWhileThinking(frame, Math.max(now, thinkingUntil));
       } else {
@@ -233,20 +301,35 @@ final class StepTracker {
         }
         boolean errorCounted = false;
         for (StepFrame step : open.reversed()) {
-          recorder.endStep(
+          recordStep(
               step, Status.CUT, errorCounted && step.group ? null : errorIn.apply(step.name), now);
           errorCounted = true;
         }
-        recorder.endIteration(
-            frame, Status.CUT, errorCounted ? null : errorIn.apply(frame.name), now);
+        recordIteration(frame, Status.CUT, errorCounted ? null : errorIn.apply(frame.name), now);
       }
       reset();
       closed = true;
     }
   }
 
+  private void recordStep(StepFrame frame, Status status, @Nullable ErrorCount error, long at) {
+    if (async == null || !async.defer(frame, status, error, at)) {
+      recorder.endStep(frame, status, error, at);
+    }
+  }
+
+  private void recordIteration(
+      StepFrame frame, Status status, @Nullable ErrorCount error, long at) {
+    if (async == null || !async.defer(frame, status, error, at)) {
+      recorder.endIteration(frame, status, error, at, at);
+    }
+  }
+
   private void reset() {
     open.clear();
+    if (async != null) {
+      async.drop(frame -> true);
+    }
     iteration = null;
     current = null;
     recorder.unassign();

@@ -2,6 +2,7 @@ package dev.proofload.engine.executor;
 
 import dev.proofload.BadInput;
 import dev.proofload.Feed;
+import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Scenario;
 import dev.proofload.Secrets;
@@ -23,6 +24,7 @@ import dev.proofload.text.Text;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
@@ -247,6 +249,52 @@ final class UserContext
   }
 
   @Override
+  public StepSpan beginAsync(String step, Secrets sent) {
+    Map<String, String> settings = settings();
+    List<Feed.Row> held = rows.snapshot();
+    return steps.asyncSpan(
+        step,
+        nameAndValue -> {
+          settings.forEach(nameAndValue);
+          held.forEach(row -> row.values().forEach(nameAndValue));
+          phase.shared.forEachText(nameAndValue);
+          sent.forEach(nameAndValue);
+        });
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // A key's users agree on its type.
+  public <T extends AutoCloseable, E extends Exception> T sharedResource(
+      Object key, Call<T, E> open) throws E {
+    SharedValues.Slot slot = phase.sharedResources.slot(key);
+    Object known = slot.fresh(Long.MIN_VALUE);
+    return (T)
+        (known != null
+            ? known
+            : untimed(() -> slot.renew(this, value -> Load.FOREVER, () -> openShared(open))));
+  }
+
+  private <T extends AutoCloseable, E extends Exception> T openShared(Call<T, E> open) throws E {
+    T resource = Objects.requireNonNull(open.call(), "A shared resource cannot be null");
+    Runnable close =
+        () ->
+            UserResources.close(
+                List.of(resource),
+                failure ->
+                    phase.addEvent(
+                        "close shared",
+                        () ->
+                            Event.note(
+                                "A shared resource could not be closed: "
+                                    + phase.errors.describe(failure, this))));
+    if (!phase.sharedResources.closeAtEnd(close)) {
+      close.run();
+      throw new IterationCut();
+    }
+    return resource;
+  }
+
+  @Override
   public boolean await(BooleanSupplier done, long deadline) {
     return parker.await(done, deadline);
   }
@@ -316,9 +364,7 @@ final class UserContext
 
   @Override
   public void trace(String lines) {
-    if (phase.tracer != null) {
-      Redaction.ofSecrets(lines, this).lines().map(Text::plain).forEach(phase.tracer);
-    }
+    phase.trace(lines, this);
   }
 
   /**

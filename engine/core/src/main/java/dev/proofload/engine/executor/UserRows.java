@@ -6,6 +6,7 @@ import dev.proofload.metrics.Event;
 import dev.proofload.spi.ProtocolContext;
 import dev.proofload.text.Text;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -107,6 +108,11 @@ final class UserRows {
 
   synchronized void forEachValue(BiConsumer<String, String> columnAndValue) {
     held.values().forEach(row -> row.values().forEach(columnAndValue));
+  }
+
+  /** The rows held now, which later iterations do not change. */
+  synchronized List<Feed.Row> snapshot() {
+    return List.copyOf(held.values());
   }
 
   private FeedCursor cursor(String feed) {

@@ -82,7 +82,7 @@ public final class VirtualUser {
     } catch (IterationCut e) {
       throw e;
     } catch (Throwable failure) {
-      context.steps.checkGeneratorFailure(failure);
+      context.steps.checkGeneratorFailure(failure, context);
       context.closeResources();
       return Optional.of(failure);
     } finally {
@@ -199,6 +199,10 @@ public final class VirtualUser {
     return state == State.STOPPING;
   }
 
+  public boolean hasUnfinishedAsync() {
+    return tracker.hasUnfinishedAsync();
+  }
+
   public boolean thinksBeyond(long machineTime) {
     return tracker.thinkingUntil() > machineTime;
   }
@@ -271,6 +275,7 @@ public final class VirtualUser {
       Thread.yield();
       UserLoop userLoop = prepare.apply(this);
       while (userLoop.iterateOrWait()) {}
+      awaitAsyncSteps();
     } catch (IterationCut e) {
       tracker.discardIteration();
     } catch (RuntimeException | Error e) {
@@ -288,6 +293,13 @@ public final class VirtualUser {
       stop();
       state = State.DONE;
     }
+  }
+
+  /** Keeps the user in the load, and its connections open, until they end or it is cut. */
+  private void awaitAsyncSteps() {
+    markActive(false);
+    tracker.whenAsyncFinished(this::wake);
+    idleUntil(() -> !hasUnfinishedAsync());
   }
 
   private void stop() {
