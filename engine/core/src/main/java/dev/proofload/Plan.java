@@ -82,6 +82,7 @@ public final class Plan implements Cloneable {
   private Map<Class<?>, Option> options = Map.of();
   private long seed = ThreadLocalRandom.current().nextLong(1L << 53); // Exact as a JSON number.
   private Duration grace = Duration.ofSeconds(30);
+  private Duration startTimeout = Duration.ofSeconds(30);
   private Duration rest = Duration.ZERO;
   private Threads threads = Threads.LOOP;
   private @Nullable Setup setup;
@@ -200,6 +201,18 @@ public final class Plan implements Cloneable {
   /** How long work may go on after the load has ended, before it is cut. */
   public Plan grace(Duration grace) {
     return with(plan -> plan.grace = Durations.check("grace period", grace));
+  }
+
+  public Duration startTimeout() {
+    return startTimeout;
+  }
+
+  /** How long the users who start before the load may take to do so, all together. */
+  public Plan startTimeout(Duration timeout) {
+    if (Durations.check("start timeout", timeout).isZero()) {
+      throw new BadInput("A start timeout of 0 s cannot be used. Give a longer time, as in 2m.");
+    }
+    return with(plan -> plan.startTimeout = timeout);
   }
 
   public Duration rest() {

@@ -78,6 +78,18 @@ class StoppingTest {
   }
 
   @Test
+  void theStartTimeoutCanBeSet() {
+    Plan slow =
+        plan(
+            Load.users(2, ofSeconds(1)).iterations(1), user -> sim.sleep(ofMinutes(1)), user -> {});
+
+    assertThat(sim.run(slow.startTimeout(ofSeconds(59))).reason())
+        .contains("had not finished starting after 59s", "--start-timeout", "No load was sent.");
+    assertThat(sim.run(slow.startTimeout(ofSeconds(61))).iterations().ok()).isEqualTo(2);
+    assertThatThrownBy(() -> slow.startTimeout(ofSeconds(0))).isInstanceOf(BadInput.class);
+  }
+
+  @Test
   void entitiesThatAreThinkingAreCutAndTheRunPasses() {
     Scenario entity =
         user -> {

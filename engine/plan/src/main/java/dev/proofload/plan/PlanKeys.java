@@ -77,6 +77,10 @@ public final class PlanKeys {
             optional(
                 "grace", Shape.TIME, "How long work may go on after the load ends. Default: 30s."),
             optional(
+                "start_timeout",
+                Shape.TIME,
+                "How long users may take to start before the load. Default: 30s."),
+            optional(
                 "threads",
                 Shape.choice(Threads.values()),
                 "What users run on. Default: loop, or virtual in a plan with `jdbc`."));

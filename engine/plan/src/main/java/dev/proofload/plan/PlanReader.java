@@ -193,6 +193,8 @@ final class PlanReader {
     plan = applyEach(plan, "probes", (it, node) -> it.probe(probe(node)));
     plan = applyEach(plan, "seed", (it, node) -> it.seed(constants.parse(node, PlanReader::seed)));
     plan = applyEach(plan, "grace", (it, node) -> it.grace(constants.duration(node)));
+    plan =
+        applyEach(plan, "start_timeout", (it, node) -> it.startTimeout(constants.duration(node)));
     return applyEach(
         plan, "threads", (it, node) -> it.threads(constants.choice(node, Threads.values())));
   }

@@ -36,6 +36,7 @@ class FlowTest extends PlanFixture {
             labels: {release: "${release}"}
             seed: 7
             grace: 3s
+            start_timeout: 90s
             """);
     assertThat(plan.parts())
         .extracting(Plan.Part::load)
@@ -49,6 +50,7 @@ class FlowTest extends PlanFixture {
     assertThat(plan.labels()).isEqualTo(Map.of("release", "1.10"));
     assertThat(plan.seed()).isEqualTo(7);
     assertThat(plan.grace()).isEqualTo(ofSeconds(3));
+    assertThat(plan.startTimeout()).isEqualTo(ofSeconds(90));
   }
 
   @Test

@@ -68,6 +68,12 @@ public final class LoadOptions {
   @Nullable Duration grace;
 
   @Option(
+      names = "--start-timeout",
+      paramLabel = "TIME",
+      description = "How long users may take to start (default 30s).")
+  @Nullable Duration startTimeout;
+
+  @Option(
       names = "--scale",
       paramLabel = "FACTOR",
       description = "Multiplies the users or the rate, and keeps the shape.")
@@ -94,6 +100,7 @@ public final class LoadOptions {
           (poisson ? "--poisson" : "--max-users") + " is for a rate. Add --rate, or leave it out.");
     }
     changed = grace == null ? changed : changed.grace(grace);
+    changed = startTimeout == null ? changed : changed.startTimeout(startTimeout);
     return repeat == null ? changed : changed.using(PhaseDirector.repeat(repeat));
   }
 

@@ -32,12 +32,16 @@ abstract class PhaseOptions {
   @Option(names = "--grace", paramLabel = "TIME", description = "As for run (default 30s).")
   @Nullable Duration grace;
 
+  @Option(names = "--start-timeout", paramLabel = "TIME", description = "As for run (default 30s).")
+  @Nullable Duration startTimeout;
+
   /** Applies these flags along with those already set in {@code load}. */
   final Plan applyPhaseFlags(Plan plan, LoadOptions load) {
     load.duration = duration;
     load.warmup = warmup;
     load.think = think;
     load.grace = grace;
+    load.startTimeout = startTimeout;
     Plan shaped = load.applyTo(rest == null ? plan : plan.rest(rest));
     return warmup == null ? shaped.load(PhaseOptions::withDefaultWarmup) : shaped;
   }

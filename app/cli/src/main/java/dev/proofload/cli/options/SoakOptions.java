@@ -117,6 +117,7 @@ public final class SoakOptions {
                 load.pace,
                 load.maxUsers,
                 load.grace,
+                load.startTimeout,
                 load.scale,
                 load.repeat)
             .anyMatch(Objects::nonNull);

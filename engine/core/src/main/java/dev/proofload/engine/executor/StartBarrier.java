@@ -3,14 +3,11 @@ package dev.proofload.engine.executor;
 import dev.proofload.metrics.Event;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Numbers;
-import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
 /** Holds back the load until every user has started, and calls it off if one cannot. */
 public final class StartBarrier {
-  private static final Duration START_TIMEOUT = Duration.ofSeconds(30);
-
   /** Users get this long to wake before the load begins: a fixed part, and a part for each. */
   private static final long LEAD_NANOS = 10_000_000;
 
@@ -40,7 +37,7 @@ public final class StartBarrier {
    * @param waitBriefly waits for a moment
    */
   public boolean await(Runnable waitBriefly) {
-    long deadline = phase.machine.now() + START_TIMEOUT.toNanos();
+    long deadline = phase.machine.now() + phase.plan.startTimeout().toNanos();
     while (pending.get() > 0 && !phase.times.cancelled()) {
       if (phase.machine.now() >= deadline) {
         phase.users.stream().filter(VirtualUser::starting).findFirst().ifPresent(this::tooSlow);
@@ -62,11 +59,11 @@ public final class StartBarrier {
   private void tooSlow(VirtualUser user) {
     int others = pending.get() - 1;
     cancel(
-        "User %s%s had not finished starting after %s%s"
+        "User %s%s had not finished starting after %s%s. If it needs longer, raise --start-timeout."
             .formatted(
                 user.id,
                 others > 0 ? ", like " + Numbers.count(others) + " more," : "",
-                Durations.format(START_TIMEOUT),
+                Durations.format(phase.plan.startTimeout()),
                 user.location()));
   }
 
