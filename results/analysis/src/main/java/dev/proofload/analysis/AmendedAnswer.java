@@ -10,8 +10,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * An answer that also counts what is decided after the load: the comparison with a reference, and
- * whether the run could be kept. These can take a pass away, and leave any other verdict as it is.
+ * An answer amended by what is decided after the load ends: the comparison with a reference, and
+ * whether the run could be saved. These can overturn a pass, but change no other verdict.
  */
 public final class AmendedAnswer implements Answer {
   private final Answer original;
@@ -27,7 +27,7 @@ public final class AmendedAnswer implements Answer {
     this.comparison = comparison;
   }
 
-  /** Counts a comparison, given as {@code comparison.json} holds it. */
+  /** Applies a comparison, given in the form of {@code comparison.json}. */
   public static Answer withComparison(Answer answer, JsonNode comparison) {
     Check check = check(comparison);
     String finding = "The comparison with the reference says " + check.reason();

@@ -12,11 +12,12 @@ import dev.proofload.text.Text;
 import java.util.function.Consumer;
 
 /**
- * Draws one kind of run's answer from its history. It sees the same entries live and from disk, and
- * nothing else, so a killed or reopened run gets the same answer. One instance serves one run.
+ * Computes the answer for one kind of run from its history. Its only input is the history entries,
+ * which are the same live and from disk, so a killed or reopened run gets the same answer. One
+ * instance serves one run.
  */
 public interface Analysis extends Consumer<HistoryEntry> {
-  /** Every kind of run. Its look is chosen in the report module's {@code Presentation}. */
+  /** The analysis for each kind of run. The report module's {@code Presentation} displays it. */
   static Analysis of(RunKind kind) {
     return switch (kind.name()) {
       case "run" -> Answer.Plain::new;
@@ -30,10 +31,10 @@ public interface Analysis extends Consumer<HistoryEntry> {
     };
   }
 
-  /** Sees each entry in order, for what the totals do not tell. */
+  /** Receives each entry in order, for analyses that need more than the totals. */
   @Override
   default void accept(HistoryEntry entry) {}
 
-  /** The answer, given what the ledger made of the same entries. */
+  /** The answer, given the result that was aggregated from the same entries. */
   Answer answer(Result measured);
 }

@@ -26,11 +26,11 @@ public interface Answer {
   /** A test in {@code junit.xml}, beside those for the verdict and the rules. */
   record Check(String name, Verdict verdict, String reason) {}
 
-  /** The figures, with this kind's verdict and sentence. Every output shows this verdict. */
+  /** The metrics, with this kind's verdict and reason. Every output shows this verdict. */
   @JsonIgnore
   Result result();
 
-  /** Runs a plan, with its analysis looking on. */
+  /** Runs a plan and analyzes its history. */
   static Answer of(Plan plan) {
     Analysis analysis = Analysis.of(RunKind.of(plan));
     return analysis.answer(new Run(plan).execute(analysis));

@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** Holds a plan at one level. Its scenarios share the level as they share the plan's own load. */
+/**
+ * Rewrites a plan to hold one constant load, which its scenarios split in their original
+ * proportions.
+ */
 public final class LoadLevels {
   private static final Duration JIT_WARMUP = Duration.ofSeconds(10);
 
@@ -40,7 +43,10 @@ public final class LoadLevels {
                 : Load.rate(stage).warmup(load.warmup()).think(load.think()));
   }
 
-  /** For a first phase, in which both sides' code is still cold: up to three times the warm-up. */
+  /**
+   * Triples the warm-up, up to 10 s, for a first phase, in which the code of both the generator and
+   * the target is still cold.
+   */
   public static Plan withLongerWarmup(Plan plan) {
     return plan.load(
         load -> {
@@ -81,7 +87,8 @@ public final class LoadLevels {
   }
 
   /**
-   * The only stage takes the name that rules use after {@code during}, so that they still apply.
+   * The name for the only stage: the one that rules use after {@code during}, so that they still
+   * apply.
    */
   private static String stageName(Plan plan) {
     List<String> names =

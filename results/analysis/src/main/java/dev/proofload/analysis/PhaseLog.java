@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The analysis of a kind whose answer needs only each phase's load and result. */
 public final class PhaseLog implements Analysis {
-  /** What a phase was asked to do, and what came of it. */
+  /** A phase's planned load and its result. */
   public record Phase(PhaseOutline outline, Result result) {
     /** The users or the rate of all scenarios together. */
     public double level() {
@@ -26,7 +26,7 @@ public final class PhaseLog implements Analysis {
   /**
    * A whole run.
    *
-   * @param phases without one that was cut off, since it says nothing about its level
+   * @param phases leaves out a phase that was aborted, since it says nothing about its level
    * @param abortReason why the run ended before its director was done
    */
   public record CompletedRun(Result measured, List<Phase> phases, Optional<String> abortReason) {}
@@ -45,7 +45,8 @@ public final class PhaseLog implements Analysis {
   @Override
   public void accept(HistoryEntry entry) {
     if (entry instanceof HistoryEntry.End(List<Event> events)) {
-      // What happened after the last phase is kept from the ledger, which would hold it against it.
+      // The aggregator does not get events after the last phase, since it would count them against
+      // that phase.
       events.forEach(this::noteAbort);
       ended = true;
       return;

@@ -12,9 +12,9 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Notices a growing backlog before it breaks a rule. A target that is asked for 1% more than it can
- * do makes each request wait 10 ms longer every second. So a backlog shows as three stretches in a
- * row in which a step's times lie clearly above those of the stretch before.
+ * Detects a growing backlog before it breaks a rule. A target that gets 1% more requests than it
+ * can serve falls behind by 0.01 s each second, so latency grows by 10 ms a second. A backlog is
+ * reported when a step's times rise clearly from each of three consecutive windows to the next.
  */
 final class BacklogDetector {
   private static final int WINDOWS = 3;
@@ -25,7 +25,7 @@ final class BacklogDetector {
   private final List<Map<String, Outcomes>> recent = new ArrayList<>();
   private Window current = new Window();
 
-  /** With stretches of {@code seconds}, for times that grow by {@code slope} seconds a second. */
+  /** Detects times that grow by at least {@code minSlope} seconds per second. */
   BacklogDetector(double windowSeconds, double minSlope) {
     this.windowSeconds = windowSeconds;
     this.minSlope = minSlope;
@@ -42,7 +42,7 @@ final class BacklogDetector {
     }
   }
 
-  /** Says which step's times grew over the last stretches, if any did. */
+  /** Describes a step whose times grew over the last windows, if there is one. */
   Optional<String> describeGrowth(Function<Outcomes, Samples> times) {
     if (recent.size() < WINDOWS) {
       return Optional.empty();
@@ -67,7 +67,8 @@ final class BacklogDetector {
     if (samples < MIN_SAMPLES) {
       return false;
     }
-    // The middle halves must not overlap; with few samples, three standard errors of the median.
+    // The interquartile ranges must not overlap. The median's rank has a standard error of sqrt(0.5
+    // * 0.5 / n), or 50 / sqrt(n) percentiles, and three of those are used when wider.
     double margin = Math.max(25, 150 / Math.sqrt((double) samples));
     return later.percentiles(50 - margin)[0] > earlier.percentiles(50 + margin)[0]
         && median(later) - median(earlier) >= minSlope * windowSeconds * 1e9;

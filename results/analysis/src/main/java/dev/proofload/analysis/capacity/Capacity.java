@@ -60,7 +60,7 @@ public record Capacity(double firstRate, double maxRate) implements PhaseDirecto
     return (CapacityAnswer) Answer.of(over(plan));
   }
 
-  /** Goes through the search again from its start, so it needs no state. */
+  /** Replays the search from its start, so that it needs no state. */
   @Override
   public Optional<Plan> next(Plan plan, List<Result> done) {
     List<Trial> trials = new ArrayList<>();

@@ -12,22 +12,26 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Brackets the limit, narrows the bracket, and repeats both of its ends. A pure function of the
- * trials so far; where two of them disagree, the later one stands.
+ * Brackets the capacity between a rate that passed and one that did not, narrows the bracket, and
+ * repeats both ends. It is a pure function of the trials so far. Where two trials disagree, the
+ * later one counts.
  */
 final class CapacitySearch {
   static final int MAX_TRIALS = 20;
 
-  /** The ratio of the bracket's ends that makes an answer. */
+  /** The bracket is narrow enough for an answer when its ends are within this ratio. */
   static final double MAX_BRACKET_RATIO = 1.10;
 
-  /** The ratio to go on to, while there are trials to spare. */
+  /** The search narrows the bracket further, to this ratio, while it has trials to spare. */
   private static final double FINE_BRACKET_RATIO = 1.05;
 
   /** The step up from a rate that both failed and passed, and so is likely to be at the limit. */
   private static final double SMALL_STEP_RATIO = 1.08;
 
-  /** A rate this many times one that later fails did not pass by luck. */
+  /**
+   * If a rate that passed is this many times one that later fails, noise is not the cause: the
+   * target has collapsed.
+   */
   private static final double COLLAPSE_RATIO = 1.5;
 
   private static final int TRIAL_BUDGET = 12;
@@ -55,7 +59,10 @@ final class CapacitySearch {
     return latestFirst().filter(Trial::passed).max(Comparator.comparingDouble(Trial::rate));
   }
 
-  /** The latest trial at the lowest rate that did not pass, whoever was to blame. */
+  /**
+   * The latest trial at the lowest rate that did not pass, whether the target or the generator
+   * caused it.
+   */
   Optional<Trial> lowestNotPassed() {
     return latestFirst().filter(t -> !t.passed()).min(Comparator.comparingDouble(Trial::rate));
   }
@@ -149,8 +156,9 @@ final class CapacitySearch {
   }
 
   /**
-   * A rate just under, then one just over, what a rested target got done when first overloaded.
-   * That is often the limit, and when it is not, two trials are all that is lost.
+   * Tries a rate just under, then one just over, the throughput that a rested target reached when
+   * it was first overloaded. That is often the capacity, and if it is not, only two trials are
+   * lost.
    */
   private Optional<Double> rateNearThroughput(double low, double high) {
     return IntStream.range(0, trials.size())

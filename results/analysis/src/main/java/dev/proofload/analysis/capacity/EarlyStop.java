@@ -16,9 +16,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Ends a trial once a rule is broken beyond repair, or a backlog is growing. */
+/** Ends a trial once it can no longer meet a rule, or a backlog is growing. */
 final class EarlyStop implements StopCondition {
-  /** The least measured time from which the judge can tell who is to blame. */
+  /** The least measured time that shows whether the target or the generator is at fault. */
   private static final double MIN_SECONDS = 2;
 
   private static final String BACKLOG_PREFIX = "A backlog was growing: ";
@@ -43,12 +43,15 @@ final class EarlyStop implements StopCondition {
     }
     abortRules =
         rules.stream().flatMap(r -> abortRuleFor(r, seconds).stream()).map(AbortRule::new).toList();
-    // One sees a gross overload in seconds, and the other a slight one before the trial ends.
+    // Short windows detect a gross overload in seconds. Long ones detect a slight overload before
+    // the trial ends.
     double window = Math.clamp(Math.floor(seconds / 3.3), 1, 60);
     backlogDetectors = List.of(new BacklogDetector(1, 0.2), new BacklogDetector(window, 0.01));
   }
 
-  /** Whether a note is about a trial's end, and so of no concern to the run as a whole. */
+  /**
+   * Whether a note only explains a trial's early stop, and so does not belong in the run's notes.
+   */
   static boolean isEarlyStopNote(String note) {
     return note.equals(CANNOT_PASS_NOTE) || isStartDelayMessage(note);
   }
@@ -69,7 +72,8 @@ final class EarlyStop implements StopCondition {
     }
     boolean broken =
         abortRules.stream().filter(abortRule -> abortRule.check(interval).isPresent()).count() > 0;
-    // Only growth in the target's own time is an abort. A note lets the judge place the blame.
+    // Only growing service time aborts the trial. The other cases stop it with a note, and the
+    // verdict then decides whether the target or the generator is at fault.
     return describeGrowth(Outcomes::service)
         .map(how -> new Event(Event.Kind.ABORTED, BACKLOG_PREFIX + how + "."))
         .or(
@@ -86,7 +90,12 @@ final class EarlyStop implements StopCondition {
         .findFirst();
   }
 
-  /** A rule on a short stretch that cannot break unless this one breaks for the whole trial. */
+  /**
+   * Derives a rule on a short window that breaks only if {@code rule} must break for the whole
+   * trial. At a steady rate, a window of w seconds holds w / T of the samples of a trial of T
+   * seconds, so an error rate or a mean above limit × T / w in the window puts the trial above the
+   * limit.
+   */
   private static Optional<Rule> abortRuleFor(Rule rule, double trial) {
     if (!rule.holdsFor(Double.NEGATIVE_INFINITY)) {
       return Optional.empty();
@@ -102,7 +111,8 @@ final class EarlyStop implements StopCondition {
       case Metric.Time(String key) when key.equals("mean") ->
           Optional.of(overWindow(rule, rule.metric(), rule.limit() / share, MIN_SECONDS));
       case Metric.Time(String key) when key.startsWith("p") -> {
-        // Half of a stretch's samples are more than the percentile allows the whole trial.
+        // A percentile q lets (1 - q) * T seconds' worth of samples exceed the limit. If the median
+        // of a window twice that long exceeds it, the whole allowance is used up.
         double allowed = 1 - Double.parseDouble("0." + key.substring(1));
         double window = Math.max(MIN_SECONDS, 2 * allowed * trial);
         yield Optional.of(overWindow(rule, new Metric.Time("p50"), rule.limit(), window));

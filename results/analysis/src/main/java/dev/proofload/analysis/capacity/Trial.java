@@ -23,7 +23,7 @@ public record Trial(double rate, Verdict verdict, String reason, @JsonIgnore Pha
   private static final Pattern ABANDONED = Pattern.compile("(?i)timed? ?out|HTTP 504|^cut$");
 
   static Trial of(PhaseLog.Phase phase) {
-    // The scenarios' shares may add up to a hair more or less than was asked.
+    // Rounds away the floating-point error from adding up the scenarios' rates.
     double rate = BigDecimal.valueOf(phase.level()).round(new MathContext(12)).doubleValue();
     Result result = phase.result();
     Optional<String> waited =
@@ -90,14 +90,15 @@ public record Trial(double rate, Verdict verdict, String reason, @JsonIgnore Pha
     return phase.outline().scenarios().getFirst().duration();
   }
 
-  /** What the target got done each second. */
+  /** Successful iterations per second. */
   double throughput() {
     return result().iterations().okRate();
   }
 
   /**
-   * How long to leave the target alone. After an overload it may still be busy with requests that
-   * timed out or were cut, so it gets twice the time that those should take.
+   * How long to wait before the next trial. After an overload the target may still be working on
+   * requests that timed out or were cut, so the wait includes twice the time that those should
+   * take.
    */
   Duration recoveryTime() {
     if (passed()) {

@@ -3,7 +3,7 @@ package dev.proofload.analysis.compare;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
-/** How a candidate stands to its reference, worst first. More errors count as slower. */
+/** How a candidate compares with its reference, worst first. More errors count as slower. */
 public enum ChangeVerdict {
   SLOWER,
   INCONCLUSIVE,

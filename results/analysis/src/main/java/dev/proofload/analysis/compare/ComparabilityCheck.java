@@ -7,7 +7,7 @@ import dev.proofload.text.Text;
 import java.util.List;
 import java.util.Optional;
 
-/** Why runs cannot be held against one another. */
+/** Finds reasons why runs cannot be compared. */
 public final class ComparabilityCheck {
   private static final String ONE_LOAD_ADVICE =
       " Each side must have one load throughout, so a sweep or a capacity search cannot be compared.";
@@ -25,7 +25,7 @@ public final class ComparabilityCheck {
         .or(() -> loadMismatch(reference.runs().getFirst(), candidate.runs().getFirst()));
   }
 
-  /** What keeps a release from being either side of any comparison. */
+  /** Why a release cannot be compared with any other, if there is a reason. */
   public static Optional<String> problemWithin(Release release) {
     List<String> labels =
         release.mapRuns(ComparedRun::release).stream()
@@ -71,7 +71,10 @@ public final class ComparabilityCheck {
                     other.outline().describe()));
   }
 
-  /** A longer run of the same load is the same load, since no compared figure is a total. */
+  /**
+   * Leaves out the duration: no compared metric is a total, so a longer run of the same load is
+   * comparable.
+   */
   private static List<LoadShape> shapes(PhaseOutline outline) {
     return outline.scenarios().stream()
         .map(

@@ -5,13 +5,14 @@ import dev.proofload.analysis.compare.MetricSeries.Noise;
 import java.util.List;
 
 /**
- * A figure to judge.
+ * A metric to compare, and how to test it.
  *
  * @param worseSign 1 if a rise is worse, -1 if a fall is
- * @param minChange a smaller difference does not count, whatever share of the figure it is
+ * @param minChange the smallest absolute difference that counts
  * @param primary whether the runs must rule a slowdown out, and not just fail to show one
- * @param evidence with no test, one of these must have moved by more than its samples' luck
- * @param outlier whether it moved unlike the many figures of its kind, which share its noise
+ * @param evidence with too few runs for a test, one of these series must have moved by more than
+ *     its sampling error
+ * @param outlier whether it moved differently from the many similar metrics that share its noise
  * @param contention how much worse a busy machine may have made each side
  */
 record ComparedMetric(
@@ -26,7 +27,7 @@ record ComparedMetric(
     boolean outlier,
     Allowance contention) {
 
-  /** One of which a rise is worse. */
+  /** A metric for which a rise is worse. */
   static ComparedMetric of(
       String figure, MetricUnit unit, MetricSeries series, double floor, boolean central) {
     return new ComparedMetric(

@@ -15,8 +15,8 @@ import java.util.stream.Stream;
  * Whether a candidate is slower than its reference, and where. Each list has the worst first.
  *
  * @param tested false if there were too few runs for a test, and the tolerance was a threshold
- * @param compared how many figures were judged, for which the intervals are corrected
- * @param iterations the figures of whole iterations: throughput, mean time and errors
+ * @param compared how many metrics were judged, for which the intervals are corrected
+ * @param iterations the metrics of whole iterations: throughput, mean time and errors
  */
 public record Comparison(
     ChangeVerdict verdict,
@@ -44,7 +44,7 @@ public record Comparison(
     }
   }
 
-  /** A step, with the figure that gave it its verdict beside all of them. */
+  /** A step, with all its metrics and the one that decided its verdict. */
   public record StepChange(
       String name, @JsonUnwrapped MetricChange telling, List<MetricChange> figures) {}
 
@@ -53,7 +53,10 @@ public record Comparison(
     return withoutValidation(reference, candidate, criteria);
   }
 
-  /** For two of many releases, where a ratio may be known only to others. */
+  /**
+   * Compares two releases of a trend. It does not check that the ratios exist, since only other
+   * releases may have them.
+   */
   static Comparison withoutValidation(
       Release reference, Release candidate, ComparisonCriteria criteria) {
     Map<String, List<Result.Step>> before = StepComparison.stepsOf(reference);

@@ -13,15 +13,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * What counts as a change.
  *
- * @param tolerance the share of the reference's figure by which the candidate's may differ
- * @param minChange the least change of a time that counts; null for each figure's own
- * @param ratios to compare beside those in the runs' rules; a rise is worse
+ * @param tolerance the fraction of the reference's value by which the candidate's may differ
+ * @param minChange the smallest change of a time that counts; null for each metric's default
+ * @param ratios counter ratios to compare in addition to those in the runs' rules; a rise is worse
  */
 public record ComparisonCriteria(
     double tolerance, @Nullable Duration minChange, List<Rule.Metric.Counter> ratios) {
   public static final ComparisonCriteria DEFAULT = new ComparisonCriteria(0.1, null, List.of());
 
-  /** Reads {@code 10%}. A bare number could be a share or a percentage, so it takes the sign. */
+  /**
+   * Parses {@code 10%}. The sign is required, since a bare number could be a fraction or a
+   * percentage.
+   */
   public static double parseTolerance(String text) {
     String number = text.replace("%", "").strip();
     if (!text.strip().matches("\\d{0,4}\\.?\\d{1,6}\\s*%|0")) {
@@ -43,7 +46,7 @@ public record ComparisonCriteria(
     return new Rule.Metric.Counter(names[0].strip(), names[1].strip());
   }
 
-  /** Refuses a ratio that was asked for and that no run can give. */
+  /** Rejects a requested ratio that names a counter which no run has. */
   public void check(List<Release> releases) {
     Set<String> known = new TreeSet<>();
     releases.stream().flatMap(Release::results).forEach(r -> known.addAll(r.counters().keySet()));

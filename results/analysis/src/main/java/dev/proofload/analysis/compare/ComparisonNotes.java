@@ -7,7 +7,7 @@ import dev.proofload.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a reader must know to weigh a comparison. */
+/** The caveats that are printed with a comparison. */
 final class ComparisonNotes {
   private ComparisonNotes() {}
 

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The judged figures, and the one verdict and sentence that they come to. */
+/** Combines the changes of all metrics into one verdict and its reason. */
 record ComparisonVerdict(
     List<StepChange> steps,
     List<MetricChange> iterations,
@@ -64,7 +64,7 @@ record ComparisonVerdict(
     return tested ? "Repeat more often." : "Use --repeat 3 or more.";
   }
 
-  /** What looks worse, but on too little evidence to hold anything up. */
+  /** The metrics that look worse, but on too little evidence to affect the verdict. */
   List<String> uncertainMetrics() {
     return all()
         .filter(
@@ -118,7 +118,9 @@ record ComparisonVerdict(
     return change.verdict() == verdict && change.decisive();
   }
 
-  /** What the business and its users see, in the order in which it matters to them. */
+  /**
+   * The metrics that users notice, most important first: business ratios, steps, then iterations.
+   */
   private Stream<NamedChange> userFacing() {
     return Stream.of(
             ratios.stream().map(ratio -> new NamedChange("ratio " + ratio.figure(), ratio)),

@@ -6,15 +6,15 @@ import dev.proofload.analysis.compare.Release.ComparedRun;
 import java.util.function.ToDoubleFunction;
 
 /**
- * How much a busy machine may have added to a run's times. It delays most requests for seconds on
- * end, so more samples do not average it out. The generator's pauses show it, and the target cannot
- * cause those by answering slowly.
+ * Estimates how much a busy machine may have added to a run's times. Contention delays most
+ * requests for seconds on end, so more samples do not average it out. The estimate uses the
+ * generator's pauses, which a slow target cannot cause.
  */
 final class CpuContention {
   /**
-   * What may have been added to one figure of each side, in the figure's unit.
+   * The most that contention may have added to one metric on each side, in the metric's unit.
    *
-   * @param masked how much of a slowdown the reference's share can hide
+   * @param masked how much of a slowdown the reference's contention can hide
    */
   record Allowance(double reference, double candidate, double masked) {
     static final Allowance NONE = new Allowance(0, 0, 0);
@@ -22,11 +22,13 @@ final class CpuContention {
     static Allowance of(Release reference, Release candidate, ToDoubleFunction<ComparedRun> ofRun) {
       double before = mean(reference, ofRun);
       double after = mean(candidate, ofRun);
-      // Each is an upper estimate, of which half is typical.
+      // Both are upper estimates, and the typical effect is half as large.
       return new Allowance(before, after, (before - after) / 2);
     }
 
-    /** For the figure that must rule a slowdown out, even if the candidate escaped all delay. */
+    /**
+     * Assumes that the candidate had no delay at all, for the metric that must rule a slowdown out.
+     */
     Allowance worstCase() {
       return new Allowance(reference, candidate, reference);
     }
@@ -36,7 +38,10 @@ final class CpuContention {
     }
   }
 
-  /** A figure of times. The waits are upper estimates from real runs on an overloaded machine. */
+  /**
+   * A statistic of times, with the wait for a processor that contention can add to it. The waits
+   * are upper estimates from real runs on an overloaded machine.
+   */
   enum Statistic {
     /** Of service time. Some requests find a free processor even on a busy machine. */
     P5(5),
@@ -61,21 +66,27 @@ final class CpuContention {
   }
 
   /**
-   * Work that computes takes several times as long on a shared processor, and work that waits does
-   * not. The first shows by how its times vary from second to second.
+   * On a shared processor, CPU-bound work takes several times as long, while work that waits does
+   * not. CPU-bound work is recognized by how much its times vary from second to second, and this
+   * factor turns that variation into a slowdown.
    */
   private static final double SLOWDOWN_PER_VARIATION = 40;
 
-  /** More than this comes from the load's stages or from the target. */
+  /** Variation above this comes from the load's stages or from the target, not from contention. */
   private static final double MAX_VARIATION = 0.4;
 
-  /** A machine that stands still for more of the time builds backlogs of any length. */
+  /**
+   * A machine that is paused for more than this fraction of the time can build a backlog of any
+   * length.
+   */
   private static final double OVERLOADED_SHARE = 1.0 / 3;
 
   private CpuContention() {}
 
   /**
-   * @param ms the figure as it was measured
+   * An upper estimate of the milliseconds that contention added to a statistic.
+   *
+   * @param ms the measured value
    * @param requests how many requests it spans, each of which waits for a processor
    * @param variation as in {@link ServiceTimes}
    */
@@ -90,7 +101,10 @@ final class CpuContention {
         + statistic.ofLag(result.generator().lagMs()) * Math.min(1, requests);
   }
 
-  /** Only a wait of over 5 ms counts as a pause, so a few pauses stand for many shorter waits. */
+  /**
+   * The square root of the paused fraction of the run. The root weights small fractions up, because
+   * only waits of over 5 ms count as pauses, and a few of those imply many shorter ones.
+   */
   private static double severity(Result result) {
     return result.seconds() > 0
         ? Math.sqrt(Math.min(1, result.generator().pausedSeconds() / result.seconds()))

@@ -4,9 +4,9 @@ import dev.proofload.Result.Latency;
 import dev.proofload.metrics.Samples;
 
 /**
- * One figure of one run.
+ * One metric's value in one run.
  *
- * @param standardError its standard error, from the luck of that run's samples alone
+ * @param standardError its sampling error, which leaves out the noise between runs
  */
 record Estimate(double value, double standardError, long samples) {
   private static final double[] RANKS = {0, 0.5, 0.75, 0.9, 0.95, 0.99, 0.999, 1};
@@ -15,7 +15,11 @@ record Estimate(double value, double standardError, long samples) {
     return new Estimate(times.mean(), times.stddev() / Math.sqrt((double) samples), samples);
   }
 
-  /** A sample's rank is binomial whatever the times' shape, so the neighbours give the error. */
+  /**
+   * A percentile and its sampling error. For any distribution, the number of samples below the true
+   * percentile is binomial. So the times at two standard errors of rank on either side are about
+   * four standard errors apart.
+   */
   static Estimate percentile(Latency times, double rank, long samples) {
     double margin = rankMargin(rank, samples);
     return new Estimate(
@@ -30,19 +34,22 @@ record Estimate(double value, double standardError, long samples) {
     return new Estimate(nanos[1] / 1e6, (nanos[2] - nanos[0]) / 4e6, times.count());
   }
 
-  /** Two standard errors of a sample's rank. */
+  /** Two standard errors of the fraction of n samples below quantile q: 2 × sqrt(q(1 − q) / n). */
   private static double rankMargin(double rank, long samples) {
     return 2 * Math.sqrt(rank * (1 - rank) / (double) samples);
   }
 
-  /** None out of few is no proof of none, so the error is never 0. */
+  /**
+   * A proportion, with the binomial error sqrt(p(1 − p) / n). The error uses p = (k + 1) / (n + 2),
+   * so that it is never 0: seeing no failures in a few samples does not prove that there are none.
+   */
   static Estimate share(long part, long whole) {
     double likely = (part + 1.0) / (whole + 2.0);
     return new Estimate(
         (double) part / whole, Math.sqrt(likely * (1 - likely) / (double) whole), whole);
   }
 
-  /** Events that come at random, for each of something else. */
+  /** Events per unit. A Poisson count k has the error sqrt(k); adding 1 keeps it above 0. */
   static Estimate ratio(long events, long per) {
     return new Estimate((double) events / per, Math.sqrt(Math.abs(events) + 1.0) / per, per);
   }

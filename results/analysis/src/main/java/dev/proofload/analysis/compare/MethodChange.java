@@ -7,9 +7,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one of the target's methods moved.
+ * How one of the target's methods changed.
  *
- * @param addedMs per iteration; where the runs have none, in all of a candidate's run
+ * @param addedMs the time added per iteration, or per candidate run if the runs have no iterations
  * @param referenceCalls null if the reference never called it, and likewise for the candidate
  */
 public record MethodChange(
@@ -21,7 +21,7 @@ public record MethodChange(
     @Nullable Calls referenceCalls,
     @Nullable Calls candidateCalls) {
 
-  /** A method's calls in all runs of one side, with the time in what they called. */
+  /** A method's calls in all runs of one side. The times include the methods that it called. */
   public record Calls(
       long count,
       @Nullable Double perIteration,

@@ -25,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 final class MethodComparison {
   private static final double MIN_CHANGE_MS = 0.01;
 
-  /** A change must be this share of the time in all methods; a tenth will do if noise is known. */
+  /**
+   * The smallest change that counts, as a fraction of the time in all methods. A tenth of it is
+   * used if the noise is known.
+   */
   private static final double MIN_CHANGE_SHARE = 0.001;
 
   private record MethodInRun(ComparedRun run, Method method) {
@@ -94,7 +97,10 @@ final class MethodComparison {
         });
   }
 
-  /** A method bears the waits for a processor by its share of the time in all methods. */
+  /**
+   * Charges a method with the waits for a processor in proportion to its share of the time in all
+   * methods.
+   */
   private Allowance contention(MetricSeries series, double whole) {
     double ms = Math.min(series.referenceMean(), series.candidateMean());
     double share = whole > 0 ? Math.min(1, ms / whole) : 0;
@@ -108,7 +114,10 @@ final class MethodComparison {
     return List.copyOf(metrics.values());
   }
 
-  /** Those that are slower come first, so that a large method's noise cannot hide a small one. */
+  /**
+   * Methods that are clearly slower come first, so that noise in a large method cannot hide a real
+   * change in a small one.
+   */
   List<MethodChange> evaluate(SignificanceTest significance) {
     Set<MethodName> names = new LinkedHashSet<>(after.keySet());
     names.addAll(before.keySet());
@@ -188,7 +197,10 @@ final class MethodComparison {
         && series.candidate().size() == candidate.runs().size();
   }
 
-  /** The calls' spread includes the methods that they called, so a test leaves it out. */
+  /**
+   * One estimate per run, with a sampling error of 0. The recorded spread of calls includes the
+   * methods that they called, so the test does not use it.
+   */
   private List<Estimate> estimates(
       List<MethodInRun> calls,
       Release side,
@@ -205,7 +217,7 @@ final class MethodComparison {
     return estimates;
   }
 
-  /** Either a call takes longer, or there are more of them. */
+  /** The two ways in which a method can cost more: longer calls, or more calls per iteration. */
   private List<MetricSeries> evidence(MethodName name) {
     Function<Function<MethodInRun, Estimate>, MetricSeries> series =
         read ->
@@ -251,7 +263,10 @@ final class MethodComparison {
     return Calls.of(calls.stream().map(MethodInRun::method).toList(), iterations);
   }
 
-  /** A log of calls does not say which lay inside which, so its self times are 0 or the totals. */
+  /**
+   * An imported log does not say which calls were nested, so its self times are 0 or equal the
+   * totals.
+   */
   private static boolean knowsSelfTime(ComparedRun run) {
     return run.result().methods().stream()
         .anyMatch(m -> m.selfMs() > 0 && (run.iterations() > 0 || m.selfMs() != m.totalMs()));

@@ -7,10 +7,10 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one figure moved. {@code change}, {@code low} and {@code high} are shares of the reference's
- * figure, and null where that is 0.
+ * How one metric changed. {@code change}, {@code low} and {@code high} are fractions of the
+ * reference's value, and null if that is 0.
  *
- * @param low with {@code high}, the change's interval; null where there was no test
+ * @param low with {@code high}, the change's confidence interval; null if there was no test
  * @param note why a change beyond the tolerance did not count, or why one within it is in doubt
  * @param harm the change, signed so that more is worse
  * @param decisive whether its verdict can be that of the whole comparison
@@ -28,11 +28,11 @@ public record MetricChange(
     @JsonIgnore double harm,
     @JsonIgnore boolean decisive) {
 
-  /** Within a verdict, the most harm comes first; among gains, the least. */
+  /** Within a verdict, the largest regression comes first, or else the smallest improvement. */
   static final Comparator<MetricChange> WORST_FIRST =
       Comparator.comparingInt(MetricChange::rank).thenComparingDouble(change -> -change.harm());
 
-  /** What stands for several figures of one thing: a gain says more than no change. */
+  /** Picks the metric that represents a step. An improvement ranks above no change. */
   static final Comparator<MetricChange> MOST_RELEVANT_FIRST =
       Comparator.comparing((MetricChange c) -> c.decisive() ? c.verdict() : ChangeVerdict.SAME)
           .thenComparing(MetricChange::verdict)
@@ -47,7 +47,7 @@ public record MetricChange(
     };
   }
 
-  /** As in {@code +15%}, or {@code ×20} for a great rise. */
+  /** As in {@code +15%}, or {@code ×20} for a large rise. */
   public static String formatPercent(double share) {
     return share >= 2
         ? "×" + Numbers.format(share + 1)

@@ -5,9 +5,10 @@ import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
 
 /**
- * One figure in each run of both sides.
+ * One metric's value in each run of both sides.
  *
- * @param logarithmic whether its noise is taken as a factor, as that of times is
+ * @param logarithmic whether to work on logarithms, because the noise is multiplicative, as that of
+ *     times is
  */
 record MetricSeries(List<Estimate> reference, List<Estimate> candidate, boolean logarithmic) {
   /** A variance, with its degrees of freedom. */
@@ -28,7 +29,7 @@ record MetricSeries(List<Estimate> reference, List<Estimate> candidate, boolean 
     return Stream.concat(reference.stream(), candidate.stream()).allMatch(r -> r.value() == 0);
   }
 
-  /** Whether so many runs say enough about the noise between runs. */
+  /** Whether there are enough runs to estimate the noise between runs. */
   static boolean allowsTest(int runsOfBothSides) {
     return runsOfBothSides >= 4;
   }
@@ -45,7 +46,7 @@ record MetricSeries(List<Estimate> reference, List<Estimate> candidate, boolean 
     return candidateMeanPlus(0);
   }
 
-  /** The candidate's figure, had the shift been greater by so much. */
+  /** The candidate's mean, shifted by {@code by} on the series' scale (logarithmic or linear). */
   double candidateMeanPlus(double by) {
     return unscaled(StatUtils.mean(scaled(candidate)) + by);
   }
@@ -54,19 +55,25 @@ record MetricSeries(List<Estimate> reference, List<Estimate> candidate, boolean 
     return StatUtils.mean(scaled(candidate)) - StatUtils.mean(scaled(reference));
   }
 
-  /** The samples of the side that has fewer. */
+  /** The number of samples on the side that has fewer. */
   long samples() {
     return Math.min(samples(reference), samples(candidate));
   }
 
-  /** Pooled, so that a single run can be held against a reference of several. */
+  /**
+   * The pooled variance: both sides' sums of squares over n₁ + n₂ − 2 degrees of freedom. Pooling
+   * lets a single run be compared with a reference of several.
+   */
   Noise noiseBetweenRuns() {
     int freedom = reference.size() + candidate.size() - 2;
     return new Noise(
         (sumOfSquares(reference) + sumOfSquares(candidate)) / Math.max(1, freedom), freedom);
   }
 
-  /** The shift's standard error. Runs that agree better than their samples allow were lucky. */
+  /**
+   * The standard error of the difference of means, sqrt(s²(1/n₁ + 1/n₂)). It is never less than the
+   * sampling error, since runs can only agree better than that by chance.
+   */
   double standardError(Noise noise) {
     double weight = 1.0 / reference.size() + 1.0 / candidate.size();
     return Math.max(Math.sqrt(noise.variance() * weight), samplingError());

@@ -2,7 +2,7 @@ package dev.proofload.analysis.compare;
 
 import dev.proofload.text.Numbers;
 
-/** What a compared figure is in. */
+/** The unit of a compared metric. */
 public enum MetricUnit {
   MS,
   SHARE,

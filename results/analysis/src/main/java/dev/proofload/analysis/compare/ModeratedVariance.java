@@ -10,13 +10,15 @@ import org.hipparchus.special.Gamma;
 import org.hipparchus.stat.StatUtils;
 
 /**
- * A few runs say little about one method's noise, but much about that of fifty. This draws each
- * method's variance towards the others', as far as they are alike: Smyth's moderated t-statistic.
+ * Smyth's moderated t-statistic. A few runs give a poor estimate of one method's variance, but a
+ * good one of the typical variance of fifty methods. So each method's variance s², with d degrees
+ * of freedom, is shrunk towards a prior s₀² with d₀: (d·s² + d₀·s₀²) / (d + d₀). The more alike the
+ * methods are, the larger d₀ is.
  */
 final class ModeratedVariance {
   private static final int MIN_METHODS = 10;
 
-  /** Methods share a machine, so they are worth fewer runs than their number suggests. */
+  /** Caps d₀. Methods share a machine, so their noise is not independent. */
   private static final double MAX_PRIOR_FREEDOM = 10;
 
   /** Some methods are this much noisier than the typical one. */
@@ -46,8 +48,8 @@ final class ModeratedVariance {
   }
 
   /**
-   * With one run a side: how far the methods moved together, and how far noise alone would move one
-   * of them from that. The reach is 0 if they are too few to tell.
+   * With one run a side: the methods' common shift, and how far noise alone could move one method
+   * away from it. The margin is 0 if there are too few methods to tell.
    */
   record Scatter(double medianShift, double noiseMargin) {
     boolean isWithinNoise(MetricSeries series) {
@@ -61,7 +63,11 @@ final class ModeratedVariance {
     }
   }
 
-  /** Medians keep the few that did change out of it. */
+  /**
+   * Estimates the noise from the spread of all methods' shifts, using medians so that the few real
+   * changes do not affect it. For normal noise, the median absolute deviation is Φ⁻¹(0.75) standard
+   * deviations. The margin is that deviation times the Bonferroni-corrected normal quantile.
+   */
   static Scatter scatter(List<MetricSeries> all) {
     double[] shifts =
         all.stream()
@@ -84,6 +90,10 @@ final class ModeratedVariance {
             * normal.inverseCumulativeProbability(1 - SignificanceTest.ALPHA / 2 / shifts.length));
   }
 
+  /**
+   * Fits d₀ and s₀² by the method of moments. Across methods, log s² has the variance ψ′(d/2) +
+   * ψ′(d₀/2), which gives d₀, and the mean log s₀² + bias(d/2) − bias(d₀/2), which gives s₀².
+   */
   private static Noise prior(List<Noise> known) {
     double half = known.getFirst().degreesOfFreedom() / 2;
     double[] logs = known.stream().mapToDouble(noise -> Math.log(noise.variance())).toArray();
@@ -96,7 +106,9 @@ final class ModeratedVariance {
     return new Noise(Math.exp(StatUtils.mean(logs) - bias(half) + bias(priorHalf)), 2 * priorHalf);
   }
 
-  /** By how much the logarithm of an estimated variance falls short on average. */
+  /**
+   * The mean of log(s² / σ²) for a variance estimate with d degrees of freedom: ψ(d/2) − log(d/2).
+   */
   private static double bias(double halfFreedom) {
     return Gamma.digamma(halfFreedom) - Math.log(halfFreedom);
   }

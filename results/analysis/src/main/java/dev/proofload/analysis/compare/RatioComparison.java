@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Business figures: the counters and ratios that rules name, since a rule says what is worse. */
+/**
+ * Compares business metrics: the counters and ratios that rules name, since a rule says which
+ * direction is worse.
+ */
 final class RatioComparison {
   private RatioComparison() {}
 
@@ -19,7 +22,7 @@ final class RatioComparison {
         .toList();
   }
 
-  /** Each figure, with whether a rise is worse. */
+  /** Each counter or ratio, and whether a rise is worse. */
   static Map<Counter, Boolean> riseIsWorseByCounter(
       List<Release> releases, ComparisonCriteria criteria) {
     Map<Counter, Boolean> ratios = new LinkedHashMap<>();

@@ -12,7 +12,7 @@ public record Release(String name, List<ComparedRun> runs) {
   /**
    * The statistical unit: a run, or one phase of a repeated run.
    *
-   * @param release its label of that name; empty if it has none
+   * @param release the value of its {@code release} label; empty if it has none
    * @param loadChanged whether someone changed its load while it ran
    * @param times by step
    */
@@ -24,7 +24,8 @@ public record Release(String name, List<ComparedRun> runs) {
       boolean loadChanged,
       Map<String, ServiceTimes> times) {
     /**
-     * Those that started. A log of an unknown load calls each row one, but has none to speak of.
+     * The iterations that started. It is 0 for an imported log of unknown load, whose rows are
+     * counted as iterations but are not real ones.
      */
     long iterations() {
       boolean unknown = outline.scenarios().stream().allMatch(part -> part.cap() == 0);
@@ -35,7 +36,7 @@ public record Release(String name, List<ComparedRun> runs) {
       return times.getOrDefault(step, ServiceTimes.UNKNOWN);
     }
 
-    /** For figures that span steps: the steps' mean. */
+    /** The mean variation of the steps, for metrics that span several. */
     double variation() {
       return times.values().stream()
           .mapToDouble(ServiceTimes::variation)
@@ -49,9 +50,9 @@ public record Release(String name, List<ComparedRun> runs) {
     }
 
     /**
-     * The most by which its calls are overcounted, as a share: each user's last iteration of the
-     * warm-up makes calls in the measured time. Past a quarter, the run is too short to allow for
-     * it.
+     * The largest fraction by which method calls are overcounted. Each user's last warm-up
+     * iteration makes calls in the measured time, which gives users / iterations. It is capped at a
+     * quarter, beyond which the run is too short to correct for it.
      */
     double warmupOvercount() {
       boolean warmed = outline.scenarios().stream().anyMatch(part -> part.warmup() > 0);

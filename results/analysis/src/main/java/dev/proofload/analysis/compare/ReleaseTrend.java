@@ -12,7 +12,7 @@ import java.util.stream.DoubleStream;
 import org.hipparchus.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Releases in order, each held against the last one before it that can be compared. */
+/** Releases in order, each compared with the last one before it that can be compared. */
 public record ReleaseTrend(List<Point> releases) {
   /**
    * One release. Its times and rate are the geometric means of its runs', as in a comparison.

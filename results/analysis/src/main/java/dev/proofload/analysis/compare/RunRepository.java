@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Reads releases from run folders, and keeps a folder's mark of its reference. */
+/** Reads releases from run folders, and stores which run in a folder is the reference. */
 public final class RunRepository {
   /** The label that tells releases apart. */
   public static final String RELEASE_LABEL = "release";
@@ -56,7 +56,8 @@ public final class RunRepository {
   }
 
   /**
-   * Makes a run, or a folder of runs, the reference of the folder that holds it, and gives that.
+   * Marks a run, or a folder of runs, as the reference of its parent folder, and returns that
+   * parent.
    */
   public static Path markReference(Path path) {
     Optional<String> obstacle = ComparabilityCheck.problemWithin(release(path));
@@ -74,8 +75,8 @@ public final class RunRepository {
   }
 
   /**
-   * The runs in a folder and its subfolders by a label's value, in the order of their first run.
-   * One without the label is a release of its own, or of its subfolder's.
+   * Groups the runs in a folder and its subfolders by a label's value, in the order of each group's
+   * first run. A run without the label is grouped by its subfolder, or else stands alone.
    */
   public static List<Release> releasesByLabel(Path path, String label) {
     Map<String, List<ComparedRun>> releases = new LinkedHashMap<>();

@@ -10,14 +10,18 @@ import org.hipparchus.stat.descriptive.moment.Variance;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a result does not keep of a step's service times, and a busy machine makes necessary.
+ * Statistics of a step's service times that a result does not keep, but that are needed to correct
+ * for a busy machine.
  *
  * @param p5 null with too few samples
- * @param variation how much the times moved together during the run: the deviation of the logarithm
- *     of p10 between batches of a second or more, less what the luck of their samples explains
+ * @param variation how much the times shifted together during the run: the standard deviation of
+ *     log(p10) between batches of a second or more, after the sampling variance is subtracted
  */
 record ServiceTimes(@Nullable Estimate p5, double variation) {
-  /** With too few batches to tell, as much as is usual for computation on a busy machine. */
+  /**
+   * With too few batches to tell, assumes the variation typical of CPU-bound work on a busy
+   * machine.
+   */
   static final ServiceTimes UNKNOWN = new ServiceTimes(null, 0.25);
 
   private static final int BATCH_SAMPLES = 20;

@@ -7,23 +7,32 @@ import java.util.Map;
 import org.hipparchus.distribution.continuous.TDistribution;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each figure of one comparison its verdict. */
+/** Gives each metric of one comparison its verdict. */
 final class SignificanceTest {
-  /** The chance, over all figures together, of an interval that misses the truth. */
+  /**
+   * The family-wise error rate: the chance that any metric's confidence interval misses the true
+   * value.
+   */
   static final double ALPHA = 0.05;
 
-  /** With no test, fewer samples a side prove nothing. */
+  /** With too few runs for a test, each side needs this many samples to show a change. */
   static final int MIN_SAMPLES = 10;
 
-  /** Doubt about something so rare, beside things that are not, holds nothing up. */
+  /**
+   * An inconclusive metric with fewer samples does not affect the verdict, if other metrics have
+   * many more.
+   */
   private static final int MIN_DECISIVE_SAMPLES = 30;
 
-  /** The note on a figure that a busy machine leaves in doubt. */
+  /** The note on a metric that is inconclusive because the machine was busy. */
   static final String BUSY_NOTE = "the machine was busy";
 
   private static final int LARGE_FACTOR = 3;
 
-  /** What the noise between two runs commonly adds to a change, when it could not be measured. */
+  /**
+   * The relative change that noise between two runs commonly adds, assumed when it cannot be
+   * measured.
+   */
   private static final double UNKNOWN_NOISE = 0.1;
 
   private record Quantile(double degreesOfFreedom, double tail) {}
@@ -39,7 +48,9 @@ final class SignificanceTest {
     this.tolerance = tolerance;
     this.comparable = comparable;
     tailProbability =
-        ALPHA / 2 / Math.max(1, all.size()); // Bonferroni's, which holds for related figures.
+        // Bonferroni correction: ALPHA is split over two tails and all metrics, which is valid even
+        // if they are correlated.
+        ALPHA / 2 / Math.max(1, all.size());
     maxSamples = all.stream().mapToLong(m -> m.series().samples()).max().orElse(0);
     anyPrimary = all.stream().anyMatch(ComparedMetric::primary);
   }
@@ -98,7 +109,10 @@ final class SignificanceTest {
         verdict != ChangeVerdict.INCONCLUSIVE || isDecisive(metric, note.equals(BUSY_NOTE)));
   }
 
-  /** How much of a change a busy machine explains. A test has measured what both sides share. */
+  /**
+   * How much of a change a busy machine could explain. With a test, the contention common to both
+   * sides is already in the measured noise, so only the excess counts.
+   */
   private static double contention(ComparedMetric metric, boolean worse) {
     Allowance added = metric.contention();
     double ofWorse = worse ? added.candidate() : added.reference();
@@ -106,7 +120,7 @@ final class SignificanceTest {
     return metric.series().allowsTest() ? Math.max(0, ofWorse - ofBetter) : ofWorse;
   }
 
-  /** A reference from a busier machine flatters the candidate. */
+  /** Whether contention in the reference could hide that the candidate takes twice as long. */
   private boolean mayHideDoubling(ComparedMetric metric) {
     MetricSeries series = metric.series();
     double hidden = metric.contention().masked();
@@ -117,7 +131,10 @@ final class SignificanceTest {
             > Math.max(Math.max(1, tolerance) * undisturbed, metric.minChange());
   }
 
-  /** With no test, a change just past the tolerance is as likely to be the machine's mood. */
+  /**
+   * Without a test, a change just past the tolerance could as well be machine noise, so it must
+   * clear a further margin.
+   */
   private boolean exceedsUnknownNoise(ComparedMetric metric) {
     MetricSeries series = metric.series();
     double least =
@@ -132,19 +149,22 @@ final class SignificanceTest {
     return maxSamples < MIN_SAMPLES && least > 0 && most >= LARGE_FACTOR * least;
   }
 
-  /** Whether doubt about a figure leaves the whole comparison in doubt. */
+  /** Whether an inconclusive metric makes the whole comparison inconclusive. */
   private boolean isDecisive(ComparedMetric metric, boolean busy) {
     MetricSeries series = metric.series();
     if (series.samples() < Math.min(MIN_DECISIVE_SAMPLES, maxSamples / 2)) {
       return false;
     }
-    // Among many tails and error counts, one always looks worse by the luck of its samples.
+    // Among many tail latencies and error rates, one always looks worse through sampling error.
     return busy
         || metric.primary()
         || (series.allowsTest() ? exceedsSamplingError(metric) : !anyPrimary);
   }
 
-  /** The greatest harm that the runs leave open. Each figure must pass, so none is corrected. */
+  /**
+   * The largest regression that the runs do not rule out: a one-sided confidence bound. It needs no
+   * correction for multiple comparisons, since every metric must pass.
+   */
   private double worstCase(ComparedMetric metric, double error) {
     double margin = metric.worseSign() * error * quantile(metric.noise().degreesOfFreedom(), ALPHA);
     return metric.worseSign()

@@ -13,7 +13,9 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The figures that users feel: steps' times and errors, whole iterations, and throughput. */
+/**
+ * Builds the metrics that users notice: steps' times and errors, whole iterations, and throughput.
+ */
 record StepComparison(Release reference, Release candidate, ComparisonCriteria criteria) {
   /** A tenth of a percentage point. */
   static final double MIN_SHARE_CHANGE = 0.001;
@@ -52,7 +54,10 @@ record StepComparison(Release reference, Release candidate, ComparisonCriteria c
     return metrics;
   }
 
-  /** What no step shows: a step that is new or repeated, and a failure between steps. */
+  /**
+   * Metrics of whole iterations. They catch what no step shows: a new or repeated step, or a
+   * failure between steps.
+   */
   List<ComparedMetric> iterations(boolean sameSingleStep) {
     List<Step> before = wholeIterations(reference);
     List<Step> after = wholeIterations(candidate);
@@ -64,7 +69,10 @@ record StepComparison(Release reference, Release candidate, ComparisonCriteria c
     return metrics;
   }
 
-  /** Under a rate the schedule sets it, and work that did not keep up shows as errors. */
+  /**
+   * Only for a closed model. In an open model the schedule sets the throughput, and work that did
+   * not keep up shows as errors.
+   */
   List<ComparedMetric> throughput() {
     if (!Stream.concat(reference.runs().stream(), candidate.runs().stream())
         .allMatch(StepComparison::isClosed)) {
@@ -76,7 +84,7 @@ record StepComparison(Release reference, Release candidate, ComparisonCriteria c
     if (series.isAllZero()) {
       return List.of();
     }
-    // Flat out, microseconds of noise in each iteration are a large share of the rate.
+    // When iterations are very short, microseconds of noise in each are a large share of the rate.
     int users = reference.runs().getFirst().result().users();
     double cycleChange =
         1000.0 * users * Math.abs(1 / series.candidateMean() - 1 / series.referenceMean());
@@ -89,7 +97,11 @@ record StepComparison(Release reference, Release candidate, ComparisonCriteria c
     return List.of(noisy ? rate.withNoise(rate.noise(), List.of()) : rate);
   }
 
-  /** The iterations a second that a busy machine may have cost. */
+  /**
+   * The iterations per second that a busy machine may have cost. N users with a cycle time c give X
+   * = N / c, so without the added time a the rate would be higher by N / (c − a) − N / c = X × a /
+   * (c − a).
+   */
   private static double lostRate(ComparedRun run) {
     Result.Iterations all = run.result().iterations();
     double cycle = cycleMs(run);
@@ -113,7 +125,8 @@ record StepComparison(Release reference, Release candidate, ComparisonCriteria c
   private static Estimate rate(ComparedRun run) {
     Result.Iterations all = run.result().iterations();
     double cycle = cycleMs(run);
-    // The spread of think times is not kept; half of their mean is that of a wide range.
+    // The rate is users / cycle, so it has the relative error of the mean cycle time. The standard
+    // deviation of think times is not recorded, so half their mean is assumed, as for a wide range.
     double spread = Math.hypot(all.serviceMs().stddev(), (cycle - all.serviceMs().mean()) / 2);
     double error = all.okRate() * spread / cycle / Math.sqrt((double) run.iterations());
     return new Estimate(all.okRate(), error, run.iterations());
@@ -125,7 +138,10 @@ record StepComparison(Release reference, Release candidate, ComparisonCriteria c
         > Math.max(criteria.tolerance() * metric.series().referenceMean(), metric.minChange());
   }
 
-  /** The figure that a busy machine moves least, and that a slowdown of every request moves too. */
+  /**
+   * The p5 of service time, which a busy machine affects least but a slowdown of every request
+   * still moves.
+   */
   private List<ComparedMetric> p5Metric(Step step) {
     Function<Release, List<Estimate>> estimates =
         side ->
@@ -144,7 +160,7 @@ record StepComparison(Release reference, Release candidate, ComparisonCriteria c
 
   private ComparedMetric time(Statistic statistic, MetricSeries series, Step step) {
     boolean median = statistic == Statistic.P50;
-    // A scheduler's hiccups move the tail most, and only repeats can tell them from a change.
+    // Scheduling delays affect the tail most, and only repeated runs can tell them from a change.
     double usual = (statistic == Statistic.P95 ? 5 : 1) * (series.allowsTest() ? 0.1 : 1);
     double fivefold = Math.max(0.02, 4 * Math.min(series.referenceMean(), series.candidateMean()));
     double minChange = criteria.minChangeMs(median ? Math.min(usual, fivefold) : usual);
@@ -189,7 +205,7 @@ record StepComparison(Release reference, Release candidate, ComparisonCriteria c
     return runs.stream().map(step -> Estimate.share(step.failed(), step.count())).toList();
   }
 
-  /** At least so many samples are in its latency, which holds timeouts as well. */
+  /** A lower bound on the samples in the step's latency, which also includes timeouts. */
   private static long latencySamples(Step step) {
     return Math.max(1, step.count() - step.failed());
   }

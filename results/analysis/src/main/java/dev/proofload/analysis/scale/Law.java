@@ -4,15 +4,18 @@ package dev.proofload.analysis.scale;
  * Gunther's Universal Scalability Law: {@code X(N) = λN / (1 + σ(N − 1) + κN(N − 1))}.
  *
  * @param singleRate λ, one user's throughput
- * @param contention σ, the share of the work that is done in turn
- * @param coherency κ, the cost of keeping each pair of users in step
+ * @param contention σ, the share of the work that is serialized
+ * @param coherency κ, the cost of keeping each pair of users consistent
  */
 public record Law(double singleRate, double contention, double coherency) {
   public double throughput(double users) {
     return singleRate * users / slowdown(users);
   }
 
-  /** Infinite with no coherency. */
+  /**
+   * Where throughput peaks: dX/dN has the sign of 1 − σ − κN², which is 0 at N = sqrt((1 − σ) / κ).
+   * Infinite if κ is 0.
+   */
   public double peakUsers() {
     return coherency == 0
         ? Double.POSITIVE_INFINITY
@@ -23,7 +26,7 @@ public record Law(double singleRate, double contention, double coherency) {
     return 1 + (users - 1) * (contention + coherency * users);
   }
 
-  /** Contention's share of the throughput that is lost at a level. */
+  /** The fraction of the slowdown that is due to contention: σ(N − 1) over (σ + κN)(N − 1). */
   double contentionShare(double users) {
     return contention == 0 ? 0 : contention / (contention + coherency * users);
   }

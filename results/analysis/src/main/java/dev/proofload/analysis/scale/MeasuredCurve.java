@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What the levels show by themselves, with no model.
+ * The shape of the measured throughput, without fitting a model.
  *
  * @param knee the first level within 10% of the best
  */
@@ -28,7 +28,9 @@ record MeasuredCurve(Point first, Point knee, Point best, Point last) {
         .orElseThrow();
   }
 
-  /** The last level is the best, and nearly as good a one came only just before it, if at all. */
+  /**
+   * Whether throughput is still growing: the last level is the best, and the knee is at or near it.
+   */
   boolean growing() {
     return best.equals(last) && knee.users() >= 0.8 * last.users();
   }

@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** How a table writes its numbers. One table keeps to one way, so any value can settle it. */
+/**
+ * A table's decimal mark and thousands separator. A table uses one notation throughout, so any
+ * value can decide it.
+ */
 enum NumberNotation {
   POINT(".", ","),
   COMMA(",", ".");
@@ -52,7 +55,10 @@ enum NumberNotation {
     return possible.iterator().next();
   }
 
-  /** Semicolons come with decimal commas, but not always; tabs and bars with decimal points. */
+  /**
+   * Files separated by semicolons usually have decimal commas, but not always. Those with tabs or
+   * bars have decimal points.
+   */
   private static void refuseIfAmbiguous(CsvTable table, CsvTable.Row row, String value) {
     if (value.contains(",") || (value.contains(".") && table.separator() == ';')) {
       throw table.rowError(

@@ -7,11 +7,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How throughput grows with users. A figure that the points do not support is null.
+ * How throughput grows with users. A value that the points do not support is null.
  *
  * @param peakUsers where throughput turns down
  * @param kneeUsers the first level within 10% of the best
- * @param intervals at 95%, under the names of the figures in JSON
+ * @param intervals 95% confidence intervals, keyed by the values' JSON names
  * @param scatter the points' typical distance from the curve, as a share of the best throughput
  * @param doubt why nothing is extrapolated
  * @param points what was fitted
@@ -29,13 +29,13 @@ public record Scalability(
     @Nullable Doubt doubt,
     List<Point> points) {
 
-  /** Three coefficients, and one level more to judge them by. */
+  /** One level for each of the three coefficients, and one more to estimate the error. */
   static final int MIN_LEVELS = 4;
 
   /** The ends of an interval. */
   public record Range(double low, double high) {}
 
-  /** What can stand in the way of a prediction. */
+  /** Why a fit cannot be used for predictions. */
   public enum Doubt {
     TOO_FEW_LEVELS,
     POOR_FIT,

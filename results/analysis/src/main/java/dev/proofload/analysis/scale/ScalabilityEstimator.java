@@ -8,11 +8,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Decides how much of a fit to believe. The law can only bend sharply by turning down, so it gives
- * a peak to many a curve that merely flattens; a peak counts only where the points bear it out.
+ * Decides how far to trust a fit. The law can only bend sharply by turning down, so it predicts a
+ * peak for many curves that merely flatten. A peak is reported only if the measured points support
+ * it.
  */
 final class ScalabilityEstimator {
-  // Each is a scatter, as a share of the best throughput.
+  // Thresholds for the fit's residual error, as a fraction of the best throughput.
   private static final double EXACT_SCATTER = 0.0003;
   private static final double CLOSE_SCATTER = 0.03;
   private static final double POOR_SCATTER = 0.08;
@@ -23,7 +24,10 @@ final class ScalabilityEstimator {
   private final List<Point> points;
   private final List<Integer> generatorLimited;
 
-  /** {@code limited} are the levels that were left out because the generator set their pace. */
+  /**
+   * {@code generatorLimited} lists the levels that were left out because the generator was the
+   * bottleneck.
+   */
   ScalabilityEstimator(List<Point> points, List<Integer> generatorLimited) {
     this.points = List.copyOf(points);
     this.generatorLimited = generatorLimited;
@@ -74,7 +78,9 @@ final class ScalabilityEstimator {
     return fit.residualError() / curve.best().throughput();
   }
 
-  /** Whether the last level fell by more than noise, and by half of what the law claims or more. */
+  /**
+   * Whether the last level fell by more than noise, and by half of what the law predicts or more.
+   */
   private static boolean showsFall(UslFit fit, MeasuredCurve curve) {
     Law law = fit.law();
     double claimed =
@@ -99,7 +105,8 @@ final class ScalabilityEstimator {
     intervals.put("single_rate", around(law.singleRate(), fit.margin(1, 0, 0), max));
     if (peaks) {
       double peak = law.peakUsers();
-      // The slopes of the square root of (1 − σ) / κ.
+      // Delta method: N = sqrt((1 − σ) / κ) has the derivatives −1 / (2κN) in σ and −N / (2κ) in κ.
+      // Their common sign does not affect the margin.
       double margin = fit.margin(0, 0.5 / (law.coherency() * peak), 0.5 * peak / law.coherency());
       intervals.put("peak_users", around(peak, margin, max));
     }

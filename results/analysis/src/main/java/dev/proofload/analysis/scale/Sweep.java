@@ -38,7 +38,7 @@ public record Sweep(List<Integer> users) implements PhaseDirector {
 
   /** The plan as a sweep. Each level keeps its duration, warm-up, think time and rules. */
   public Plan over(Plan plan) {
-    // A level that cannot run is refused now, and not after the others have taken their time.
+    // Rejects a level that cannot run now, before time is spent on the others.
     users.forEach(level -> LoadLevels.atUsers(plan, level));
     return LoadLevels.atUsers(plan, Collections.max(users))
         .using(this)

@@ -36,7 +36,10 @@ public record SweepAnswer(
       return result.generator().limited();
     }
 
-    /** Whether its throughput is the target's own, over the whole of the planned time. */
+    /**
+     * Whether the level is used in the fit: it ran to its end, and the generator was not the
+     * bottleneck.
+     */
     public boolean fitted() {
       return result.complete() && !limited();
     }

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a table of users and throughput, as people save it. */
+/** Reads a CSV table of users and throughput, with any of the usual headings and number formats. */
 public final class ThroughputCsv {
   private static final int MAX_ROWS = 100_000;
   private static final double MAX_VALUE = 1e12;
@@ -89,7 +89,7 @@ public final class ThroughputCsv {
     return points;
   }
 
-  /** The only column that the likeliest pattern with any match finds; else -1. */
+  /** The column that the first matching pattern finds, or -1 if there is none or more than one. */
   private static int findColumn(List<String> names, List<Pattern> patterns) {
     for (Pattern pattern : patterns) {
       int[] found =

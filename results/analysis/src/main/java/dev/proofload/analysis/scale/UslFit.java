@@ -11,18 +11,19 @@ import org.hipparchus.linear.RealMatrix;
 import org.hipparchus.linear.RealVector;
 
 /**
- * The law that is closest to some points in least squares, with 0 ≤ σ ≤ 1 and κ ≥ 0.
+ * A least-squares fit of the Universal Scalability Law, with 0 ≤ σ ≤ 1 and κ ≥ 0.
  *
  * @param residualError the residual standard error, in throughput
- * @param marginMatrix rows that, squared and added, give the 95% margin of a function of λ, σ and κ
+ * @param marginMatrix M such that a function of λ, σ and κ with the gradient g has the 95% margin
+ *     |gᵀM|
  */
 record UslFit(Law law, double residualError, RealMatrix marginMatrix) {
   private static final int MAX_ITERATIONS = 200;
 
-  /** The spread when the levels cannot tell the terms apart at all. */
+  /** Stands in for the margin when the levels cannot separate the three terms. */
   private static final double UNKNOWN_MARGIN = 1e9;
 
-  /** Which of the three terms are above 0, simplest first. */
+  /** The sets of terms that may be above 0, simplest first. */
   private static final int[][] SUBSETS = {{0}, {1}, {0, 1}, {0, 2}, {1, 2}, {0, 1, 2}};
 
   /** Needs four levels with some throughput. Without {@code coherency} κ is held at 0. */
@@ -34,7 +35,8 @@ record UslFit(Law law, double residualError, RealMatrix marginMatrix) {
     RealMatrix slopes =
         MatrixUtils.createRealMatrix(
             points.stream().map(point -> gradient(law, point.users())).toArray(double[][]::new));
-    // With slopes = QR, the covariance is the scatter squared times R⁻¹ times its transpose.
+    // The covariance is s²(JᵀJ)⁻¹ for the Jacobian J. With J = QR that is s²R⁻¹R⁻ᵀ, so a function
+    // with the gradient g has the standard error s|gᵀR⁻¹|.
     RealMatrix r = new QRDecomposition(slopes).getR().getSubMatrix(0, 2, 0, 2);
     DecompositionSolver solver = new QRDecomposition(r).getSolver();
     RealMatrix inverse =
@@ -44,14 +46,19 @@ record UslFit(Law law, double residualError, RealMatrix marginMatrix) {
     return new UslFit(law, scatter, inverse.scalarMultiply(t * scatter));
   }
 
-  /** Half the 95% interval of a figure that changes with λ, σ and κ at these rates. */
+  /**
+   * Half the width of the 95% confidence interval of a function with this gradient in λ, σ and κ.
+   */
   double margin(double... gradient) {
     return marginMatrix.preMultiply(new ArrayRealVector(gradient)).getNorm();
   }
 
   /**
-   * Gauss-Newton on {@code N / X = a + bN + cN(N − 1)}, where the bounds are just a, b, c ≥ 0. Each
-   * step is then a small non-negative least-squares problem, and the measured X is the first guess.
+   * Gauss-Newton on {@code N / X = D = a + bN + cN(N − 1)}, where a = (1 − σ) / λ, b = σ / λ and c
+   * = κ / λ, so that the bounds are just a, b, c ≥ 0.
+   *
+   * <p>Near a guess x, X = N / D is about 2x − (x² / N)D. Each step therefore solves the linear,
+   * non-negative least-squares problem (x² / N)D = 2x − X. The first guess is the measured X.
    */
   private static Law solve(List<Point> points, boolean coherency) {
     RealVector terms = gaussNewtonStep(points, points, coherency);
@@ -85,7 +92,7 @@ record UslFit(Law law, double residualError, RealMatrix marginMatrix) {
       target.setEntry(i, 2 * x - points.get(i).throughput());
     }
     int[] rows = IntStream.range(0, points.size()).toArray();
-    // Flat at the highest throughput, should no subset do.
+    // The fallback if no subset fits: a flat line at the highest throughput.
     double top = points.stream().mapToDouble(Point::throughput).max().orElseThrow();
     RealVector best = new ArrayRealVector(new double[] {0, 1 / top, 0});
     double least = Double.POSITIVE_INFINITY;
@@ -95,7 +102,7 @@ record UslFit(Law law, double residualError, RealMatrix marginMatrix) {
       if (solver.isNonSingular()) {
         RealVector solution = solver.solve(target);
         double miss = part.operate(solution).getDistance(target);
-        // A further term must explain more than rounding.
+        // An extra term must improve the fit by more than rounding error.
         if (solution.getMinValue() > 0 && miss < least - 1e-10 * target.getNorm()) {
           least = miss;
           best = new ArrayRealVector(3);

@@ -4,9 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hipparchus.stat.regression.SimpleRegression;
 
-/** The lowest point of a block of samples, and where it lies on the clock. */
+/** The minimum {@code y} of a block of samples, and its time {@code x}. */
 record BlockMinimum(double x, double y) {
-  /** The lowest points of blocks that each take a share of the clock, counted back from its end. */
+  /**
+   * Splits the clock into blocks that each span {@code share} of it, aligned to its end, and
+   * returns their minima in time order.
+   */
   static List<BlockMinimum> perBlock(double[] clock, double[] values, double share) {
     double end = clock[clock.length - 1];
     double width = (end - clock[0]) * share;

@@ -2,7 +2,7 @@ package dev.proofload.analysis.soak;
 
 import java.util.Arrays;
 
-/** One figure for each second of a run, in a fixed number of buckets that widen as it goes on. */
+/** A per-second time series in a fixed number of buckets, which widen as the run goes on. */
 final class BucketedSeries {
   static final int BUCKETS = 1024;
 

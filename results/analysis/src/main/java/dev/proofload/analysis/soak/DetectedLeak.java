@@ -8,14 +8,14 @@ import org.hipparchus.stat.regression.SimpleRegression;
 /**
  * Growth, and the modules that explain it.
  *
- * @param certain false if it fell once, in a way that a slow cycle would too
+ * @param certain false if the gauge dropped once in a way that also fits a slow cycle
  */
 record DetectedLeak(SteadyGrowth growth, List<LeakAttribution.Suspect> suspects, boolean certain) {
 
   /** One module is named only if it accounts for most of the growth. */
   private static final double MIN_MODULE_SHARE = 0.55;
 
-  /** Looks at a gauge after its baseline. */
+  /** Looks for a leak in a gauge's values after the baseline period. */
   static Optional<DetectedLeak> find(GaugeSegment segment, SteadyGrowth.Threshold threshold) {
     if (segment.size() < SteadyGrowth.MIN_SAMPLES) {
       return Optional.empty();
@@ -48,13 +48,15 @@ record DetectedLeak(SteadyGrowth growth, List<LeakAttribution.Suspect> suspects,
     if (suspects.isEmpty()) {
       return steady.map(growth -> new DetectedLeak(growth, suspects, true));
     }
-    // A module's leak pauses while it does not run, and is steady only on that module's own clock.
+    // A module leaks only while it runs, so its leak is steady against that module's running time,
+    // not against wall time.
     double[] clock = new double[segment.size()];
     for (LeakAttribution.Suspect suspect : suspects) {
       double[] ran = segment.runTimes().getOrDefault(suspect.module(), segment.time());
       Arrays.setAll(clock, i -> clock[i] + ran[i]);
     }
-    // Growth that follows a random draw is no accident, so it need not be even as well.
+    // Growth that tracks a randomly scheduled module is no coincidence, so it need not also be
+    // steady.
     return SteadyGrowth.find(segment, clock, threshold)
         .or(() -> steady)
         .or(

@@ -8,13 +8,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a soak's harness writes into the history. Times are seconds since the phase began. */
+/**
+ * An event that a soak writes into the history for the analysis. Times are seconds since the phase
+ * began.
+ */
 public sealed interface Fact {
-  /** A module took a slot. */
+  /** A module started in one of the concurrent slots. */
   record Began(String module, int slot, double at) implements Fact {}
 
   /**
-   * The module in a slot left it.
+   * The module in a slot finished.
    *
    * @param output the end of what a command printed, in its last failed pass if it had one
    */
@@ -34,7 +37,7 @@ public sealed interface Fact {
   record Memory(String gauge, double at, double level, double limit, List<String> beside)
       implements Fact {}
 
-  /** Everything was stopped as it was, for a debugger. */
+  /** The soak was frozen, so that a debugger can be attached. */
   record Frozen(double at, String advice) implements Fact {}
 
   double at();
@@ -44,7 +47,7 @@ public sealed interface Fact {
     return module + " warnings";
   }
 
-  /** Starts the names of a command module's own gauges. */
+  /** The prefix of the names of a command module's gauges. */
   static String gaugesOf(String module) {
     return module + ": ";
   }

@@ -18,7 +18,7 @@ public record Finding(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double at,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Rise growth) {
 
-  /** In the order in which they are told. */
+  /** In the order in which findings are reported. */
   public enum Kind {
     RESTART,
     HANG,
@@ -34,9 +34,9 @@ public record Finding(
   }
 
   /**
-   * The line of a leak or a drift, in its gauge's unit or in milliseconds.
+   * The fitted line of a leak or a drift, in its gauge's unit or in milliseconds.
    *
-   * @param level where it stood at {@code until} seconds into the run
+   * @param level its value at {@code until} seconds into the run
    * @param exhaustedInHours from then on; null where no limit is known
    */
   public record Rise(
@@ -53,7 +53,7 @@ public record Finding(
     return key.format(perHour) + (key.unit().isEmpty() ? " " : " of ") + what + " an hour";
   }
 
-  /** Seconds as a reader of a soak wants them: {@code 42s}, {@code 3h 20m}, {@code 12d}. */
+  /** Formats seconds compactly: {@code 42s}, {@code 3h 20m}, {@code 12d}. */
   public static String time(double seconds) {
     long whole = Math.round(seconds);
     if (seconds < 10) {

@@ -11,10 +11,10 @@ import java.util.stream.IntStream;
  * @param index of the first point after it
  */
 record GaugeDrop(int index, double depth) {
-  /** The points on either side that must agree, as a share of all. */
+  /** How many points on each side of a drop are compared, as a fraction of all points. */
   private static final double SIDE_SHARE = 0.03;
 
-  /** The deepest fall, if no other comes near it. */
+  /** The deepest drop, unless another one is over a third as deep. */
   static Optional<GaugeDrop> find(GaugeSegment segment) {
     double[] floor = segment.minima();
     int side = Math.max(2, (int) (floor.length * SIDE_SHARE));
@@ -44,7 +44,7 @@ record GaugeDrop(int index, double depth) {
     return IntStream.range(1, floor.length).noneMatch(i -> floor[i - 1] - floor[i] >= amount);
   }
 
-  /** The course as it would have gone without the fall, at the level that it has after it. */
+  /** The segment without the drop: the earlier values are lowered by its depth. */
   GaugeSegment removeFrom(GaugeSegment segment) {
 
     double[] floor = segment.minima().clone();
@@ -53,13 +53,14 @@ record GaugeDrop(int index, double depth) {
       floor[i] -= depth;
       mean[i] -= depth;
     }
-    mean[index] = mean[index - 1]; // It may hold seconds from before the fall.
+    mean[index] = mean[index - 1]; // This bucket may include seconds from before the drop.
     return new GaugeSegment(
         segment.time(), floor, mean, segment.runTimes(), segment.instanceCounts());
   }
 
   /**
-   * Whether it could be a sawtooth's: one that the growth has not made up for, and would in time.
+   * Whether the drop could belong to a sawtooth: the growth since has not clearly exceeded it, and
+   * the growth over the whole segment is about enough to explain it.
    */
   boolean couldRecur(GaugeSegment segment, SteadyGrowth growth) {
     double[] time = segment.time();

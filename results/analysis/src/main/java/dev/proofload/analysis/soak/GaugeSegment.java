@@ -7,10 +7,12 @@ import java.util.function.UnaryOperator;
 import org.hipparchus.stat.StatUtils;
 
 /**
- * A gauge over a stretch of a soak, with what the modules did meanwhile. All arrays are in step.
+ * A gauge over one period of a soak, with the modules' activity in that period. The arrays are
+ * parallel.
  *
- * @param minima the lowest value around each time, which a collector's sawtooth does not reach
- * @param runTimes each module's running time so far, in seconds
+ * @param minima the lowest value in each bucket, which filters out the sawtooth of garbage
+ *     collection
+ * @param runTimes each module's cumulative running time, in seconds
  * @param instanceCounts how many instances of each module were running
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
@@ -39,7 +41,7 @@ record GaugeSegment(
     return time[time.length - 1] - time[0];
   }
 
-  /** The same in blocks of {@code size} points, counted back from the end. */
+  /** Merges the points into blocks of {@code size}, aligned to the end. */
   GaugeSegment downsample(int size) {
     GaugeSegment means = map(values -> blocks(values, size, false));
     return new GaugeSegment(

@@ -14,23 +14,27 @@ import org.hipparchus.linear.RealVector;
 import org.hipparchus.stat.descriptive.rank.Median;
 
 /**
- * Finds the modules whose running time explains a gauge's growth. The mix is drawn at random, so it
- * is an experiment: a gauge that rises faster whenever a module runs more does so because of it.
+ * Finds the modules whose running time explains a gauge's growth. Modules are scheduled at random,
+ * so a soak is a randomized experiment: if a gauge rises faster whenever a module runs more, that
+ * module is the cause.
  */
 final class LeakAttribution {
   private static final int MIN_BLOCKS = 14;
   private static final double MIN_T_STATISTIC = 5;
 
-  /** From noise that all lasts, as a random walk's, to noise of which nearly none does. */
+  /**
+   * The values of θ to try. At 0 all noise accumulates, as in a random walk; near 1 the readings
+   * only scatter around the true level.
+   */
   private static final double[] MA_COEFFICIENTS = {0, 0.3, 0.55, 0.75, 0.9};
 
-  /** The least and the most of the growth that a module's own rate may account for. */
+  /** The range of the fraction of the growth that a suspect's fitted rate must account for. */
   private static final double MIN_SHARE = 0.25;
 
   private static final double MAX_SHARE = 1.7;
 
   /**
-   * A module that the growth follows.
+   * A module whose running time correlates with the growth.
    *
    * @param share how much of the growth it accounts for
    */
@@ -42,12 +46,14 @@ final class LeakAttribution {
 
   private LeakAttribution() {}
 
-  /** The suspects, the likeliest first. Noise hides them at some scales, so each is tried. */
+  /**
+   * The suspects, likeliest first. Noise can hide them at some time scales, so several are tried.
+   */
   static List<Suspect> suspects(GaugeSegment segment, double perSecond) {
     List<Suspect> best = withMovingAverageNoise(withoutSpikes(segment), perSecond);
     for (int size = 1; segment.size() / size >= MIN_BLOCKS; size += Math.max(1, size / 2)) {
       GaugeSegment coarse = segment.downsample(size);
-      // The modules' side of a regression is the costly one, and often the same for all four.
+      // The design matrix is costly to build, and often the same for all four regressions.
       Map<List<Integer>, DesignMatrix> designs = new HashMap<>();
       for (double[] levels : List.of(coarse.mean(), coarse.minima())) {
         for (boolean withoutFalls : List.of(false, true)) {
@@ -65,8 +71,10 @@ final class LeakAttribution {
   }
 
   /**
-   * Uses every sample where readings scatter around the true level, as a concurrent collector's do.
-   * How much of the noise is scatter and how much lasts is chosen by likelihood.
+   * A regression on unmerged samples, for readings that scatter around the true level, as with a
+   * concurrent garbage collector. Differencing such readings gives MA(1) noise. Its θ is chosen by
+   * maximum likelihood, which minimizes n × log(residual sum of squares) + Σ log v(i), with v as in
+   * {@link #whitened}.
    */
   private static List<Suspect> withMovingAverageNoise(GaugeSegment segment, double perSecond) {
     List<Suspect> best = List.of();
@@ -92,7 +100,10 @@ final class LeakAttribution {
     return best;
   }
 
-  /** Leaves out readings far above the next ones: they hold garbage. The last has no next one. */
+  /**
+   * Drops readings far above the following ones, since they include uncollected garbage. The last
+   * reading cannot be checked, so it is dropped too.
+   */
   private static GaugeSegment withoutSpikes(GaugeSegment segment) {
     double[] floor = segment.minima();
     double most = 4 * medianAbsoluteDeviation(changes(floor, rows(floor, false)).toArray());
@@ -103,7 +114,11 @@ final class LeakAttribution {
             .toArray());
   }
 
-  /** Makes changes independent whose noise is a moving average, e(i) - scatter * e(i - 1). */
+  /**
+   * Decorrelates changes y whose noise is MA(1), e(i) − θ·e(i − 1), by the innovations algorithm.
+   * The unpredictable part of y(i) is u(i) = y(i) + θ·u(i − 1) / v(i − 1), with the relative
+   * variance v(i) = 1 + θ² − θ² / v(i − 1) and v(0) = 1 + θ². The result is u(i) / sqrt(v(i)).
+   */
   private static RealVector whitened(RealVector changes, double maCoefficient) {
     double[] values = changes.toArray();
     double[] variances = variances(values.length, maCoefficient);
@@ -127,7 +142,10 @@ final class LeakAttribution {
     return suspects.isEmpty() ? 0 : suspects.getFirst().tStatistic();
   }
 
-  /** Regresses each change of the level on the time that each module ran meanwhile. */
+  /**
+   * Regresses the gauge's changes on each module's running time in the same intervals. Forward
+   * selection picks up to three significant modules.
+   */
   private static List<Suspect> regress(DesignMatrix design, RealVector rises, double growth) {
     List<Suspect> suspects = new ArrayList<>();
     RealVector left = design.controls.residual(rises);
@@ -155,14 +173,17 @@ final class LeakAttribution {
     return suspects;
   }
 
-  /** What explains a change without a leak, and each module's running time beyond that. */
+  /**
+   * The controls, which explain changes without a leak, and each module's running time with the
+   * controls projected out.
+   */
   private record DesignMatrix(Projection controls, List<Regressor> modules) {
     static DesignMatrix of(GaugeSegment segment, int[] rows, double maCoefficient) {
       Function<double[], RealVector> steps =
           values -> whitened(changes(values, rows), maCoefficient);
       Projection known = new Projection();
       known.add(steps.apply(segment.time()));
-      // What a module holds only while it runs is no leak.
+      // Controls for what a module holds only while it runs, which is not a leak.
       if (rows.length >= 4 * segment.instanceCounts().size()) {
         segment.instanceCounts().values().forEach(running -> known.add(steps.apply(running)));
       }
@@ -178,13 +199,15 @@ final class LeakAttribution {
     }
   }
 
-  /** The time that a module {@code ran}, and the part of that which nothing known explains. */
+  /**
+   * A module's running time per interval, and its residual after the controls are projected out.
+   */
   private record Regressor(String name, double seconds, RealVector runTime, RealVector residual) {
     Regressor(String name, double seconds, RealVector runTime) {
       this(name, seconds, runTime, runTime);
     }
 
-    /** Those that still have a part of their own. */
+    /** Projects {@code known} out of each regressor, and drops those that it explains entirely. */
     static List<Regressor> residualsAfter(Projection known, Stream<Regressor> modules) {
       return modules
           .map(
@@ -196,6 +219,10 @@ final class LeakAttribution {
     }
   }
 
+  /**
+   * Least squares through the origin: the slope is b = x·y / x·x, with the standard error |y − bx|
+   * / (|x| × sqrt(freedom)). A small term keeps the error of a perfect fit above 0.
+   */
   private static Suspect fit(
       String module, RealVector ran, RealVector rises, int freedom, double toShare) {
     double rate = ran.dotProduct(rises) / ran.dotProduct(ran);
@@ -204,7 +231,10 @@ final class LeakAttribution {
     return new Suspect(module, rate * toShare, Double.isFinite(tStatistic) ? tStatistic : 0);
   }
 
-  /** The changes to look at. A collection's fall is far out of line, and tells nothing. */
+  /**
+   * The indices of the changes to regress. {@code withoutFalls} leaves out the large drops from
+   * garbage collections, which are outliers and say nothing about a leak.
+   */
   private static int[] rows(double[] levels, boolean withoutFalls) {
     int[] all = IntStream.range(1, levels.length).toArray();
     if (!withoutFalls) {
@@ -227,7 +257,7 @@ final class LeakAttribution {
         Arrays.stream(rows).mapToDouble(row -> values[row] - values[row - 1]).toArray(), false);
   }
 
-  /** Takes out of a series whatever the series added so far can explain. */
+  /** Removes from a series its projection on the series added so far (Gram-Schmidt). */
   private static final class Projection {
     final List<RealVector> basis = new ArrayList<>();
 
@@ -240,7 +270,7 @@ final class LeakAttribution {
 
     RealVector residual(RealVector series) {
       RealVector rest = series.copy();
-      if (series.getNorm() > 0) { // Of many modules, most did not run.
+      if (series.getNorm() > 0) { // A shortcut: with many modules, most series are all zero.
         basis.forEach(unit -> rest.combineToSelf(1, -rest.dotProduct(unit), unit));
       }
       return rest;

@@ -7,18 +7,28 @@ import org.hipparchus.stat.regression.SimpleRegression;
 
 /** The slowest steady leak that a gauge's samples rule out. */
 final class LeakRateBound {
-  /** Closing shares of the run: the whole has the most samples, and the end the least warm-up. */
+  /**
+   * The final fractions of the run to try. The whole run has the most samples, and its end has the
+   * least warm-up.
+   */
   private static final double[] WINDOWS = {1, 0.5, 0.25};
 
   private static final int BLOCKS = 6;
   private static final double CONFIDENCE = 0.995;
 
-  /** Resources are taken in units, so growth under this share of a leak's least may not show. */
+  /**
+   * Resources are allocated in chunks, so growth below this fraction of the leak threshold may not
+   * show.
+   */
   private static final double RESOLUTION = 0.2;
 
   private LeakRateBound() {}
 
-  /** In the gauge's unit per second: the upper confidence limit of its floor's slope. */
+  /**
+   * The upper confidence limit of the slope of the gauge's minima, |slope| + t × standard error,
+   * plus an allowance for {@link #RESOLUTION}. It is in the gauge's unit per second, and the lowest
+   * over all windows.
+   */
   static double of(GaugeSegment segment, SteadyGrowth.Threshold threshold) {
     double[] floor = segment.minima();
     double bound = Double.POSITIVE_INFINITY;

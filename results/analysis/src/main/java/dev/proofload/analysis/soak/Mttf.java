@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
  * Mean time to failure, for failures that come at a constant rate in a test of fixed length. Each
  * bound is one-sided, with 95% confidence.
  *
+ * <p>The number of failures r in a time T is Poisson, and a Poisson tail is a chi-squared tail. So
+ * the lower bound is 2T / χ²(0.95; 2r + 2), and the upper bound is 2T / χ²(0.05; 2r).
+ *
  * @param meanSeconds null with no failure, as is the upper bound
  */
 public record Mttf(
@@ -30,7 +33,10 @@ public record Mttf(
             2 * seconds / quantile(2 * failures, 1 - CONFIDENCE));
   }
 
-  /** How long a test with this many failures must be to show a mean time. */
+  /**
+   * How long a test with this many failures must run to show a target: the lower bound, solved for
+   * T.
+   */
   double secondsToShow(double target) {
     return target * quantile(2 * failures + 2, CONFIDENCE) / 2;
   }

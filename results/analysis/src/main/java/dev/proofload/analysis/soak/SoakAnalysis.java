@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Draws a soak's findings from its history. It can answer at any point, and then go on. */
+/** Computes a soak's findings from its history. It can answer at any point, and then continue. */
 public final class SoakAnalysis implements Analysis {
   private final SoakSetup setup;
   private final SoakHistory history;
@@ -54,7 +54,9 @@ public final class SoakAnalysis implements Analysis {
     ended |= entry instanceof HistoryEntry.End;
   }
 
-  /** Under a rising load everything grows, so only the longest level stage is judged. */
+  /**
+   * Under a rising load everything grows, so only the longest stage of constant load is analyzed.
+   */
   private Period longestSteadyPeriod(PhaseOutline outline) {
     PhaseOutline.ScenarioOutline part = outline.scenarios().getFirst();
     Period longest = new Period(phaseStart, phaseStart);
@@ -138,7 +140,7 @@ public final class SoakAnalysis implements Analysis {
         series());
   }
 
-  /** The even stretches, split at restarts, each without its baseline. */
+  /** The periods of constant load, split at restarts, each without its baseline. */
   private List<Period> periodsToAnalyze(List<Double> restarts) {
     List<Period> periods = new ArrayList<>();
     for (Period period : steadyPeriods) {

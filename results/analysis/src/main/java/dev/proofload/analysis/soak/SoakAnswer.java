@@ -28,7 +28,7 @@ public record SoakAnswer(
    * How one module did. A pass is one {@code run} of its scenario, or one run of its command.
    *
    * @param skipped why it cannot run here; null if it can
-   * @param runs how often it was drawn
+   * @param runs how often it was scheduled
    * @param output the end of what a command printed
    */
   public record ModuleStatus(
@@ -47,7 +47,7 @@ public record SoakAnswer(
     }
   }
 
-  /** What became of a gauge. */
+  /** The outcome of a gauge's leak check. */
   public enum State {
     STEADY,
     LEAK,
@@ -59,11 +59,11 @@ public record SoakAnswer(
   }
 
   /**
-   * A gauge that can leak: its floor just after the baseline, and at the end.
+   * A gauge that can leak: with its minimum just after the baseline, and at the end.
    *
    * @param perHour how fast it grows, if it leaks or may
    * @param rulesOutPerHour if it is steady, the slowest leak that its samples rule out
-   * @param doubt why it keeps the soak from passing, if it does so with no finding
+   * @param doubt why it keeps the soak from passing although there is no finding; otherwise null
    */
   public record Health(
       String gauge,
@@ -84,9 +84,9 @@ public record SoakAnswer(
   }
 
   /**
-   * The run in at most 1,024 stretches. NaN stands for no value.
+   * The run's time series, in at most 1,024 buckets. NaN stands for no value.
    *
-   * @param time when each stretch began
+   * @param time when each bucket began
    * @param modules how many instances of each were running, on average
    */
   public record Series(
@@ -97,7 +97,10 @@ public record SoakAnswer(
       List<Double> passes,
       List<Double> failed) {}
 
-  /** What went wrong, or may have, that no other module is known to have caused. */
+  /**
+   * The findings and suspected leaks that this module may have caused, since no other module is
+   * known to have.
+   */
   public List<String> suspicions(ModuleStatus module) {
     Stream<String> unowned =
         findings.stream()

@@ -153,7 +153,10 @@ final class SoakHistory {
     return (int) Math.ceilDiv(intervals, bucketWidth);
   }
 
-  /** A trace between two times, without the buckets that reach beyond them or have no value. */
+  /**
+   * The part of a series between two times, without the buckets that reach beyond them or are
+   * empty.
+   */
   GaugeSegment segment(BucketedSeries series, double from, double until) {
     int[] kept =
         IntStream.range(0, buckets())

@@ -82,13 +82,13 @@ final class SoakIncidents {
     return hangs.values().stream().mapToLong(counted -> counted.count).sum();
   }
 
-  /** Several probes may watch one target, so the one that saw the most stands for all. */
+  /** Several probes may watch the same target, so this takes the highest count and not the sum. */
   long targetFailures() {
     return restarts.values().stream().mapToLong(counted -> counted.count).max().orElse(0)
         + alarms.values().stream().mapToLong(counted -> counted.count).max().orElse(0);
   }
 
-  /** {@code blame} gives the module that a gauge's growth is down to. */
+  /** {@code blame} returns the module that caused a gauge's growth. */
   List<Finding> findings(boolean modular, Function<GaugeKey, Optional<String>> blame) {
     List<Finding> findings = new ArrayList<>();
     for (Occurrences<Restart> counted : restarts.values()) {

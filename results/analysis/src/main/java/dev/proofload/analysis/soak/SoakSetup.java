@@ -30,7 +30,7 @@ public record SoakSetup(
   /** The name of this kind of run. */
   public static final String KIND = "soak";
 
-  /** The question that a soak asks. */
+  /** The type of soak test. */
   public enum Test {
     INTEGRATION,
     MTTF,

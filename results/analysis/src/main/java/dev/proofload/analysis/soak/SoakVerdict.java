@@ -32,7 +32,7 @@ record SoakVerdict(
     boolean ended) {
   private static final int MAX_LISTED = 6;
 
-  /** In rising order of interest. */
+  /** The gauges to mention first, least important to most. */
   private static final List<String> GAUGE_PRIORITY =
       List.of(GaugeKey.DESCRIPTORS, GaugeKey.MEMORY, GaugeKey.LIVE_HEAP);
 
@@ -79,7 +79,10 @@ record SoakVerdict(
     return measured.judged(verdict, reason, measured.complete(), measured.rules(), notes);
   }
 
-  /** A generator at fault can cause errors and slowness, but not these. */
+  /**
+   * An overloaded generator can cause errors and slowness, but not a restart, a hang, a leak or a
+   * memory alarm.
+   */
   private boolean hasTargetFault() {
     return findings.stream().anyMatch(f -> f.kind().compareTo(Finding.Kind.MEMORY) <= 0);
   }

@@ -13,23 +13,29 @@ import java.util.Optional;
 import org.hipparchus.stat.regression.SimpleRegression;
 
 /**
- * A rise of a gauge's floor that is still going on at the end. Every test counts samples and shares
- * of the run, never hours.
+ * A steady rise of a gauge's minima that continues at the end of the run. The checks use sample
+ * counts and fractions of the run, never absolute times, so they work for any duration.
  *
  * @param start when it began, in seconds
- * @param level where its line stands at the end
+ * @param level the fitted line's value at the end
  * @param tStatistic the slope over its standard error
  */
 record SteadyGrowth(double start, double end, double perSecond, double level, double tStatistic) {
   static final int MIN_SAMPLES = 20;
 
-  /** The closing shares of the run that are tried, so that a late start is found too. */
+  /** The final fractions of the run to try, so that growth that starts late is found too. */
   private static final double[] WINDOWS = {1, 0.75, 0.5, 0.33};
 
-  /** Wide blocks see through a slow sawtooth, and narrow ones give more points. */
+  /**
+   * The numbers of blocks to try. Wide blocks filter out a slow sawtooth, and narrow ones give more
+   * points.
+   */
   private static final int[] BLOCKS = {5, 7, 12};
 
-  /** A sawtooth that has dropped at all has done so in this closing share of the run. */
+  /**
+   * The final fraction of the run to search for drops. A sawtooth that has dropped at all has done
+   * so there.
+   */
   private static final double LOOK_BACK = 0.67;
 
   private static final double FINAL_BLOCK_SHARE = 0.055;
@@ -38,7 +44,10 @@ record SteadyGrowth(double start, double end, double perSecond, double level, do
   private static final double MIN_EVENNESS_NARROW = 3.5;
   private static final double MIN_EVENNESS_WIDE = 10;
 
-  /** The least rise that matters: an amount, and a share of the level that it began from. */
+  /**
+   * The smallest rise that counts. It must reach both an amount and a fraction of the starting
+   * level.
+   */
   record Threshold(double amount, double share) {
     double at(double level) {
       return Math.max(amount, share * Math.abs(level));
@@ -48,7 +57,7 @@ record SteadyGrowth(double start, double end, double perSecond, double level, do
   /**
    * Looks for growth.
    *
-   * @param clock what the gauge is to grow with: the time, or a module's running time
+   * @param clock the x axis: the elapsed time, or a module's running time
    */
   static Optional<SteadyGrowth> find(GaugeSegment segment, double[] clock, Threshold threshold) {
     List<SteadyGrowth> found = new ArrayList<>();
@@ -93,7 +102,7 @@ record SteadyGrowth(double start, double end, double perSecond, double level, do
         new SteadyGrowth(time[start], time[end], perSecond, line.predict(clock[end]), tStatistic));
   }
 
-  /** Whether a rise is as steep at the end as before: a cache that fills up is not. */
+  /** Whether the rise is as steep at the end as before. A cache that fills up flattens out. */
   private static boolean keepsSlope(List<BlockMinimum> all, int blocks) {
     List<BlockMinimum> minima = last(all, blocks);
     double early = regression(minima.subList(0, blocks / 2 + 1)).getSlope();
@@ -109,8 +118,9 @@ record SteadyGrowth(double start, double end, double perSecond, double level, do
   }
 
   /**
-   * Whether a random walk could have risen so. A walk looks like a line more often than scatter
-   * does, so the rise is held against the unevenness of its own steps, narrow or wide.
+   * Whether a random walk could explain the rise. A walk fits a line more often than independent
+   * noise does, so the rise is compared with the spread of its own steps, in both narrow and wide
+   * blocks.
    */
   private static boolean couldBeRandomWalk(
       double[] clock, double[] floor, double window, List<BlockMinimum> wide) {
@@ -119,7 +129,11 @@ record SteadyGrowth(double start, double end, double perSecond, double level, do
             < MIN_EVENNESS_NARROW;
   }
 
-  /** The whole rise, in deviations of a walk with steps as uneven as these. */
+  /**
+   * The total rise in standard deviations of a random walk: m steps with a standard deviation s add
+   * up to a deviation of s × sqrt(m). Here s is estimated from the steps' residuals, with m − 1
+   * degrees of freedom.
+   */
   private static double evenness(List<BlockMinimum> minima) {
     double length = minima.getLast().x() - minima.getFirst().x();
     double slope = (minima.getLast().y() - minima.getFirst().y()) / length;
@@ -141,7 +155,7 @@ record SteadyGrowth(double start, double end, double perSecond, double level, do
     return range.getMax() - range.getMin() < 0.35 * expected;
   }
 
-  /** Where the line, drawn back, meets the level that the gauge had before it. */
+  /** The index at which the fitted line, extended backwards, meets the gauge's earlier level. */
   private static int start(List<BlockMinimum> all, double[] clock, SimpleRegression line) {
     double baseline = all.getFirst().y();
     for (int pass = 0; pass < 3; pass++) {
@@ -157,7 +171,7 @@ record SteadyGrowth(double start, double end, double perSecond, double level, do
     while (start < clock.length * 0.9 && line.predict(clock[start]) < baseline) {
       start++;
     }
-    // A later start is claimed only if the gauge was seen at rest before it.
+    // A later start is reported only if the gauge was nearly flat before it.
     double from = clock[start];
     List<BlockMinimum> before = all.stream().filter(low -> low.x() <= from).toList();
     return before.size() >= 2 && regression(before).getSlope() < 0.4 * line.getSlope() ? start : 0;

@@ -13,22 +13,22 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The leaks and drifts in a chronicle, worded. */
+/** Finds leaks and latency drift in a soak's history, and describes them. */
 final class TrendDetector {
   private static final SteadyGrowth.Threshold DRIFT_THRESHOLD = new SteadyGrowth.Threshold(1, 0.5);
   private static final double DAY_SECONDS = 86_400;
 
-  /** The share of a leak's least amount from which a rise keeps a soak from passing. */
+  /** A rise of this fraction of the leak threshold is enough to keep a soak from passing. */
   private static final double MIN_SUSPICIOUS_SHARE = 0.45;
 
-  /** Seconds between two samples that are no gap, however short the run. */
+  /** A gap between samples of up to this many seconds is always accepted, however short the run. */
   private static final double MAX_SAMPLE_GAP_SECONDS = 5;
 
   private static final String TOO_FEW_SAMPLES_NOTE =
       "A leak shows only in %s samples after the baseline, at one a second under an even load."
           .formatted(SteadyGrowth.MIN_SAMPLES);
 
-  /** A time in which the load is even and the target is one process, after its baseline. */
+  /** A period of constant load with no restart of the target, after its baseline. */
   record Period(double from, double until) {}
 
   final List<Finding> findings = new ArrayList<>();
@@ -54,7 +54,8 @@ final class TrendDetector {
     if (garbage || name.endsWith("_percent") || name.endsWith("/s")) {
       return Optional.empty();
     }
-    // Compiled code and classes go on arriving for a long time.
+    // Non-heap memory gets a higher threshold, since class loading and JIT compilation go on for a
+    // long time.
     double amount = name.equals(GaugeKey.NON_HEAP) ? 50 : name.endsWith("_mb") ? 8 : 5;
     return Optional.of(new SteadyGrowth.Threshold(amount, 0.05));
   }
@@ -65,7 +66,8 @@ final class TrendDetector {
   }
 
   /**
-   * Judges a gauge. {@code withGarbage} is for a heap that no full collection was seen to clear.
+   * Checks a gauge for a leak. {@code withGarbage} marks a heap on which no full garbage collection
+   * was seen.
    */
   void checkLeak(GaugeKey key, BucketedSeries series, List<Period> stretches, boolean withGarbage) {
     SteadyGrowth.Threshold threshold = leakThreshold(key).orElse(null);
@@ -133,7 +135,10 @@ final class TrendDetector {
     return "Soak for %s to tell.".formatted(time(Math.ceil(atLeast / unit) * unit));
   }
 
-  /** Why a gauge that showed no growth still proves nothing. */
+  /**
+   * Reports a gauge that showed no growth, but has too few samples or too long a gap to rule a leak
+   * out.
+   */
   private Optional<Health> missingSamples(
       Gauge gauge, BucketedSeries series, List<Period> stretches) {
     GaugeKey key = gauge.key();
@@ -167,7 +172,7 @@ final class TrendDetector {
                 State.TOO_FEW_SAMPLES, null, null, expected ? TOO_FEW_SAMPLES_NOTE : null));
   }
 
-  /** A gauge, and the course that its row in the report shows. */
+  /** A gauge, and the segment that its row in the report shows. */
   private record Gauge(GaugeKey key, GaugeSegment course) {
     Health unclear(SteadyGrowth growth, String why) {
       double perHour = growth.perSecond() * 3600;

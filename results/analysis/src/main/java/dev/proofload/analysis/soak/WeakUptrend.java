@@ -11,27 +11,27 @@ import java.util.Optional;
 import org.hipparchus.stat.regression.SimpleRegression;
 
 /**
- * A floor that has risen and was not seen to level off. It asks for less than {@link SteadyGrowth}
- * does: the rise may be small, uneven or in steps.
+ * A rise of a gauge's minima that has not leveled off. The test is weaker than that of {@link
+ * SteadyGrowth}: the rise may be small, uneven or in steps.
  *
  * @param slopeRatio the slope of its second half over that of its first
  */
 record WeakUptrend(SteadyGrowth growth, double rise, double slopeRatio) {
-  /** The closing shares of the run that are tried, so that a late start is found too. */
+  /** The final fractions of the run to try, so that growth that starts late is found too. */
   private static final double[] WINDOWS = {1, 0.5, 0.3};
 
   private static final int[] BLOCKS = {12, 6};
   private static final double MIN_T_STATISTIC = 4;
 
-  /** A slope under this share of the whole rise's is level. */
+  /** A slope below this fraction of the overall slope counts as flat. */
   private static final double FLAT_SLOPE_SHARE = 0.35;
 
-  /** The blocks in which a plateau is looked for, and the fewest that make one. */
+  /** How many blocks the plateau check uses, and how many of them a plateau must span. */
   private static final int NARROW_BLOCKS = 20;
 
   private static final int MIN_PLATEAU_BLOCKS = 3;
 
-  /** Looks at a gauge against a clock: the time, or a module's running time. */
+  /** Looks for an uptrend against {@code clock}: the elapsed time, or a module's running time. */
   static Optional<WeakUptrend> find(GaugeSegment segment, double[] clock) {
     for (double window : WINDOWS) {
       for (int blocks : BLOCKS) {
@@ -58,7 +58,10 @@ record WeakUptrend(SteadyGrowth growth, double rise, double slopeRatio) {
     return last(perBlock(clock, segment.minima(), window / NARROW_BLOCKS), NARROW_BLOCKS);
   }
 
-  /** One step is no trend, and neither is a rise that earlier falls come near. */
+  /**
+   * Whether the slope is significant, and the rise clearly exceeds both its largest single step and
+   * the deepest drop.
+   */
   private static boolean rises(List<BlockMinimum> minima, List<BlockMinimum> all) {
     SimpleRegression line = regression(minima);
     double rise = minima.getLast().y() - minima.getFirst().y();
