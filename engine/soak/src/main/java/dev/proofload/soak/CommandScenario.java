@@ -22,7 +22,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A command module during one stint. Each pass runs the command to its end. */
+/**
+ * The scenario of a command module during one {@link ModuleRun}. Each pass runs the command to its
+ * end.
+ */
 final class CommandScenario implements Scenario {
   private static final int ENDED_BY_SIGTERM = 128 + 15;
 
@@ -42,7 +45,10 @@ final class CommandScenario implements Scenario {
     this.moduleRun = moduleRun;
   }
 
-  /** The program: in the command's folder, or for a bare name on the PATH too. */
+  /**
+   * Finds the program. A bare name is looked up on the PATH first; any name is looked up in the
+   * command's folder.
+   */
   static Optional<Path> program(SoakModule.Command command) {
     return find(command.words().getFirst(), command.folder());
   }
@@ -123,7 +129,7 @@ final class CommandScenario implements Scenario {
     return pid;
   }
 
-  /** Only the warden calls this. */
+  /** Only {@link SoakMonitor} calls this. */
   ProbeReading read() {
     ProbeReading reading = new ProbeReading();
     gauges.read(tree.members(), reading);
@@ -148,7 +154,10 @@ final class CommandScenario implements Scenario {
     tree.suspend();
   }
 
-  /** Kills whatever is left, and gives the output that says the most. */
+  /**
+   * Kills any remaining processes. Returns the output of the last failed pass, or else of the last
+   * pass.
+   */
   String finish() {
     tree.close();
     return Objects.requireNonNullElse(failedOutput, output).text();

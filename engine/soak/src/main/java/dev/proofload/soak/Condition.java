@@ -11,7 +11,8 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
- * Names joined by {@code &}, {@code |}, {@code !} and brackets. Letter case makes no difference.
+ * A boolean expression of names, with {@code &}, {@code |}, {@code !} and parentheses. It ignores
+ * case.
  */
 public final class Condition {
   static final Condition ALWAYS = new Condition(List.of());

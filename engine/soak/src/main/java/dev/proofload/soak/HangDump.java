@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Where something that hangs is stuck.
+ * The stack traces of a hung module or user.
  *
  * @param cause a clause that says what it was doing
  */

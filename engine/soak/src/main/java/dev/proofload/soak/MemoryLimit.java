@@ -32,9 +32,10 @@ record MemoryLimit(String text, double amount, boolean percentage) {
     return new MemoryLimit(text.strip(), number * unit, parts.group(2).equals("%"));
   }
 
-  /** The threshold for a gauge in MB; NaN for one that it does not apply to. */
+  /** The threshold for a gauge, in MB, or NaN if the limit does not apply to it. */
   double of(GaugeKey key, Map<String, Double> gauges) {
-    // A heap before collection is meant to fill, and a size is never meant for the whole host.
+    // Used heap fills up between collections by design, so only live heap is limited. An absolute
+    // size is never meant for the whole host.
     if (!key.name().equals(GaugeKey.MEMORY) && !key.name().equals(GaugeKey.LIVE_HEAP)) {
       return Double.NaN;
     }

@@ -19,8 +19,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One module's time in a slot. The module runs on a deputy's thread while the slot's user waits, so
- * that even a deadlock costs only that thread.
+ * One run of a module in a slot. The module runs on a separate thread while the slot's user waits,
+ * so that even a deadlock loses only that thread.
  */
 final class ModuleRun {
   /** A module that is still running is ended this long before the engine would cut its user. */
@@ -58,7 +58,7 @@ final class ModuleRun {
         module.body() instanceof SoakModule.Command words ? new CommandScenario(words, this) : null;
   }
 
-  /** The stint that the calling thread works for. */
+  /** The module run that the calling thread belongs to. */
   static Optional<ModuleRun> of(User user) {
     return Optional.ofNullable(CURRENT.get()).filter(moduleRun -> moduleRun.user.equals(user));
   }
@@ -67,19 +67,19 @@ final class ModuleRun {
     return module.name();
   }
 
-  /** In nanoseconds. Time stands still while the soak is frozen. */
+  /** In nanoseconds. It is unlimited while the soak is frozen. */
   long timeLeft() {
     return state.frozen() ? NEVER : end() - context.now();
   }
 
-  /** Any thread may say that its time is up. */
+  /** Ends the module's time. Any thread may call this. */
   void endNow() {
     endedEarly = true;
     end = Math.min(end, context.now());
     LockSupport.unpark(supervisor);
   }
 
-  /** Whether a memory alarm or a stop of the soak took some of its time. */
+  /** Whether a memory alarm or a stop of the soak shortened this run. */
   boolean cutShort() {
     return endedEarly || supervision.loadEnd() < plannedLoadEnd;
   }
@@ -130,7 +130,7 @@ final class ModuleRun {
     return Math.min(end, supervision.loadEnd());
   }
 
-  /** Time in which the generator itself stood still is not held against the module. */
+  /** The generator's own pauses do not count towards a hang. */
   private long hangsAt() {
     return end() + state.hangAfter() + supervision.pausedNanos() - pausedBefore;
   }
@@ -148,7 +148,7 @@ final class ModuleRun {
     return state.frozen() ? cut : Math.min(cut, hangsAt());
   }
 
-  /** The module's life, on the deputy's thread. */
+  /** Starts, repeats and stops the module, on its own thread. */
   private void runModule() {
     CURRENT.set(this);
     Supplier<? extends Scenario> maker =

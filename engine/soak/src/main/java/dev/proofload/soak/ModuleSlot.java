@@ -10,14 +10,15 @@ import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** One of the places in which modules run. Each iteration is one module's lifetime. */
+/** One of the slots in which modules run concurrently. Each iteration runs one module. */
 final class ModuleSlot implements Scenario {
   private final List<SoakModule> modules;
   private final Duration moduleTime;
   private final SoakMonitor monitor;
   private final Mix mix;
 
-  // Apart from the user's own numbers, of which modules take as many as they have time for.
+  // Separate from the user's random numbers. How many of those a module draws depends on timing,
+  // which would make the order of modules unrepeatable.
   private @Nullable RandomGenerator random;
 
   ModuleSlot(List<SoakModule> modules, Duration moduleTime, SoakMonitor monitor) {

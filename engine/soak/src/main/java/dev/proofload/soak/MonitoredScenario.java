@@ -8,7 +8,9 @@ import dev.proofload.spi.Supervision;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A user of an ordinary plan, who hangs when one step takes longer than a soak allows. */
+/**
+ * Wraps an ordinary plan's scenario to detect hangs: steps that take longer than the soak allows.
+ */
 final class MonitoredScenario implements Scenario {
   private final String name;
   private final Scenario scenario;
@@ -41,7 +43,7 @@ final class MonitoredScenario implements Scenario {
     scenario.stop(user);
   }
 
-  /** Keeps a stuck user's stack and interrupts it, once for each time that it gets stuck. */
+  /** Records a hung user's stack and interrupts it, once per hang. */
   void checkForHang(SoakState state) {
     Supervision own = supervision;
     long age = own == null ? 0 : own.stepAge();

@@ -19,20 +19,26 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A command and all that it starts. A process belongs to it by descent, or on Linux by its session
- * or a mark in its environment, which find those that have detached.
+ * A command and all the processes that it starts. They are found by descent and, on Linux, also by
+ * session and by a marker in the environment, which catches those that have detached.
  */
 final class ProcessTree implements AutoCloseable {
   private static final String MARK = "PROOFLOAD_TREE";
   private static final long TERM_TIMEOUT_NANOS = 1_000_000_000;
   private static final long KILL_TIMEOUT_NANOS = 1_500_000_000;
 
-  /** A session of its own also keeps a terminal's Ctrl-C from reading as the command's failure. */
+  /**
+   * A separate session also keeps Ctrl-C in the terminal from reaching the command, where it would
+   * count as a failure.
+   */
   private static final Optional<Path> SETSID =
       CommandScenario.find("setsid", Path.of("/usr/bin"))
           .filter(p -> Files.exists(Path.of("/proc/self")));
 
-  /** Its input ends only when this JVM dies without cleaning up, as on SIGKILL. */
+  /**
+   * Kills the tree when its standard input closes, which happens only if this JVM dies without
+   * cleaning up, as on SIGKILL.
+   */
   private static final String CLEANUP_SCRIPT =
       """
       while read -r line; do group=$line; done
@@ -102,7 +108,7 @@ final class ProcessTree implements AutoCloseable {
     members().forEach(ProcessHandle::destroy);
   }
 
-  /** Ends what a command that has exited left behind, gently at first. */
+  /** Ends the processes that an exited command left behind: SIGTERM first, then SIGKILL. */
   void end() throws InterruptedException {
     List<ProcessHandle> left = members();
     left.forEach(ProcessHandle::destroy);
@@ -128,12 +134,12 @@ final class ProcessTree implements AutoCloseable {
     closed = true;
     kill();
     if (cleanupProcess != null) {
-      // Not through the Process, which would close its input and so set it off.
+      // Process.destroy would close the script's input, which triggers the cleanup.
       cleanupProcess.toHandle().destroyForcibly();
     }
   }
 
-  /** Again and again, since a process may fork as it is found. */
+  /** Repeats until none is left, since a process may fork before it is killed. */
   private synchronized void kill() {
     long deadline = System.nanoTime() + KILL_TIMEOUT_NANOS;
     for (var left = members(); !left.isEmpty() && System.nanoTime() < deadline; left = members()) {

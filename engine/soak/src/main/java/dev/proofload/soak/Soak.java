@@ -124,7 +124,7 @@ public final class Soak implements Plan.Option, Cloneable {
     return with(soak -> soak.baseline = positive("baseline", time));
   }
 
-  /** A size such as {@code 512MB}, or a share of what there is such as {@code 90%}. */
+  /** A size such as {@code 512MB}, or a percentage of the available memory such as {@code 90%}. */
   public Soak memoryLimit(String limit) {
     return with(soak -> soak.memoryLimit = MemoryLimit.parse(limit));
   }
@@ -134,12 +134,15 @@ public final class Soak implements Plan.Option, Cloneable {
     return with(soak -> soak.freeze = freeze);
   }
 
-  /** Asks for the mean time to failure, which must be shown to be at least this; it may be 0. */
+  /**
+   * Measures the mean time to failure, which must be shown to be at least {@code atLeast}. That may
+   * be 0.
+   */
   public Soak mttf(Duration atLeast) {
     return with(soak -> soak.mttf = Durations.check("mean time to failure", atLeast));
   }
 
-  /** Tests one module alone: in short runs, in one long run, and beside itself. */
+  /** Tests one module alone: in short runs, in one long run, and concurrently with itself. */
   public Soak qualify(String module) {
     List<String> names = modules.stream().map(SoakModule::name).toList();
     if (!names.contains(module)) {
@@ -164,7 +167,10 @@ public final class Soak implements Plan.Option, Cloneable {
     return applyTo(Plan.of(() -> user -> {}, Load.iterations(1, 1)));
   }
 
-  /** A plan with the modules in place of its scenarios, or with its scenarios watched. */
+  /**
+   * Replaces the plan's scenarios with the modules. With no modules, it monitors those scenarios
+   * instead.
+   */
   public Plan applyTo(Plan plan) {
     return new SoakPlanBuilder(this).plan(plan.using(this));
   }

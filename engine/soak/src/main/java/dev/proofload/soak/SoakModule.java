@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
 /**
  * One part of a soak's mix.
  *
- * @param minTime it runs at least this long, if that is more than the soak's module time
+ * @param minTime replaces the soak's module time if it is longer
  * @param needs files without which it is left out
  * @param when what must be true of the machine
  */
@@ -31,9 +31,9 @@ public record SoakModule(
   public sealed interface Body {}
 
   /**
-   * A scenario, with a new instance each time that the module is drawn.
+   * A scenario, with a new instance each time that the module is scheduled.
    *
-   * @param usersCode whether it may hold Java that is worth watching for leaks of its own
+   * @param usersCode whether it may run the user's Java, so that this JVM is also checked for leaks
    * @param view gives the plan whose settings and options it sees
    */
   public record Code(
@@ -54,14 +54,14 @@ public record SoakModule(
       }
     }
 
-    /** Its arguments may hold secrets. */
+    /** Leaves out the arguments, which may hold secrets. */
     @Override
     public String toString() {
       return words.getFirst();
     }
   }
 
-  /** Something that is listed, and never runs. */
+  /** A module that is listed in the report but never runs. */
   public record Unsupported(String reason) implements Body {}
 
   public SoakModule {
@@ -116,7 +116,7 @@ public record SoakModule(
     return new SoakModule(name, body, weight, minTime, needs, Condition.parse(expression));
   }
 
-  /** Why it cannot run on a machine that has these names. */
+  /** Why it cannot run on a machine with these declared names, if there is a reason. */
   Optional<String> skipReason(Set<String> has) {
     noteInputs();
     List<String> missing =
@@ -138,7 +138,10 @@ public record SoakModule(
     return weight == 0 ? Optional.of("its weight is 0") : Optional.empty();
   }
 
-  /** The files that it needs, and those in its folder that its command names, go to nodes. */
+  /**
+   * Registers the files that it needs, and those in its folder that its command names, so that they
+   * are copied to nodes.
+   */
   private void noteInputs() {
     needs.stream().filter(Files::isRegularFile).forEach(PlanInputs::file);
     if (body instanceof Command command) {

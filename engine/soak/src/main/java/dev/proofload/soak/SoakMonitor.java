@@ -13,11 +13,14 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A soak's own probe: it reads the commands' gauges, and looks for full memory and stuck users. */
+/**
+ * The soak's own probe. It reads the commands' gauges, and checks for the memory limit and for hung
+ * users.
+ */
 final class SoakMonitor implements Probe {
   private static final String NAME = "module";
 
-  /** An alarm sounds again only once the level has been this far below its limit. */
+  /** An alarm can fire again only after the level has dropped below this fraction of its limit. */
   private static final double REARM_SHARE = 0.9;
 
   private final Soak soak;
@@ -27,7 +30,7 @@ final class SoakMonitor implements Probe {
     this.soak = soak;
   }
 
-  /** The board of the phase that a user belongs to. */
+  /** The shared state of the phase that a user belongs to. */
   SoakState state(User user) {
     SoakState shared = user.shared("the soak's board", () -> new SoakState(soak, user));
     if (user.id() == 0) {
@@ -60,7 +63,7 @@ final class SoakMonitor implements Probe {
     };
   }
 
-  /** Of a module that runs beside itself, the oldest instance stands for it. */
+  /** If several instances of a module are running, the oldest one's gauges are recorded. */
   private void readCommands(SoakState current, Reading into) {
     Set<String> seen = new HashSet<>();
     for (ModuleRun moduleRun : current.moduleRuns()) {
@@ -98,10 +101,13 @@ final class SoakMonitor implements Probe {
         });
   }
 
-  /** With no culprit, any of the modules that are running may hold the memory. */
+  /**
+   * Raises a memory alarm. If {@code culprit} is null, any running module may hold the memory, so
+   * all are ended.
+   */
   private static void alarm(
       SoakState current, String gauge, double level, double limit, @Nullable ModuleRun culprit) {
-    // Every node sees the target's gauges, and one is enough to say so.
+    // Every node sees the target's gauges, so only one of them reports the alarm.
     if (current.hasFirstUser
         || culprit != null
         || GaugeKey.probeOf(gauge).equals(SoakPlanBuilder.SELF)) {

@@ -22,7 +22,7 @@ import java.util.Set;
 
 /** Builds a soak's plan from the engine's parts. */
 final class SoakPlanBuilder {
-  /** Time to keep a hang's stacks and end it, when it is found as the soak ends. */
+  /** Time to record a hang's stacks and end it, if it is detected just as the soak ends. */
   private static final Duration HANG_CLEANUP_TIME = Duration.ofSeconds(30);
 
   static final String SELF = "self";
@@ -115,7 +115,10 @@ final class SoakPlanBuilder {
         : plan;
   }
 
-  /** Often enough to see a heap grow, and to tell modules apart; no more, since each is a pause. */
+  /**
+   * Forces garbage collections often enough to see the heap grow and to tell modules apart, but no
+   * more, since each one pauses the JVM.
+   */
   private Probe.Collect forcedGc(Duration duration) {
     long seconds =
         soak.modules.isEmpty()
@@ -147,7 +150,10 @@ final class SoakPlanBuilder {
     return new Plan.Part("modules", () -> slot(moduleTime), Load.users(concurrent, duration));
   }
 
-  /** Refuses only as the run starts, since flags may yet declare what the modules need. */
+  /**
+   * Checks for runnable modules only as the run starts, since command-line flags may still declare
+   * what they need.
+   */
   private ModuleSlot slot(Duration moduleTime) {
     if (runnable.isEmpty()) {
       throw new BadInput(
@@ -162,7 +168,10 @@ final class SoakPlanBuilder {
     return new ModuleSlot(runnable, moduleTime, monitor);
   }
 
-  /** The probe on this JVM that a soak adds by itself, and renews when it is applied again. */
+  /**
+   * The probe on this JVM that a soak adds automatically, and replaces if the soak is applied
+   * again.
+   */
   private record AutoSelfProbe(Probe probe) implements Probe {
     @Override
     public String name() {

@@ -21,7 +21,7 @@ final class SoakState {
   final Set<MonitoredScenario> monitored = ConcurrentHashMap.newKeySet();
   final Supervision supervision;
 
-  /** Whether the first user is here. On several nodes, that is true of one. */
+  /** Whether user 0 runs here. In a distributed run, that is true of exactly one node. */
   volatile boolean hasFirstUser;
 
   private final ProtocolContext context;
@@ -73,7 +73,9 @@ final class SoakState {
         .toList();
   }
 
-  /** Only a module's first good and first bad outputs are kept, so the history stays small. */
+  /**
+   * Only a module's first few passed and failed outputs are kept, so that the history stays small.
+   */
   boolean keepsOutput(String module, boolean failed) {
     return outputs.merge(failed + module, 1, Integer::sum) <= MAX_OUTPUTS;
   }
@@ -82,7 +84,7 @@ final class SoakState {
     return frozen.get();
   }
 
-  /** Holds every module as it is, if the soak is to do that. {@code culprit} may be unknown. */
+  /** Freezes every module if the soak's freeze option is on. {@code culprit} is null if unknown. */
   void freezeIfAsked(String why, @Nullable ModuleRun culprit) {
     if (!soak.freeze || frozen.getAndSet(true)) {
       return;
