@@ -5,15 +5,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lines over time or over a load, as the page's script draws them. Charts with the same {@code
+ * A chart over time or over load, as the page's script draws it. Charts with the same {@code
  * across} share a cursor and a zoom.
  *
- * @param unit {@code ms} for times, or what follows a number, such as {@code /s}
- * @param x seconds since the run began, levels of load, or places in {@code names}. In a row's
- *     detail it may be empty, for the x and marks of another chart of that table.
- * @param across what follows a level, such as {@code /s}; or {@link #PERCENTILE}; empty for time
- * @param names what to call x = 0, 1, 2 and so on, where they are not numbers
- * @param heat is drawn in place of lines
+ * @param unit {@code ms} for times, or the suffix of a y value, such as {@code /s}
+ * @param x seconds since the run began, levels of load, or indices into {@code names}. In a row's
+ *     detail it may be empty, to reuse the x and marks of another chart in that table.
+ * @param across the suffix of an x value, such as {@code /s}; or {@link #PERCENTILE}; empty for
+ *     time
+ * @param names the labels of x = 0, 1, 2 and so on, if the axis is not numeric
+ * @param heat a heat map, drawn in place of lines
  */
 public record Chart(
     String title,
@@ -24,7 +25,7 @@ public record Chart(
     String across,
     List<String> names,
     @Nullable Heat heat) {
-  /** Across percents, with the same room for each further nine. */
+  /** An x axis of percentiles, on which 90, 99, 99.9 and so on are evenly spaced. */
   public static final String PERCENTILE = "percentile";
 
   /** Lines over time. */
@@ -51,7 +52,8 @@ public record Chart(
   public record Line(String label, String color, boolean dashed, List<@Nullable Double> y) {}
 
   /**
-   * A named stretch of time; shaded when it is outside the figures. One with no length is an event.
+   * A labelled time range, shaded if it is excluded from the metrics. One of zero length marks an
+   * event.
    */
   public record Mark(String label, double from, double to, boolean shaded) {}
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A table as CSV in which a spreadsheet finds no formula. */
+/** Writes a table as CSV, escaping cells that a spreadsheet would run as formulas. */
 public final class CsvFormat {
   /** Where the separator is a semicolon, a spreadsheet begins a cell after each one. */
   private static final Pattern FORMULA = Pattern.compile("(^|;)(?=[\\s\"]*[=+\\-@＝＋－＠])");
@@ -36,7 +36,7 @@ public final class CsvFormat {
     return text.toString();
   }
 
-  /** A cell to calculate with: six digits, and no unit, separator or exponent. */
+  /** A machine-readable number: six significant digits, and no unit, separator or exponent. */
   public static String number(@Nullable Double value) {
     return number(value, 6);
   }

@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A flow as shapes, in pixels. Links that go back run on the left of the states and other detours
- * on the right, each in its own lane. Their labels stand beside the state that they leave, so no
- * two can overlap.
+ * A {@link StateGraph} laid out in pixels. Backward links run on the left of the states and other
+ * side links on the right, each in its own lane. A link's label is placed beside the state that it
+ * leaves, so labels cannot overlap.
  */
 public record Diagram(
     String title,
@@ -93,7 +93,7 @@ public record Diagram(
           graph.title(), caption, right + MARGIN, y - GAP + MARGIN, boxes, arrows, labels);
     }
 
-    /** Gives each of one side's detours the innermost free lane, and says how many that took. */
+    /** Gives each link on one side the innermost free lane, and returns the number of lanes. */
     private int assignLanes(boolean back) {
       List<BitSet> taken = new ArrayList<>();
       for (Link link :
@@ -117,7 +117,7 @@ public record Diagram(
       return taken.size();
     }
 
-    /** Draws a stop and the link below it, and says where the next one goes. */
+    /** Draws a node and the link below it, and returns the y of the next node. */
     private int drawNode(List<String> stop, int y) {
       List<String> lines = lines(stop);
       List<Link> detours =
@@ -158,7 +158,8 @@ public record Diagram(
       int side = span(link) < 0 ? -1 : 1;
       int x = side < 0 ? left : left + width;
       int lane = x + side * LANE_WIDTH * (lanes.getOrDefault(link, 0) + 1) + side * 4;
-      // Out below the middle and in above it, or the reverse going back, so that none cross there.
+      // A link leaves below a box's middle and enters above it (the reverse for backward links), so
+      // that links do not cross there.
       int out = from.y() + from.height() / 2 + side * 7;
       int in = to.y() + to.height() / 2 - side * 7;
       arrows.add(

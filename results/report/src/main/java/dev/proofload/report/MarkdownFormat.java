@@ -12,7 +12,9 @@ import java.util.stream.Stream;
 public final class MarkdownFormat {
   private static final Pattern MARKUP = Pattern.compile("[\\\\`*_\\[\\]<>|&~#$!]|^[-+=]+(?= |$)");
 
-  /** What a forge would turn into a link or a mention, though it is escaped. */
+  /**
+   * Text that GitHub and similar sites would turn into a link or a mention even when it is escaped.
+   */
   private static final Pattern AUTOLINK = Pattern.compile("@|:(?=//)|(?<=\\bwww)(?=\\.)");
 
   private MarkdownFormat() {}

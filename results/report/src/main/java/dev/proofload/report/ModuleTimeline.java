@@ -3,16 +3,16 @@ package dev.proofload.report;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Charts one above the other, and under them a lane for each thing that ran, on one time axis. */
+/** Stacked charts and, below them, a lane for each module, all on one time axis. */
 public record ModuleTimeline(List<Chart> charts, List<Lane> lanes) {
   private static final int SHADES = 4;
 
-  /** A stretch of a lane, in thousandths of the axis. The more ran in it, the darker it is. */
+  /** A bar in a lane, in thousandths of the axis. The more instances ran, the darker it is. */
   public record Bar(double from, double width, double opacity) {}
 
-  /** When one thing ran. */
+  /** When one module ran. */
   public record Lane(String name, boolean blamed, List<Bar> bars) {
-    /** From how many instances ran from each time on. */
+    /** Builds a lane from the number of instances that ran from each time on. */
     public static Lane of(String name, boolean blamed, List<Double> time, List<Double> instances) {
       List<Bar> bars = new ArrayList<>();
       int from = 0;

@@ -26,7 +26,7 @@ public record Page(
   private static final List<String> SCRIPTS =
       List.of("format", "axes", "paint", "link", "readout", "chart", "lanes", "table", "page");
 
-  /** A headline figure. */
+  /** A headline metric. */
   public record Headline(String label, String value) {}
 
   public Page {
@@ -46,7 +46,7 @@ public record Page(
   /**
    * Draws the page's charts and tables, and defines {@code Proofload} for pages whose data grows:
    * {@code draw(figure, chart)} takes a {@link Chart}'s JSON and returns a view with {@code
-   * update(chart)} and {@code destroy()}, and {@code enhance(element)} takes in new markup.
+   * update(chart)} and {@code destroy()}, and {@code enhance(element)} sets up newly added markup.
    */
   public static String scripts() {
     return "/* uPlot: %s*/\n%s\n(() => {\n\"use strict\";\n%s})();"

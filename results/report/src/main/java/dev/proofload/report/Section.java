@@ -26,10 +26,10 @@ public record Section(String title, List<Block> blocks) {
   /** Text shown as it was written. */
   public record Preformatted(String text) implements Block {}
 
-  /** What only the page shows, folded under a title unless that is empty. */
+  /** A block that only the HTML page shows, collapsed under its title unless that is empty. */
   public record Aside(String title, Block block) implements Block {}
 
-  /** Charts over a lane for each thing that ran. */
+  /** Charts above a lane for each module. */
   public record TimelineBlock(ModuleTimeline timeline) implements Block {}
 
   public Section {

@@ -17,13 +17,14 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * States in one column, in the order in which entities pass them. Stretches in which nothing
- * unusual happens are folded, so its size follows the detours and not the states.
+ * States in one column, in the order in which entities pass through them. Long sequences of states
+ * without side links are folded, so the graph's size depends on its side links and not on its
+ * states.
  *
- * @param nodes each is one state, or a folded stretch
+ * @param nodes each is one state, or a folded sequence
  * @param mainLinks by state, its link to the state just below it
- * @param sideLinks the commonest of the other links
- * @param hiddenLinks how many rarer detours are left out
+ * @param sideLinks the most frequent of the other links
+ * @param hiddenLinks how many rarer side links are left out
  * @param leaving by state, how many entities went from it to another
  */
 public record StateGraph(
@@ -34,7 +35,7 @@ public record StateGraph(
     int hiddenLinks,
     Map<String, Long> leaving) {
 
-  // No state holds a control character.
+  // Cannot clash with a real state, whose name never has a control character.
   public static final String START = "\0start";
   public static final String END = "\0end";
 
@@ -73,7 +74,9 @@ public record StateGraph(
     return Comparator.comparingLong(Link::count).reversed();
   }
 
-  /** Reverse postorder puts each state above those it leads to, but for links that go back. */
+  /**
+   * Reverse postorder puts each state above those that it leads to, except along backward links.
+   */
   private static List<String> order(List<Link> links) {
     // The commonest link is followed last, which puts its state next.
     Map<String, List<Link>> out =

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 
 /** Rows of plain text, which the page and the terminal each lay out in their own way. */
 public record Table(List<Column> columns, List<Row> rows) {
-  /** A heading, and whether figures stand under it. */
+  /** A heading, and whether the column holds numbers. */
   public record Column(String heading, boolean figures) {}
 
   /** How a row stands out. */
@@ -21,7 +21,7 @@ public record Table(List<Column> columns, List<Row> rows) {
   /**
    * One cell for each column.
    *
-   * @param detail what the row opens to on a page
+   * @param detail what the row expands to on an HTML page
    */
   public record Row(Tone tone, List<String> cells, List<Section.Block> detail) {
     public Row {
@@ -40,7 +40,7 @@ public record Table(List<Column> columns, List<Row> rows) {
   /**
    * A table from its headings and rows.
    *
-   * @param headings separated by {@code |}; one that starts with {@code >} stands over figures
+   * @param headings separated by {@code |}; one that starts with {@code >} marks a numeric column
    */
   public static Table of(String headings, Stream<Row> rows) {
     return new Table(

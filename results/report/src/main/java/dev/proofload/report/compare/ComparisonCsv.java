@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A comparison as one table of plain numbers, with a row for each figure. */
+/** A comparison as one table of plain numbers, with a row for each metric. */
 public final class ComparisonCsv {
   private static final String CALLS = "|@_count|@_mean_ms|@_min_ms|@_max_ms|@_delta_ms";
   private static final String HEADINGS =

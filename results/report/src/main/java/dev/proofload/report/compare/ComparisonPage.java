@@ -24,16 +24,16 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A comparison, worded once for the terminal, the page and Markdown. */
+/** The content of a comparison's report, shared by the terminal, HTML and Markdown. */
 public record ComparisonPage(Comparison comparison) {
   private static final int MAX_BRIEF_METHODS = 15;
 
-  /** With all that there is. */
+  /** The full report. */
   public Page page() {
     return page(false);
   }
 
-  /** For a terminal: one figure for each step, and only the first methods. */
+  /** For a terminal: one metric for each step, and only the first methods. */
   public Page brief() {
     return page(true);
   }
@@ -155,7 +155,7 @@ public record ComparisonPage(Comparison comparison) {
     return before.equals(after) ? after : before + " → " + after;
   }
 
-  /** Each method's calls on both sides, with the time in what they called. */
+  /** Each method's calls on both sides. The times include the methods that it called. */
   private static Table calls(List<MethodChange> methods) {
     return Table.of(
         "Service|Method|Side|>Count|>Average|>Min|>Max|>Delta",
@@ -234,7 +234,7 @@ public record ComparisonPage(Comparison comparison) {
     return (millis < 0 ? "-" : "+") + millis(Math.abs(millis));
   }
 
-  /** No change is plain in a row, and good news as a page's verdict. */
+  /** The verdict "same" is neutral in a row, but good as the verdict of the whole page. */
   static Tone headlineTone(ChangeVerdict verdict) {
     return verdict == ChangeVerdict.SAME ? Tone.GOOD : tone(verdict);
   }

@@ -84,7 +84,7 @@ public record TrendPage(String title, ReleaseTrend trend) {
                         .toList()))));
   }
 
-  /** Plain numbers, with a row for each figure of each release. */
+  /** Plain numbers, with a row for each metric of each release. */
   public Table csvTable() {
     return Table.of("release|kind|name|value", trend.releases().stream().flatMap(TrendPage::rows));
   }

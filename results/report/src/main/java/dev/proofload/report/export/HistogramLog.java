@@ -35,7 +35,7 @@ final class HistogramLog {
     run.read(new IntervalSequencer(new HistogramLog(log)::add));
   }
 
-  /** The warm-up is left out, so that the log adds up to the run's figures. */
+  /** The warm-up is left out, so that the log adds up to the run's metrics. */
   private void add(TimedInterval second) {
     Window measured = new Window();
     second.interval().windows().entrySet().stream()

@@ -19,7 +19,7 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A run's figures as plain numbers, for a spreadsheet. */
+/** A run's metrics as plain numbers, for a spreadsheet. */
 final class RunCsv {
   private static final String METRIC_HEADINGS =
       "kind|name|count|failed|rate|min_ms|mean_ms|p50_ms|p75_ms|p90_ms|p95_ms|p99_ms|p999_ms|max_ms"
@@ -97,7 +97,7 @@ final class RunCsv {
     return new Row(Tone.PLAIN, cells);
   }
 
-  /** Empty with no sample, since 0 ms would be a claim. */
+  /** Empty if there is no sample, since 0 ms would look like a measurement. */
   private static List<String> times(Latency of, Double... millis) {
     return Stream.of(millis).map(time -> of.max() == 0 ? "" : CsvFormat.number(time)).toList();
   }

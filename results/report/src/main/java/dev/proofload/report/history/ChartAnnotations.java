@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What is marked on a run's time: warm-ups, stages, phases and events. */
+/** The marks on a run's time axis: warm-ups, stages, phases and events. */
 public final class ChartAnnotations {
   private static final int MAX_STAGES = 200;
   private static final int MAX_EVENTS_PER_KIND = 30;
@@ -72,7 +72,7 @@ public final class ChartAnnotations {
                 }));
   }
 
-  /** As the charts' axes have it: {@code 1h 5m 20s}. */
+  /** Formats a time as the charts' axes do: {@code 1h 5m 20s}. */
   public static String formatTime(double seconds) {
     long whole = (long) Math.ceil(seconds);
     return "%sh %sm %ss"

@@ -8,16 +8,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A series of any length in bounded memory. Each stretch keeps its lowest and its highest value, in
- * the order in which they came, so a one-second spike or dip survives and no value is an average.
- * Series that are fed in step have their points in step.
+ * A time series of any length in bounded memory. Each bucket keeps its lowest and highest value in
+ * their original order, so a one-second spike or dip survives and no value is an average. Series
+ * that get the same number of values have aligned points.
  */
 final class DownsampledSeries {
   static final int MAX_BUCKETS = 600;
   static final MathContext FULL_PRECISION = new MathContext(7);
   static final MathContext LOW_PRECISION = new MathContext(4);
 
-  /** Two values for each stretch, the earlier first. NaN stands for no value. */
+  /** Two values for each bucket, the earlier first. NaN stands for no value. */
   private final double[] extremes = new double[2 * MAX_BUCKETS];
 
   private long added;
@@ -42,7 +42,7 @@ final class DownsampledSeries {
     }
   }
 
-  /** Adds a later value to the stretch whose pair begins at {@code at}. */
+  /** Adds a later value to the bucket whose pair begins at {@code at}. */
   private void addToBucket(int at, double value) {
     double low = Math.min(extremes[at], extremes[at + 1]);
     double high = Math.max(extremes[at], extremes[at + 1]);
@@ -52,7 +52,7 @@ final class DownsampledSeries {
     }
   }
 
-  /** How many values each stretch stands for. */
+  /** How many values each bucket covers. */
   long width() {
     return width;
   }

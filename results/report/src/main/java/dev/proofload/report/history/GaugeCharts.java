@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The probes' gauges over time, in step with the run's other series. */
+/** The probes' gauges over time, aligned with the run's other series. */
 final class GaugeCharts {
   private static final int MAX_CHARTS = 60;
 

@@ -57,7 +57,8 @@ final class HeatMap {
     if (used.getCount() == 0) {
       return List.of();
     }
-    // A margin, and a decade at least, so that a steady latency is a line and not a wall.
+    // Adds a margin and spans at least a decade, so that a steady latency shows as a line and does
+    // not fill the chart.
     int margin = Math.max(1, (BANDS_PER_DECADE - used.getMax() + used.getMin()) / 2);
     int from = Math.max(0, used.getMin() - margin);
     int to = Math.min(BANDS, used.getMax() + 1 + margin);

@@ -5,10 +5,10 @@ import dev.proofload.metrics.Interval;
 import dev.proofload.metrics.PhaseOutline;
 import java.util.function.Consumer;
 
-/** Lays a run's phases end to end, and passes each interval on with its place among them. */
+/** Puts a run's phases on one time axis, and passes each interval on with its position. */
 public final class IntervalSequencer implements Consumer<HistoryEntry> {
   /**
-   * An interval and its place.
+   * An interval and its position in the run.
    *
    * @param phase from 1
    * @param from seconds since the first phase began

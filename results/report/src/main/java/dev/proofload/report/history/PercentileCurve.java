@@ -36,9 +36,9 @@ final class PercentileCurve {
             Chart.PERCENTILE));
   }
 
-  /** Up to p99.99, or as far as at least one sample lies beyond. */
+  /** The percentiles to plot: up to p99.99, or the highest with at least one sample above it. */
   private static double[] percents(long samples) {
-    // What lies beyond each percentile, in 100,000ths.
+    // The fraction of samples above each percentile, in 100,000ths.
     IntStream beyond =
         IntStream.of(1000, 100, 10, 1)
             .flatMap(

@@ -74,7 +74,7 @@ public final class RunCharts implements Consumer<HistoryEntry> {
   }
 
   private void addPoints(Interval interval, Window all, Outcomes total) {
-    // The sliver that ends a phase is too short to tell a rate or a level from.
+    // The last interval of a phase can be too short to give a meaningful rate or level.
     boolean partialInterval = interval.start() > 0 && interval.seconds() < 0.5;
     double per = partialInterval ? Double.NaN : 1 / interval.seconds();
     Outcomes started = all.started();
@@ -137,7 +137,7 @@ public final class RunCharts implements Consumer<HistoryEntry> {
     return heat.chart(annotations.all());
   }
 
-  /** Of the measured time, like the result's figures. */
+  /** Covers only the measured time, like the result's metrics. */
   public List<Chart> percentiles() {
     return PercentileCurve.of(measured);
   }

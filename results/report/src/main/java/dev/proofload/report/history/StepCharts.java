@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Each step's latency and rate over time, in step with the run's other series. */
+/** Each step's latency and rate over time, aligned with the run's other series. */
 public final class StepCharts {
   public static final int MAX_STEPS = 100;
 

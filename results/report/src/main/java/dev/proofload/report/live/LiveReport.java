@@ -16,15 +16,15 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A run so far, in the report's own charts and tables. Any thread may ask. */
+/** The charts and tables of a run in progress. Any thread may read them. */
 public final class LiveReport implements Consumer<HistoryEntry> {
   private static final int MAX_ROWS = 100;
 
   /**
-   * Where the run stands.
+   * The run's current status.
    *
-   * @param fractionDone from 0 to 1
-   * @param headlineMetrics of the last whole second, warm-up or not
+   * @param done the fraction done, from 0 to 1
+   * @param figures the headline metrics of the last whole second, even during the warm-up
    */
   public record Status(
       String load, double done, String position, String errors, List<Headline> figures) {}
@@ -40,7 +40,7 @@ public final class LiveReport implements Consumer<HistoryEntry> {
   private String load = "";
   private int phases;
 
-  /** Reads the history that the report will use, so that no interval is worked on twice. */
+  /** Shares the final report's charts, so that no interval is processed twice. */
   public LiveReport(RunCharts runCharts) {
     this.runCharts = runCharts;
   }

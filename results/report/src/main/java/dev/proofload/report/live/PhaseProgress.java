@@ -28,7 +28,7 @@ public final class PhaseProgress {
     advance(interval);
   }
 
-  /** The same, for a reader who never takes the figures. */
+  /** Like {@link #add}, for a caller that never calls {@link #takeRecentMetrics}. */
   void advance(Interval interval) {
     seconds = interval.start() + interval.seconds();
     users = interval.users();
@@ -65,7 +65,7 @@ public final class PhaseProgress {
         + ("  " + stage()).stripTrailing();
   }
 
-  /** The figures since this was last asked. */
+  /** The metrics since the last call. */
   public String takeRecentMetrics() {
     Outcomes total = recent.total();
     String metrics =

@@ -9,12 +9,13 @@ import dev.proofload.report.Section;
 import java.util.List;
 
 /**
- * What a kind of run shows, worded once for the page and the terminal.
+ * The parts of a report that depend on the kind of run, shared by the page and the terminal.
  *
- * @param load stands for the plan's load in the subtitle, unless it is empty
- * @param headlineMetrics stand for the usual headline figures, unless there are none
+ * @param load replaces the plan's load in the subtitle, unless it is empty
+ * @param headlineMetrics replace the usual ones, unless the list is empty
  * @param sections come first; the terminal shows their sentences and tables
- * @param listsPhases whether they list the phases, so that the usual tables would only repeat them
+ * @param listsPhases whether the sections list the phases, so that the usual tables would only
+ *     repeat them
  */
 public record AnswerView(
     String load, List<Page.Headline> headlineMetrics, List<Section> sections, boolean listsPhases) {

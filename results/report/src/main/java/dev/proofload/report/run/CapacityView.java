@@ -24,7 +24,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Shows a search for capacity: each trial, and the figures at the rate that it found. */
+/** Shows a search for capacity: each trial, and the metrics at the rate that it found. */
 final class CapacityView {
   private CapacityView() {}
 
@@ -84,7 +84,10 @@ final class CapacityView {
         trial.verdict() == Verdict.PASS ? "" : trial.reason());
   }
 
-  /** Only passed trials: an overloaded one's latency says how long it ran, and dwarfs the rest. */
+  /**
+   * Plots only the trials that passed. An overloaded trial's latency depends on how long it ran,
+   * and would dwarf the rest.
+   */
   private static List<Chart> chart(List<Trial> trials) {
     return LevelChart.of(
         "Latency in the trials that passed",

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Charts figures against the level of load, where each line has levels of its own. */
+/** Plots metrics against the level of load. Each line can have its own levels. */
 final class LevelChart {
   /** A line's values by level. A dashed one is a model or a reference, and has no dots. */
   record Series(String label, String color, boolean dashed, Map<Double, Double> values) {}

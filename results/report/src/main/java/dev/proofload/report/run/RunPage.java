@@ -80,7 +80,7 @@ final class RunPage {
     return sections;
   }
 
-  /** These sections under the run's title, verdict and headline figures. */
+  /** These sections under the run's title, verdict and headline metrics. */
   static Page of(RunInfo info, Answer answer, List<Section> sections) {
     Result result = answer.result();
     AnswerView own = AnswerView.of(answer);
@@ -96,7 +96,10 @@ final class RunPage {
         sections);
   }
 
-  /** Percentiles across different loads would describe none of them. */
+  /**
+   * Leaves out the percentile curve if the load varies between phases, since it would describe none
+   * of them.
+   */
   private static Section overTime(RunCharts runCharts, boolean oneLoad) {
     List<Chart> charts = new ArrayList<>(runCharts.loadCharts());
     List<Chart> users = charts.stream().filter(chart -> chart.unit().isEmpty()).toList();

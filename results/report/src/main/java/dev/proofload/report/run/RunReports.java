@@ -30,7 +30,7 @@ public final class RunReports {
     return answer;
   }
 
-  /** Fills the history and gives the answer, and writes nothing. */
+  /** Fills {@code runCharts} and returns the answer, without writing anything. */
   public static Answer read(RunFolder folder, RunCharts runCharts) {
     ResultAggregator aggregator = new ResultAggregator();
     Analysis analysis = Analysis.of(folder.info().kind());
@@ -45,7 +45,7 @@ public final class RunReports {
         : AmendedAnswer.unfinished(own, "Its comparison with the reference is missing.");
   }
 
-  /** Writes them for a run whose entries have just gone by, so that it is not read again. */
+  /** Writes the files for a run that has just ended, without reading its history again. */
   public static void write(RunFolder folder, Answer answer, RunCharts runCharts) {
     folder.writeSummary(answer.summary());
     folder.write(JUNIT, JunitXml.of(title(folder.info()), answer));

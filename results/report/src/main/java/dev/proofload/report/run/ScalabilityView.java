@@ -36,7 +36,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Shows how throughput scales: for a sweep, and for a table that was fitted. */
+/** Shows how throughput scales: for a sweep, and for a CSV table that the law was fitted to. */
 public final class ScalabilityView {
   private static final String USERS = " users";
   private static final int CURVE_STEPS = 200;
@@ -207,7 +207,10 @@ public final class ScalabilityView {
                 scale.law().map(law -> curve(law, levels, scale.peakUsers())).orElse(Map.of()))));
   }
 
-  /** It leaves the measured levels only to reach a peak that the fit supports. */
+  /**
+   * The fitted curve. It extends beyond the measured levels only to show a peak that the fit
+   * supports.
+   */
   private static Map<Double, Double> curve(Law law, List<Point> levels, @Nullable Double peak) {
     double from = levels.getFirst().users();
     double to = Math.max(levels.getLast().users(), peak == null ? 0 : peak * 1.1);

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A soak's resources, those that leak first, over the modules that ran meanwhile. */
+/** Charts a soak's resources, leaking ones first, above the modules that ran at the time. */
 final class SoakCharts {
   private static final int MIN_CHARTS = 2;
   private static final int MAX_CHARTS = 6;

@@ -18,7 +18,7 @@ final class SoakHistoryCsv {
     columns.put("seconds", series.time());
     columns.put("passes", series.passes());
     columns.put("failed", series.failed());
-    // Each heading begins with a word of ours, so that none can be read as a formula.
+    // Each heading starts with a fixed word, so that a spreadsheet cannot read it as a formula.
     series.gauges().forEach((name, values) -> columns.put("gauge " + name, values));
     series.modules().forEach((name, values) -> columns.put("running " + name, values));
     List<List<String>> rows = new ArrayList<>();

@@ -17,9 +17,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A result's figures as tables, worded once for the page and the terminal. */
+/** A result's metrics as tables, shared by the page and the terminal. */
 public final class ResultTables {
-  /** Stands where there is no sample, since 0 ms would be a claim. */
+  /** Shown where there is no sample, since 0 ms would look like a measurement. */
   public static final String NONE = "–";
 
   static final String TIME_HEADINGS = ">p50|>p95|>p99|>max";
@@ -40,7 +40,7 @@ public final class ResultTables {
         : new Section.Paragraphs(List.of());
   }
 
-  /** The steps, and their total where that says more than the only step. */
+  /** The steps, with a total row unless it would repeat the only step. */
   public static Table steps(Result result) {
     List<Result.Step> steps = result.steps();
     boolean sum = steps.size() != 1 || steps.getFirst().count() != result.total().count();
@@ -178,7 +178,7 @@ public final class ResultTables {
     return of.max() == 0 ? NONE : millis(millis);
   }
 
-  /** Marks a group, unless its name has the mark already to tell it from a request. */
+  /** Adds the group suffix, unless the name already has it to distinguish it from a request. */
   static String name(Result.Step step) {
     boolean unmarked = step.group() && !step.name().endsWith(Window.GROUP_SUFFIX);
     return unmarked ? step.name() + Window.GROUP_SUFFIX : step.name();

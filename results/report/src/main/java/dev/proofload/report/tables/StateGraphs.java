@@ -18,8 +18,9 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Turns observed transitions into flows. A state of several parts is a machine within a machine, so
- * it gets two: one between the values of its first part, and one for the rest within any of them.
+ * Turns observed transitions into graphs. A state with several parts is a nested state machine, so
+ * it gets two graphs: one between the values of its first part, and one between those of the other
+ * parts.
  */
 final class StateGraphs {
   /** More rows than this between the same two states are drawn as one arrow. */
@@ -42,7 +43,10 @@ final class StateGraphs {
             "Transitions by the rest of the state", links(table, all, StateGraphs::rest)));
   }
 
-  /** The moves within one first part that most first parts have, and that no chance decides. */
+  /**
+   * Matches the transitions that keep the first part of the state, occur under most first parts,
+   * and do not depend on chance.
+   */
   private static Predicate<Transition> isCommonInnerMove(TableResult table) {
     List<Transition> inner = table.transitions().stream().filter(StateGraphs::isInner).toList();
     Function<Transition, List<String>> shape = move -> List.of(rest(move.from()), rest(move.to()));

@@ -18,7 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A state table's figures, worded once for the page and the terminal. */
+/** A state table's metrics, shared by the page and the terminal. */
 public final class StateTableSection {
   private static final String BARS = "▁▂▃▄▅▆▇█";
   private static final int MAX_BARS = 40;
@@ -30,7 +30,7 @@ public final class StateTableSection {
     return "State table: " + Text.plain(table.name());
   }
 
-  /** How the entities fared, and which rows none of them took. */
+  /** How many entities started, ended and failed, and which rows were never used. */
   public static List<String> sentences(TableResult table) {
     List<String> sentences = new ArrayList<>();
     sentences.add(
@@ -61,7 +61,7 @@ public final class StateTableSection {
             .map(StateTableSection::row));
   }
 
-  /** Entities in flight as a line of bars; none if no entity outlived its second. */
+  /** Entities in flight as a sparkline; empty if no entity lived past the end of a second. */
   public static List<String> inFlight(TableResult table) {
     List<Long> counts = table.inFlight().counts();
     long peak = table.inFlight().peak();
