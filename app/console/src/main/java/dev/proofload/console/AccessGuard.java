@@ -30,7 +30,7 @@ final class AccessGuard {
 
   Optional<ConsoleResponse> check(Request request) {
     String host = String.join(",", request.headers().getOrDefault("Host", List.of()));
-    // A browser leaves out the port that it takes for granted.
+    // Browsers leave the default port out of the Host header.
     String withPort = host.contains(":") ? host : host + ":80";
     if (!withPort.equals("127.0.0.1:" + port) && !withPort.equalsIgnoreCase("localhost:" + port)) {
       return forbidden("The console answers only as 127.0.0.1 or localhost, on port " + port + ".");

@@ -18,8 +18,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /**
- * An HTTP server that no client can make grow: a few threads, no queue, and a deadline on each read
- * and write. They are platform threads, since virtual ones would share carriers with users.
+ * An HTTP server whose resources are bounded whatever clients do: a few threads, no queue, and a
+ * deadline on each read and write. It uses platform threads, since virtual ones would share carrier
+ * threads with the virtual users.
  */
 public final class BoundedHttpServer implements AutoCloseable {
   static final int MAX_BODY_BYTES = 64 * 1024;
@@ -40,7 +41,7 @@ public final class BoundedHttpServer implements AutoCloseable {
   private final Duration ioTimeout;
   private final HttpServer server;
 
-  /** Takes the port. {@code flag} is what the user would change if that fails. */
+  /** Binds the port. {@code flag} is the option that the error message names if that fails. */
   public BoundedHttpServer(String host, int port, String flag) {
     this(host, port, flag, IO_TIMEOUT);
   }
@@ -107,7 +108,7 @@ public final class BoundedHttpServer implements AutoCloseable {
         Thread.currentThread()::interrupt, ioTimeout.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  /** Gives replies that are on their way a moment to leave. */
+  /** Waits briefly for responses in progress to be sent. */
   @Override
   public void close() {
     threads.shutdown();

@@ -3,7 +3,7 @@ package dev.proofload.console;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The command line, through which the console does its work. Mistakes come as {@code BadInput}. */
+/** The commands that the console runs. They throw {@code BadInput} for a user's mistake. */
 public interface ConsoleCommands {
   /** Does what {@code proofload run} does with these arguments, to the end. */
   void run(List<String> arguments, RunWatcher watcher);

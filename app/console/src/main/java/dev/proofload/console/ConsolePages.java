@@ -12,7 +12,10 @@ import java.util.Objects;
 final class ConsolePages {
   private ConsolePages() {}
 
-  /** It holds no one's text: its script asks for that, and puts it in as text. */
+  /**
+   * The page contains no text from users or servers. Its script fetches that and inserts it as
+   * text.
+   */
   static String console() {
     return resource("console.html")
         .replace("/*styles*/", Page.styles() + resource("console.css"))
@@ -20,8 +23,8 @@ final class ConsolePages {
   }
 
   /**
-   * A report on disk may have come from anyone. In this frame it has no origin, and cannot learn
-   * the address that holds the token.
+   * Wraps a report in a sandboxed frame, since a file on disk may have come from anyone. There it
+   * has no origin, and cannot read the URL that holds the token.
    */
   static String framed(String title, String report) {
     return """

@@ -7,11 +7,11 @@ import com.sun.net.httpserver.HttpExchange;
 import dev.proofload.store.Json;
 import java.io.IOException;
 
-/** An answer, which a browser may not cache, frame, or name to another site. */
+/** An HTTP response, with headers that forbid caching, framing and sending a referrer. */
 public record ConsoleResponse(int status, String contentType, String body) {
   private static final int CHUNK_BYTES = 32 * 1024;
 
-  /** Pages are single files, and may speak to the console alone. */
+  /** Pages are self-contained, and may connect only to the console. */
   private static final String CONTENT_SECURITY_POLICY =
       "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:;"
           + " connect-src 'self'; form-action 'none'; frame-ancestors 'none'";

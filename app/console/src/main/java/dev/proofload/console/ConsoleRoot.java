@@ -33,7 +33,7 @@ public final class ConsoleRoot {
   private static final Pattern SCENARIO =
       Pattern.compile("implements[^{;]{0,200}\\b(Scenario\\b|Supplier<Plan>)");
 
-  /** What lies under the folder, by path from it. */
+  /** The runnable files and the runs under the folder, as relative paths. */
   record Contents(List<String> targets, List<String> runs) {}
 
   private final Path given;
@@ -51,7 +51,10 @@ public final class ConsoleRoot {
     }
   }
 
-  /** Something that exists under the folder once links are followed, as a user would spell it. */
+  /**
+   * Resolves a name that must exist under the folder once links are followed. The result starts
+   * with the folder as the user gave it.
+   */
   Path resolve(String name) {
     try {
       Path path = given.resolve(name);
@@ -77,7 +80,7 @@ public final class ConsoleRoot {
     return realPath;
   }
 
-  /** A run none of whose files leads out of the folder. */
+  /** Opens a run, unless one of its files links to somewhere outside the folder. */
   RunFolder openRun(String name) {
     Path path = resolve(name);
     for (Path file : entries(path)) {
@@ -157,7 +160,10 @@ public final class ConsoleRoot {
     }
   }
 
-  /** One message for both, so that it tells nothing of what exists elsewhere. */
+  /**
+   * The same message for a missing file and for one outside the folder, so that it does not reveal
+   * what exists elsewhere.
+   */
   private BadInput notFound(String name) {
     return new BadInput(
         "There is no '%s' under %s. The console reads nothing outside that folder."

@@ -8,7 +8,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What every console serves, on loopback and behind its gate: the page, and the current run. */
+/**
+ * The routes that every console serves: the page and the current run. It listens on loopback,
+ * behind an {@link AccessGuard}.
+ */
 final class ConsoleServer implements AutoCloseable {
   static final ConsoleResponse DONE = ConsoleResponse.text(200, "Done.");
   static final ConsoleResponse NOT_FOUND =
@@ -41,7 +44,7 @@ final class ConsoleServer implements AutoCloseable {
     this.controller = controller;
   }
 
-  /** {@code rest} answers the admitted requests that are not about the current run. */
+  /** {@code otherRoutes} handles the authorized requests that are not about the current run. */
   void serve(
       Function<Request, ConsoleResponse> otherRoutes,
       boolean workbench,
@@ -79,7 +82,7 @@ final class ConsoleServer implements AutoCloseable {
     return guard.link();
   }
 
-  /** Nanoseconds since a page asked, if it has yet to see the run's end. */
+  /** Nanoseconds since a page last polled, or empty if one has already seen the run's end. */
   Optional<Long> nanosSincePendingPoll() {
     return endSeen ? Optional.empty() : Optional.of(System.nanoTime() - lastPolledAt);
   }

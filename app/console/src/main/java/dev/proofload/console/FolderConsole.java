@@ -25,7 +25,7 @@ public final class FolderConsole implements AutoCloseable {
     server.serve(this::handle, true, liveRun -> folder.nameOf(liveRun.folder().path()));
   }
 
-  /** With the token. */
+  /** The console's URL, with the token. */
   public String link() {
     return server.link();
   }

@@ -20,8 +20,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run as pages see it. Pages ask for the present state, so nothing is kept or queued for any of
- * them, and the lock that the interval writer needs is never held across a socket.
+ * The state of one run, for the console's pages. Pages poll, so nothing is queued for any of them,
+ * and the lock that the interval writer needs is never held during socket I/O.
  */
 final class LiveRun {
   /** A scenario whose level can be changed, in users or, if it is open, in arrivals per second. */
@@ -30,7 +30,7 @@ final class LiveRun {
   /** The verdict, in words. */
   record Outcome(String verdict, Tone tone, String reason) {}
 
-  /** All that a page shows but the users. */
+  /** Everything that a page shows except the list of users. */
   record View(
       String title,
       String folder,
@@ -71,7 +71,10 @@ final class LiveRun {
     }
   }
 
-  /** A sweep or a search draws its answer from the levels that it chose itself. */
+  /**
+   * Only a plain run's load can be changed. A sweep or a capacity search depends on the levels that
+   * it chose itself.
+   */
   private void updateLoadControls(PhaseOutline outline) {
     if (RunKind.of(plan).name().equals(RunKind.RUN.name())) {
       loadControls =
@@ -104,7 +107,7 @@ final class LiveRun {
   }
 
   View view() {
-    Outcome ended = outcome; // Read first, so that a verdict never comes with older figures.
+    Outcome ended = outcome; // Read first, so that a verdict never comes with older metrics.
     return new View(
         Text.plain(plan.title()),
         folder.path().toString(),

@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** {@code --ui}: the console of one run. It starts nothing, and reads no file. */
 public final class RunConsole implements RunWatcher {
-  /** A page that has not asked for this long is closed, or out of sight. */
+  /** A page that has not polled for this long is assumed to be closed or hidden. */
   private static final Duration PAGE_IDLE_TIMEOUT = Duration.ofSeconds(5);
 
   private final RunController controller = new RunController();
@@ -22,7 +22,7 @@ public final class RunConsole implements RunWatcher {
     server.serve(request -> ConsoleServer.NOT_FOUND, false, liveRun -> Optional.empty());
   }
 
-  /** With the token. */
+  /** The console's URL, with the token. */
   public String link() {
     return server.link();
   }

@@ -24,7 +24,7 @@ final class RunController implements RunWatcher {
     OVER
   }
 
-  /** The desk at one moment. {@code serial} tells one run from the next. */
+  /** The controller's state at one moment. {@code serial} goes up with each run. */
   record Status(int serial, Stage stage, String error, Optional<LiveRun> session) {}
 
   private int serial;
@@ -38,7 +38,7 @@ final class RunController implements RunWatcher {
     return new Status(serial, stage, error, Optional.ofNullable(liveRun));
   }
 
-  /** Runs on a thread of its own, so that no request, and no page, owns the run. */
+  /** Starts the run on its own thread, so that it outlives the request and the page. */
   synchronized void start(ConsoleCommands commands, List<String> arguments) {
     if (closed) {
       throw new BadInput("The console is closing.");
@@ -83,7 +83,7 @@ final class RunController implements RunWatcher {
     }
   }
 
-  /** Stops the run in good order, waits for its files, and takes no other. */
+  /** Stops the run gracefully, waits until its files are written, and refuses further runs. */
   synchronized void shutDown() throws InterruptedException {
     closed = true;
     stop("The run was interrupted.");

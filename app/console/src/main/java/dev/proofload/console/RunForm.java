@@ -5,7 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The page's form as arguments of {@code run}. It has no way to spell a flag that takes a file. */
+/**
+ * Turns the page's form into arguments of {@code run}. It cannot produce a flag that takes a file.
+ */
 final class RunForm {
   private static final List<String> SINGLE_FLAGS =
       List.of("users", "rate", "duration", "iterations", "think", "warmup");
@@ -31,7 +33,7 @@ final class RunForm {
     if (target.isEmpty()) {
       throw new BadInput("There is nothing to run. Choose a plan or a scenario, or type a URL.");
     } else if (target.matches("(?is)(?!.*://).*\\.ini")) {
-      // The files that it names are not held to the folder.
+      // The files that an .ini file names are not confined to the console's folder.
       throw new BadInput("The console does not start .ini files. Use proofload soak with --ui.");
     }
     arguments.add("--");

@@ -9,14 +9,17 @@ import dev.proofload.runfolder.RunFolder;
 import java.time.Duration;
 import java.util.function.Consumer;
 
-/** Shows a run to someone outside the process. It gets each entry, and never waits for them. */
+/**
+ * Shows a run to a client outside the process. It receives each entry, and never waits for the
+ * client.
+ */
 public interface RunWatcher extends Consumer<HistoryEntry>, AutoCloseable {
   void begin(Plan plan, Run run, RunFolder folder, RunCharts runCharts);
 
-  /** The run's files are written. */
+  /** Called once the run's files are written. */
   void end(Result result);
 
-  /** How much longer to stay, for someone who has yet to see the end. */
+  /** How much longer to keep serving, for a client that has not yet seen the run's end. */
   Duration lingerTime();
 
   @Override

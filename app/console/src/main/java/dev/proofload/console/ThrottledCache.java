@@ -5,15 +5,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A view that is costly to make, made so seldom that it takes a small share of one processor
- * however many pages ask, and however large the run is.
+ * Caches a value that is costly to compute. It is reloaded so seldom that this takes a small share
+ * of one processor, however many pages poll and however large the run is.
  */
 final class ThrottledCache<T> {
   private static final long MIN_INTERVAL_NANOS = 500_000_000;
   private static final long MAX_INTERVAL_NANOS = 30_000_000_000L;
   private static final int INTERVAL_PER_CPU_TIME = 200;
 
-  /** Rest that may be banked, which pays for the first, cold times. */
+  /**
+   * Idle time builds up credit to this limit, which pays for the first loads, when the code is
+   * still cold.
+   */
   private static final long MAX_CREDIT_NANOS = 30_000_000_000L;
 
   private final Supplier<T> loader;
@@ -23,7 +26,7 @@ final class ThrottledCache<T> {
   private long loadedAt;
   private long nextLoadAt;
 
-  /** {@code work} gives the calling thread's processor time. */
+  /** {@code cpuClock} gives the calling thread's CPU time. */
   ThrottledCache(Supplier<T> loader, LongSupplier clock, LongSupplier cpuClock) {
     this.loader = loader;
     this.clock = clock;

@@ -18,7 +18,10 @@ final class ExpositionWriter {
     text.append("# TYPE proofload_").append(name).append(' ').append(type).append('\n');
   }
 
-  /** A counter if the name ends in {@code _total}, and else a gauge; by labels. */
+  /**
+   * Writes a metric's values, keyed by labels. It is a counter if its name ends in {@code _total},
+   * and otherwise a gauge.
+   */
   void values(String name, String help, Map<String, ? extends Number> values) {
     family(name, name.endsWith("_total") ? "counter" : "gauge", help);
     values.forEach((labels, value) -> sample(name, labels, value));

@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** {@code --prometheus}: serves a run's figures until Prometheus has had the last of them. */
+/** {@code --prometheus}: serves a run's metrics until Prometheus has scraped the final ones. */
 public final class PrometheusExporter implements RunWatcher {
   private static final Pattern ADDRESS =
       Pattern.compile("(?:(\\[[^\\]]+]|[^:\\[\\]]+):)?(\\d{1,5})");
@@ -47,7 +47,7 @@ public final class PrometheusExporter implements RunWatcher {
     if (!"/metrics".equals(request.uri().getPath())) {
       return ConsoleResponse.text(404, "The figures are at /metrics.");
     }
-    // Someone who looks once with curl will not be back, and is not waited for.
+    // Only Prometheus is waited for at the end, not a one-off request from a client such as curl.
     boolean scraper = request.headers().containsKey("X-Prometheus-Scrape-Timeout-Seconds");
     boolean last = metrics.ended();
     ConsoleResponse response =

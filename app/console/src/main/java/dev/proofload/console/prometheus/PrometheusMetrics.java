@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A run's history as metrics. Like the summary, they leave out the warm-up. */
 final class PrometheusMetrics implements Consumer<HistoryEntry> {
-  /** Of steps, of errors, of counters and of gauges. */
+  /** The limit on distinct names, for each of steps, errors, counters and gauges. */
   static final int MAX_NAMES = 200;
 
   private static final String OTHER = "(other)";
@@ -41,7 +41,7 @@ final class PrometheusMetrics implements Consumer<HistoryEntry> {
   private @Nullable String text;
 
   PrometheusMetrics() {
-    // A counter must be seen at 0 for its first rise to count in a rate.
+    // Counters start at 0, or Prometheus's rate() would miss their first increase.
     List.of("ok", "failed", "cut", "missed").forEach(outcome -> count(outcome, 0));
   }
 

@@ -2,7 +2,7 @@ package dev.proofload.console.prometheus;
 
 import java.time.Duration;
 
-/** Tells from Prometheus's scrapes so far how long its next may take to come. */
+/** Estimates from past scrapes how long to wait for the next one. */
 final class ScrapeTracker {
   /** Prometheus's default interval. */
   private static final Duration MAX_INTERVAL = Duration.ofMinutes(1);
@@ -13,7 +13,7 @@ final class ScrapeTracker {
   private long lastScrapeAt;
   private Duration interval = MAX_INTERVAL;
 
-  /** {@code last} is whether it got the final figures. */
+  /** Records a scrape. {@code last} is whether it got the final metrics. */
   synchronized void add(long now, boolean last) {
     interval =
         expectsScrape
