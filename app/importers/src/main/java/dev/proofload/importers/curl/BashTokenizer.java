@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.proofload.BadInput;
 import dev.proofload.importers.traffic.ShellVariables;
 
-/** The quoting of bash and zsh. Nothing is expanded or run. */
+/** Tokenizes with the quoting rules of bash and zsh. Nothing is expanded or run. */
 final class BashTokenizer extends ShellTokenizer {
   private static final String ESCAPES = "abeEfnrtv\\'\"?";
   private static final String ESCAPED = "\007\b\033\033\f\n\r\t\013\\'\"?";
@@ -111,7 +111,7 @@ final class BashTokenizer extends ShellTokenizer {
     }
   }
 
-  /** Browsers write a character beyond the first 65,536 as two escapes. */
+  /** Browsers write a character above U+FFFF as a surrogate pair of two escapes. */
   private String unicode() {
     int code = number(16, next() == 'u' ? 4 : 8);
     if (code >> 10 == 0xd800 >> 10 && take('\\') && take('u')) {
@@ -138,7 +138,8 @@ final class BashTokenizer extends ShellTokenizer {
     if (peek() == '(') {
       throw substitutionError();
     }
-    // In ?$filter=…, which old browsers on Windows put in double quotes, it is no variable.
+    // OData's ?$filter= is not a variable, although old browsers on Windows put it in double
+    // quotes.
     boolean odata =
         Character.isLowerCase(peek())
             && !word.isEmpty()

@@ -2,7 +2,10 @@ package dev.proofload.importers.curl;
 
 import java.util.regex.Pattern;
 
-/** The quoting of Windows: cmd takes out carets, and then the C runtime splits at quotes. */
+/**
+ * Tokenizes with the quoting rules of Windows: cmd removes carets, and then the C runtime splits at
+ * quotes.
+ */
 final class CmdTokenizer extends ShellTokenizer {
   private static final Pattern CARETS = Pattern.compile("\\^[\"\\\\{%]|%\\^| \\^ *\n|curl\\.exe ");
   private static final Pattern BASH = Pattern.compile("\\A[^\"']*+'| \\\\\n| -[\\w-]++ \\$?'");

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The body that curl makes of its data and form options. */
+/** The body that curl builds from its data and form options. */
 final class CurlBody {
   private static final Pattern WORD =
       Pattern.compile("\\s*(?:\"((?:[^\"\\\\]++|\\\\.)*+)\"[^;]*|([^;]*))", Pattern.DOTALL);

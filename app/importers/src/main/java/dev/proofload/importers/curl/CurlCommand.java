@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
-/** The requests that curl makes of one command's options. */
+/** Builds the requests that curl would send for one command. */
 final class CurlCommand {
   private static final Pattern GLOB =
       Pattern.compile("\\{[^{}]*,[^{}]*}|\\[(\\d+-\\d+|[a-zA-Z]-[a-zA-Z])(:\\d+)?]");
@@ -204,7 +204,7 @@ final class CurlCommand {
     }
   }
 
-  /** What follows a colon is the key's password, unless it is a drive's path. */
+  /** Text after a colon is the key's password, unless the colon follows a drive letter. */
   private void cert(String value) {
     String file = value.replaceFirst("(?<=..):.*", "");
     recording.option("cert", CurlBody.file(file));

@@ -11,9 +11,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** How a file's commands connect. curl settles that for each command, and a plan for them all. */
+/**
+ * Merges the connection options of a file's commands. In curl they apply to each command, but in a
+ * plan to all steps.
+ */
 final class CurlConnectionOptions {
-  /** What a command's last option on the version of HTTP asks for. */
+  /** The HTTP version that a command's last such option asks for. */
   enum Version {
     HTTP1,
     HTTP2_OFFERED,

@@ -15,7 +15,10 @@ final class CurlOptions {
   /** A URL is the option {@code url}. */
   record Option(String name, String bytes, int line) {}
 
-  /** Those that change nothing that a server sees. A letter is the short name; = takes a value. */
+  /**
+   * Options that change nothing that a server sees. In these tables, a letter and a colon give the
+   * short name, and = marks an option that takes a value.
+   */
   private static final String IGNORED =
       """
       s:silent S:show-error v:verbose i:include show-headers f:fail fail-with-body fail-early
@@ -26,7 +29,7 @@ final class CurlOptions {
       styled-output no-styled-output 1:tlsv1 tlsv1.2 tlsv1.3 noproxy= no-sessionid
       """;
 
-  /** Those that a plan does without, which is said in a note. */
+  /** Options that a plan cannot express. The import drops them and adds a note. */
   private static final String UNSUPPORTED =
       """
       connect-timeout= retry= retry-delay= retry-max-time= retry-all-errors retry-connrefused

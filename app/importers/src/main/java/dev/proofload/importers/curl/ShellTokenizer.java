@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A text being split into commands and words, which each shell does in its own way. Words hold one
- * char for each byte, since {@code $'\xff'} can spell bytes that are not text.
+ * Splits text into commands and words; each subclass has one shell's rules. Words hold one char for
+ * each byte, since {@code $'\xff'} can produce bytes that are not text.
  */
 abstract class ShellTokenizer {
   record Word(String bytes, int line) {}
@@ -30,7 +30,7 @@ abstract class ShellTokenizer {
     this.text = text;
   }
 
-  /** Takes in what begins with this character, outside any quotes. */
+  /** Consumes the token that begins with this character, outside any quotes. */
   abstract void scan(char c);
 
   final void forEachCommand(Consumer<List<Word>> reader) {
@@ -60,7 +60,7 @@ abstract class ShellTokenizer {
     return hasMore() && peek() == c && next() == c;
   }
 
-  /** The next character of a quotation that began on a line. */
+  /** The next character of a quoted string that was opened on line {@code opened}. */
   final char nextInQuotes(int opened) {
     if (!hasMore()) {
       throw FileErrors.at(
@@ -69,7 +69,9 @@ abstract class ShellTokenizer {
     return next();
   }
 
-  /** Passes over the blanks that editors leave after a continuation mark, and the line's end. */
+  /**
+   * Skips the line break after a continuation mark, and any trailing blanks that an editor left.
+   */
   final boolean skipLineContinuation() {
     int end = at;
     while (end < text.length() && (text.charAt(end) == ' ' || text.charAt(end) == '\t')) {

@@ -19,7 +19,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.TokenStreamContext;
 
-/** Finds, in one reply, the values that some request sends. */
+/** Finds the values in one response that some request sends. */
 final class CandidateFinder {
   private static final Pattern STANDARD_HEADERS =
       Pattern.compile(
@@ -28,7 +28,10 @@ final class CandidateFinder {
       Pattern.compile("|data|results?|items|payload|content|response|value|nodes?|edges|records");
   private static final Pattern WORD = Pattern.compile("[A-Za-z_][\\w-]*");
 
-  /** Checking a pattern or a selector reads the reply again, so one reply gets only so many. */
+  /**
+   * Each check of a regex or a selector scans the response again, so the checks per response are
+   * limited.
+   */
   private static final int MAX_CHECKS = 500;
 
   final List<CorrelationCandidate> found = new ArrayList<>();
@@ -61,7 +64,7 @@ final class CandidateFinder {
 
   private void header(String name, String value) {
     if (!value.equals(call.exchange.response().header(name))) {
-      return; // A plan reads the first of its name.
+      return; // A plan can only save the first header of a name.
     } else if (name.equalsIgnoreCase("Location") || name.equalsIgnoreCase("Content-Location")) {
       regexFinder.link(value, value, name, true);
     } else if (value.startsWith("Bearer ")) {
@@ -129,7 +132,8 @@ final class CandidateFinder {
             .filter(key -> !WRAPPER_KEYS.matcher(key).matches())
             .findFirst()
             .orElse(resourceName);
-    // Under /items a list of items is a wrapper, but in a cart it is not.
+    // In the response to GET /items, "items" is only a wrapper. After a write, such as to a cart,
+    // it names what the ids belong to.
     if (keys.size() > 1 && keys.get(1).equals("items") && isWrite()) {
       owner = "items";
     }
@@ -170,13 +174,15 @@ final class CandidateFinder {
     }
     page.select("form[action]")
         .forEach(form -> regexFinder.link(form.attr("action"), html, "", true));
-    // A short id in a link is most likely a menu's, unless the page answers something just made.
+    // A short id in a link most likely belongs to a menu, unless the page is the response to a
+    // write.
     page.select("a[href]").forEach(a -> regexFinder.link(a.attr("href"), html, "", isWrite()));
   }
 
   /**
-   * Takes a reply that was not recorded to have linked to the record that the next request names.
-   * If it does not, the step fails, which is better than every user changing the recorded one.
+   * For a response whose body was not recorded: assumes that it linked to the resource that the
+   * next request names. If that is wrong the step fails, which is better than every user changing
+   * the recorded resource.
    */
   void assumeLinkTo(DraftRequest following) {
     String pattern =
@@ -201,7 +207,10 @@ final class CandidateFinder {
     return !call.first().method().equals("GET");
   }
 
-  /** Whether a link names a new member of what was posted to, as /posts/hello does for /posts. */
+  /**
+   * Whether a link names a new member of the collection that was posted to, as /posts/hello does
+   * for /posts.
+   */
   boolean isNewMember(String collection, String segment) {
     return call.method().equals("POST")
         && collection.equals(resourceName)

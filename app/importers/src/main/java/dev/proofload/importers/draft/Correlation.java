@@ -14,10 +14,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Finds the values that requests took from earlier replies, and has the plan save and reuse them.
+ * Finds the values that requests took from earlier responses, and makes the plan save and reuse
+ * them.
  */
 final class Correlation {
-  /** Of the replies that hold one value, only so many are remembered. */
+  /** The most responses that are remembered for one value. */
   private static final int MAX_CANDIDATES = 32;
 
   /** The names of fields that pages showed as passwords. */
@@ -50,7 +51,7 @@ final class Correlation {
       passwords.addAll(reply.passwords);
       reply.found.forEach(this::remember);
     }
-    // Backwards, since a redirect that has to be looked at makes a step of the request after it.
+    // Goes backwards, since saving a value from a redirect turns the request after it into a step.
     for (DraftRequest call : calls.reversed()) {
       if (call.previous == null) {
         call.slotsExceptReferer().forEach(Correlation::exposeSources);
@@ -88,7 +89,7 @@ final class Correlation {
       slot.placeholder = "cookie." + cookie.get();
       return;
     }
-    // What the client said first, a reply can only have echoed.
+    // If the client sent a value first, a response can only have echoed it.
     String key =
         ValueHeuristics.isRandom(slot.value) || ValueHeuristics.isSecret(slot.name)
             ? slot.value
@@ -169,7 +170,10 @@ final class Correlation {
     return !earlier.isEmpty() && (inPath || inLink);
   }
 
-  /** Makes sure that the plan gets to see the replies that a slot's values came from. */
+  /**
+   * Stops following redirects where needed, so that the plan sees the responses that a slot's
+   * values came from.
+   */
   private static void exposeSources(ValueSlot slot) {
     if (slot.candidate != null) {
       slot.candidate.from().stopHere();

@@ -3,10 +3,10 @@ package dev.proofload.importers.draft;
 import dev.proofload.importers.draft.ValueSlot.Kind;
 
 /**
- * A value in a reply, and how a plan would save it.
+ * A value in a response, and how a plan would save it.
  *
  * @param subject what it identifies, if its name says that it is an id
- * @param extractor what stands under the name in a step's {@code save}
+ * @param extractor its definition in a step's {@code save}
  */
 record CorrelationCandidate(
     DraftRequest from,
@@ -15,7 +15,7 @@ record CorrelationCandidate(
     String subject,
     String value,
     Object extractor) {
-  /** From the surest to find again to the least. */
+  /** Where the value is, from the most reliable to extract to the least. */
   enum Location {
     HIDDEN_FIELD,
     STRING,
@@ -27,7 +27,7 @@ record CorrelationCandidate(
     TEXT
   }
 
-  /** Whether any request could be taken to have its value from here. */
+  /** Whether it looks like a value that a later request would reuse. */
   boolean isPlausible() {
     return ValueHeuristics.isId(name)
         || isAuthorizationCode()
@@ -38,7 +38,7 @@ record CorrelationCandidate(
   }
 
   /**
-   * Whether a slot with the same value has it from here. The likelier it is that the two are equal
+   * Whether a slot with the same value got it from here. The likelier it is that the two are equal
    * by chance, the more their names must agree.
    *
    * @param about what the slot identifies
@@ -73,7 +73,10 @@ record CorrelationCandidate(
             && (slot.kind == Kind.PATH || ValueHeuristics.isId(slot.name)));
   }
 
-  /** Whether it is a link that may differ next time: one with an id, or to what was just made. */
+  /**
+   * Whether it is a link that may differ next time: one with an id, or to a resource that was just
+   * created.
+   */
   private boolean isLink() {
     return LinkValues.hasId(value)
         || (place == Location.STRING
@@ -86,7 +89,7 @@ record CorrelationCandidate(
     return place == Location.NUMBER || place == Location.LISTED_NUMBER;
   }
 
-  /** OAuth hands it out in a redirect, and takes it back only once. */
+  /** An OAuth authorization code comes in a redirect, and can be used only once. */
   private boolean isAuthorizationCode() {
     return name.equals("code") && place == Location.LINK && from.redirect().isPresent();
   }

@@ -64,7 +64,10 @@ final class DraftBody {
     return text.isEmpty() ? Map.of() : Map.of("body", ValueSlot.asSent(slots));
   }
 
-  /** Whether pairs come out the same from a map, but for how a space or a sign is encoded. */
+  /**
+   * Whether writing the pairs as a map sends the same text, apart from how spaces and punctuation
+   * are encoded.
+   */
   static boolean isMap(String text, List<ValueSlot> pairs) {
     List<ValueSlot> values = pairs.stream().filter(slot -> slot.kind != Kind.BETWEEN).toList();
     String again =
@@ -138,7 +141,10 @@ final class DraftBody {
     return part.filename().isEmpty() && part.content() instanceof Payload.Text;
   }
 
-  /** A plan writes text in the declared charset, so its text is the bytes as that reads them. */
+  /**
+   * Decodes a body in its declared charset, since that is the charset in which the plan will send
+   * the text.
+   */
   private static Payload inCharset(Payload sent, MediaType type) {
     Charset charset = type.charset();
     ByteBuffer bytes =
@@ -160,7 +166,7 @@ final class DraftBody {
     return inline ? new Payload.Text(text) : new Payload.Binary(bytes);
   }
 
-  /** Takes an upload apart, since the fields beside its file may be tokens. */
+  /** Splits a multipart upload into parts, since the fields beside its file may hold tokens. */
   private static Payload parts(Payload.Binary binary, String contentType) {
     String bytes = ISO_8859_1.decode(binary.bytes().duplicate()).toString();
     List<Payload.Part> parts =

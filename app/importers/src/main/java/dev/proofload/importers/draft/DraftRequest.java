@@ -22,7 +22,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One exchange on its way to being a step: its request in slots, and what becomes of its reply. */
+/**
+ * A recorded exchange that is being turned into a step: its request split into slots, and what to
+ * save and expect from its response.
+ */
 final class DraftRequest {
   private static final Pattern TRANSPORT_HEADERS =
       Pattern.compile("content-length|transfer-encoding|proxy-.*|upgrade|http2-settings|expect");
@@ -36,7 +39,7 @@ final class DraftRequest {
   private static final Pattern SCHEME = Pattern.compile("([A-Za-z][\\w-]{1,30} +)(\\S.*)");
   private static final Pattern LINK = Pattern.compile("(https?://[^/?#@]+)(/[^?]*)?(?:\\?(.*))?");
 
-  /** A header under its name as it was spelled. */
+  /** A header, with its name in the original case. */
   record Header(String name, List<ValueSlot> value) {}
 
   final RecordedExchange exchange;
@@ -55,10 +58,10 @@ final class DraftRequest {
 
   final Map<String, Object> saves = new LinkedHashMap<>();
 
-  /** The call whose redirect led here, for as long as the plan follows that by itself. */
+  /** The request whose redirect led here, if the plan follows that redirect automatically. */
   @Nullable DraftRequest previous;
 
-  /** The call that its own redirect leads to, likewise. */
+  /** The request that this one's redirect leads to, if the plan follows it automatically. */
   @Nullable DraftRequest next;
 
   boolean wasConditional;
@@ -109,7 +112,7 @@ final class DraftRequest {
     return exchange.request().method();
   }
 
-  /** The call that is a step, and that ends with this one's reply or passes through it. */
+  /** The first request of this one's redirect chain, which is the one that becomes a step. */
   DraftRequest first() {
     DraftRequest first = this;
     while (first.previous != null) {
@@ -127,8 +130,8 @@ final class DraftRequest {
   }
 
   /**
-   * Has the plan see this call's own reply. A step follows all of its redirects or none, so each
-   * call that led here becomes a step too.
+   * Makes the plan see this request's own response. A step follows all of its redirects or none, so
+   * if that response is a redirect, each request that led here becomes a step too.
    */
   void stopHere() {
     if (next != null) {
@@ -150,7 +153,7 @@ final class DraftRequest {
         && reply.text().get().isEmpty();
   }
 
-  /** Where its reply sends the client. */
+  /** The URL that its response redirects to. */
   Optional<Url> redirect() {
     String location = exchange.response().header("Location");
     int status = exchange.response().status();
@@ -163,7 +166,7 @@ final class DraftRequest {
     }
   }
 
-  /** Its slots but for the Referer's, which no server depends on. */
+  /** All slots except the Referer's, which no server depends on. */
   Stream<ValueSlot> slotsExceptReferer() {
     Stream<List<ValueSlot>> fromHeaders =
         headers.entrySet().stream()
@@ -267,7 +270,10 @@ final class DraftRequest {
     return !login.isEmpty();
   }
 
-  /** A user with no password, or a token one, is an API key. */
+  /**
+   * Reads {@code user:password}. If the password is empty or a dummy such as "x", the user is an
+   * API key.
+   */
   private void logIn(String both) {
     String[] halves = both.split(":", 2);
     String password = halves.length > 1 ? halves[1] : "";

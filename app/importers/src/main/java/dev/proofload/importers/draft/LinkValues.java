@@ -15,7 +15,10 @@ final class LinkValues {
 
   private LinkValues() {}
 
-  /** A link's segments and parameters, which add up to it. Any other value has none. */
+  /**
+   * Splits a link into segments and parameters, which concatenate to it. Any other value has no
+   * parts.
+   */
   static List<ValueSlot> parts(String value) {
     Matcher link = LINK.matcher(value);
     List<ValueSlot> parts = new ArrayList<>();
@@ -33,7 +36,7 @@ final class LinkValues {
     return parts;
   }
 
-  /** Whether a value is a link with an id in it, which may be another one the next time. */
+  /** Whether a value is a link with an id in it, which may differ next time. */
   static boolean hasId(String value) {
     return parts(value).stream().anyMatch(part -> part.kind != Kind.BETWEEN && mayBeId(part.value));
   }

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** The plan that a recording makes, whatever its source. */
+/** Generates a plan from a recording of any source. */
 public final class PlanGenerator {
   private static final List<String> RESERVED_NAMES =
       List.of("base", "env", "random", "cookie", "uuid", "unique", "redirected_to");
@@ -73,7 +73,7 @@ public final class PlanGenerator {
     return lines.stream().map(Text::plain).toList();
   }
 
-  /** The variables of the environment that the plan needs. */
+  /** The environment variables that the plan needs. */
   public Set<String> variables() {
     return variables.keySet();
   }

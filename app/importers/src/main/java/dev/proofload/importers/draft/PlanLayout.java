@@ -113,7 +113,7 @@ final class PlanLayout {
     Map<String, Object> body = call.body.toYaml(files);
     putUnlessEmpty(step, "headers", headers(call, body));
     step.putAll(body);
-    // A redirect that leaves the plan's servers, or holds a value to save, is the step's reply.
+    // A redirect is not followed if it leaves the plan's servers or holds a value to save.
     if (call.last().redirect().isPresent()) {
       step.put("redirects", 0);
     }

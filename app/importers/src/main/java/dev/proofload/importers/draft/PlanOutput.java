@@ -59,12 +59,14 @@ public final class PlanOutput {
     return free;
   }
 
-  /** While it is checked, a plan names itself in place of every file, so that no other is read. */
+  /**
+   * For validation, every file path is replaced with the plan's own, so that no other file is read.
+   */
   String stubPath(Payload body) {
     return STUB_FILE;
   }
 
-  /** A file's path as the plan says it: from the plan's folder. */
+  /** A file's path as it is written in the plan: relative to the plan's folder. */
   String path(Payload body) {
     if (body instanceof Payload.FileReference(String path)) {
       referencedFiles.add(path);

@@ -10,11 +10,11 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Decides what becomes of a recorded 4xx. A plan that expected every one would pass while it is
- * logged out or throttled.
+ * Decides how the plan treats a recorded 4xx. A plan that expected all of them would pass while it
+ * is logged out or throttled.
  */
 final class RecordedClientErrors {
-  /** These tell of the client's state at that moment, and not of what it asked for. */
+  /** These statuses reflect the client's state at that moment, and not the request itself. */
   private static final Set<Integer> TEMPORARY = Set.of(401, 407, 408, 429);
 
   private RecordedClientErrors() {}
@@ -43,7 +43,7 @@ final class RecordedClientErrors {
     return List.copyOf(kept.reversed());
   }
 
-  /** Marks the steps that expect their 4xx, and says what became of each. */
+  /** Marks the steps that expect their 4xx, and adds notes on which do and which do not. */
   static void markExpected(List<DraftRequest> steps, Recording recording) {
     int login =
         IntStream.range(0, steps.size())

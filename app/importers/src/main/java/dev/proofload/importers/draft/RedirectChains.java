@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Plays exchanges through as the plan's client will: with its cookie jar, following redirects. */
+/** Links exchanges into redirect chains, by simulating the plan's client and its cookie jar. */
 final class RedirectChains {
   /** A request that comes later than this was not the browser following a redirect. */
   private static final Duration MAX_REDIRECT_DELAY = Duration.ofSeconds(10);

@@ -10,7 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Finds values in a reply's links and loose text, where only a regular expression can save them.
+ * Finds values in a response's links and free text, where only a regular expression can extract
+ * them.
  */
 final class RegexCandidateFinder {
   private static final Pattern LINK =
@@ -18,7 +19,10 @@ final class RegexCandidateFinder {
   private static final String IN_A_LINK = "([^/?&#;\"'<>\\s]+)";
   private static final int CONTEXT_CHARS = 60;
 
-  /** All but the last word and the signs after it, since what is further back may vary too. */
+  /**
+   * Matches everything before the last word and its trailing punctuation. That word is the value's
+   * label; earlier text may vary too.
+   */
   private static final String BEFORE_THE_LABEL =
       "(?s)^.*?(?=(?<![A-Za-z_-])[A-Za-z_-]++[^\\w]*+$)|^.*";
 
@@ -32,7 +36,10 @@ final class RegexCandidateFinder {
     this.xml = xml;
   }
 
-  /** The segments and parameters of a link that stands in a text, which may be a header's. */
+  /**
+   * Looks for values in the segments and parameters of a link in {@code text}, which is a body or a
+   * header.
+   */
   void link(String link, String text, String header, boolean alsoShort) {
     link(link, text, header, alsoShort, pattern -> pattern);
   }
@@ -136,7 +143,8 @@ final class RegexCandidateFinder {
               pattern,
               text,
               "");
-          if (!finder.has(slot.value) && start > 0) { // The label is not the first of its kind.
+          // The label also occurs earlier, so try a longer context.
+          if (!finder.has(slot.value) && start > 0) {
             String longer =
                 text.substring(Math.max(0, start - CONTEXT_CHARS), start)
                     .replaceFirst("(?s).*(\\d[\\w+/=-]*|[\\r\\n])", "");
@@ -157,7 +165,7 @@ final class RegexCandidateFinder {
     }
   }
 
-  /** Offers a value if a pattern's first match is that value, as it is written there. */
+  /** Adds a candidate if the pattern's first match is the value, as it is written in the text. */
   private void addIfFirstMatch(
       Location place,
       String name,

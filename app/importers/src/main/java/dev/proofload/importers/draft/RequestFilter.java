@@ -5,7 +5,7 @@ import dev.proofload.importers.traffic.Hosts;
 import java.util.List;
 
 /**
- * What a plan keeps beyond the site's own pages and calls.
+ * What a plan keeps in addition to the site's own pages and API calls.
  *
  * @param site the host or URL of the site under test; empty to have it worked out
  * @param also {@code assets}, {@code cached}, {@code third-party}, {@code all}, or hosts

@@ -134,7 +134,7 @@ final class RequestSelection {
         || exchange.request().header("Upgrade").equalsIgnoreCase("websocket")) {
       return Optional.of(Reason.STREAM);
     } else if (isAsset(exchange)) {
-      // A new visitor has no cache, so whoever wants the assets wants these too.
+      // A new visitor has no cache, so keeping assets also keeps the cached ones.
       return filter.keeps("assets") ? Optional.empty() : Optional.of(Reason.ASSET);
     } else if (reply.cached() && !filter.keeps("cached")) {
       return Optional.of(Reason.CACHED);

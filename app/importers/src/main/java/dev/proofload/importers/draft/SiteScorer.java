@@ -27,7 +27,9 @@ final class SiteScorer {
   private final Set<String> seen = new HashSet<>();
   private final Set<String> opened = new HashSet<>();
 
-  /** The sites that were shown in another's frame, and when the latest such frame had loaded. */
+  /**
+   * The sites that were shown in another site's frame, and when the latest such frame had loaded.
+   */
   private final Map<String, Instant> framed = new HashMap<>();
 
   private Instant pageLoaded = Instant.MIN;
@@ -36,7 +38,9 @@ final class SiteScorer {
     this.sites = sites;
   }
 
-  /** Each server, in order of appearance. The one with the highest score was visited. */
+  /**
+   * Scores each server, in order of appearance. The highest score marks the one that was visited.
+   */
   static Map<Origin, Long> scores(List<RecordedExchange> all, Function<Origin, String> sites) {
     SiteScorer scorer = new SiteScorer(sites);
     Map<Origin, Long> scores = new LinkedHashMap<>();
@@ -65,14 +69,20 @@ final class SiteScorer {
     return PAGE_WEIGHT;
   }
 
-  /** What the browser's cache answers is listed with few headers or none. */
+  /**
+   * Falls back on the response's type, since a request served from the browser's cache is recorded
+   * with few headers or none.
+   */
   private static boolean isDocument(RecordedExchange exchange) {
     String accept = exchange.request().header("Accept");
     return destination(exchange).matches("|document|i?frame")
         && (accept.isEmpty() ? exchange.response().type() : accept).startsWith("text/html");
   }
 
-  /** Browsers say what a request is for only over HTTPS, and not once a service worker sends it. */
+  /**
+   * The Sec-Fetch-Dest header. Browsers send it only over HTTPS, and it is lost when a service
+   * worker forwards the request.
+   */
   private static String destination(RecordedExchange exchange) {
     String destination = exchange.request().header("Sec-Fetch-Dest");
     return destination.equals("empty")

@@ -11,7 +11,10 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Splits text into its values and what lies between them. The pieces always add up to the text. */
+/**
+ * Splits text into values and the separators between them. The pieces always concatenate to the
+ * original text.
+ */
 final class SlotParser {
   private static final int MAX_DEPTH = 3;
   private static final int MIN_COMPOUND_LENGTH = 8;
@@ -21,7 +24,7 @@ final class SlotParser {
 
   private static final int IN_LOGIN = 10;
 
-  /** Each choice has two groups: a name, which may be empty, and its value. */
+  /** Each alternative has two groups: a name, which may be empty, and its value. */
   private static final Pattern VALUES =
       Pattern.compile(
           String.join(
@@ -83,7 +86,7 @@ final class SlotParser {
     return slots;
   }
 
-  /** As in a path or a cookie, where a plus is no space. */
+  /** Decodes a path segment or a cookie, in which a plus does not mean a space. */
   static String decodeSegment(String encoded) {
     return decode(encoded.replace("+", "%2B"));
   }

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** How a step must end: at the address, and with the kind of status, that were recorded. */
+/** What a step must expect: the final URL and the class of status that were recorded. */
 final class StepExpectations {
   private StepExpectations() {}
 
@@ -27,8 +27,8 @@ final class StepExpectations {
   }
 
   /**
-   * A step's {@code save}. A redirect that is not followed must still lead where it did, and only a
-   * save can hold a header to a pattern.
+   * A step's {@code save}. A redirect that is not followed must still lead where it did, and a save
+   * is the only way to check a header against a pattern.
    */
   static Map<String, Object> save(DraftRequest step, Set<Origin> servers) {
     Map<String, Object> save = YamlWriter.map();
@@ -75,7 +75,10 @@ final class StepExpectations {
         .collect(Collectors.joining());
   }
 
-  /** An id is known beforehand only if the step itself sends it. Any other may be anything. */
+  /**
+   * The expected form of a path segment. An id is known in advance only if the step itself sends
+   * it; any other becomes a wildcard.
+   */
   private static String segment(ValueSlot segment, DraftRequest step) {
     if (segment.kind == Kind.BETWEEN) {
       return segment.value;

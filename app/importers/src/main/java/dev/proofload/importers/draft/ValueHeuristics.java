@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
-/** What a name or a value says about itself. */
+/** Guesses what a field is from its name or its value. */
 final class ValueHeuristics {
   private static final Pattern CAMEL_CASE_BOUNDARY = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])");
   private static final Pattern ID =
@@ -67,7 +67,7 @@ final class ValueHeuristics {
     return ID.matcher(snakeCase(name)).find();
   }
 
-  /** Whether it names something small that a server hands out to get back, such as a version. */
+  /** Whether it names a small value that a server expects to get back, such as a version. */
   static boolean isCounter(String name) {
     return COUNTER.matcher(snakeCase(name)).find();
   }
@@ -78,7 +78,10 @@ final class ValueHeuristics {
         && !ABOUT_A_SECRET.matcher(words).find();
   }
 
-  /** What an id is the id of: {@code cart}, for {@code cartId}, or for {@code id} in carts. */
+  /**
+   * The kind of thing that an id identifies: {@code cart}, for {@code cartId}, or for {@code id} in
+   * carts.
+   */
   static String subject(String name, String owner) {
     String subject = ID.matcher(snakeCase(name)).replaceFirst("");
     return singular(subject.isEmpty() ? snakeCase(owner) : subject);

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** A quick first pass over a page, so that only the text around a wanted token is taken apart. */
+/** A quick first pass over a page, so that only the text around a wanted value is parsed. */
 final class ValueLocator {
   record Range(int start, int end) {}
 
@@ -15,7 +15,7 @@ final class ValueLocator {
 
   private ValueLocator() {}
 
-  /** The stretches of a text that hold a wanted value, in order. */
+  /** The ranges of a text that hold a wanted value, in order. */
   static List<Range> of(Set<String> wanted, String text) {
     List<Range> found = new ArrayList<>();
     int start = 0;

@@ -41,7 +41,7 @@ final class ValueSlot {
   /** The earlier reply that it came from. */
   @Nullable CorrelationCandidate candidate;
 
-  /** What stands inside its placeholder; empty while it has none. */
+  /** The name inside its placeholder; empty if it has none. */
   String placeholder = "";
 
   ValueSlot(Kind kind, String name, String value, String raw, UnaryOperator<String> encoding) {
@@ -60,14 +60,14 @@ final class ValueSlot {
     return of(Kind.BETWEEN, "", text);
   }
 
-  /** Text that is already in the plan's own syntax. */
+  /** A slot that is only a placeholder. */
   static ValueSlot placeholder(String name) {
     ValueSlot slot = separator("");
     slot.placeholder = name;
     return slot;
   }
 
-  /** This and what is inside it, as far as no placeholder covers that. */
+  /** This slot and its inner slots, except those that a placeholder replaces. */
   Stream<ValueSlot> all() {
     return placeholder.isEmpty()
         ? Stream.concat(Stream.of(this), inner.stream().flatMap(ValueSlot::all))
@@ -80,12 +80,14 @@ final class ValueSlot {
         || ShellVariables.MARK.matcher(value).find();
   }
 
-  /** For a place where the plan encodes the whole value. */
+  /** The decoded text, for a position where the plan encodes the whole value. */
   String decoded() {
     return written(value, text -> text);
   }
 
-  /** For a place where the plan encodes only what it fills in. */
+  /**
+   * The text as it was sent, for a position where the plan encodes only its placeholders' values.
+   */
   static String asSent(List<ValueSlot> slots) {
     return slots.stream()
         .map(slot -> slot.written(slot.raw, slot.encoding))
@@ -106,7 +108,7 @@ final class ValueSlot {
         .collect(Collectors.joining());
   }
 
-  /** Text that a plan sends as it is, but for the shell's variables. */
+  /** Escapes text so that a plan sends it unchanged, apart from shell variables. */
   static String literal(String text) {
     return ShellVariables.MARK.matcher(text.replace("${", "$${")).replaceAll("\\${env.$1}");
   }

@@ -17,7 +17,7 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
-/** Writes maps, lists and text as YAML, with what is short on one line. */
+/** Writes maps, lists and text as YAML. Short collections go on one line. */
 final class YamlWriter {
   /** A number, a boolean or null, which gets no quotes. */
   record Unquoted(String text) {}
@@ -31,7 +31,7 @@ final class YamlWriter {
 
   private YamlWriter() {}
 
-  /** A map, in order, of keys and values in turn. */
+  /** An ordered map from alternating keys and values. */
   static Map<String, Object> map(Object... pairs) {
     Map<String, Object> map = new LinkedHashMap<>();
     for (int i = 0; i < pairs.length; i += 2) {
@@ -40,7 +40,7 @@ final class YamlWriter {
     return map;
   }
 
-  /** Whether a name can be a key, where a plan has no placeholders and no escape for them. */
+  /** Whether a name can be a key. Keys have no placeholders, and so no way to escape one. */
   static boolean isKey(String name) {
     return !name.equals("<<") && ValueSlot.literal(name).equals(name);
   }
@@ -52,7 +52,8 @@ final class YamlWriter {
           DumpSettings settings =
               DumpSettings.builder()
                   .setSchema(
-                      new FailsafeSchema()) // Every scalar is text to it; TYPED decides on quotes.
+                      // This schema treats every scalar as text, so TYPED alone decides on quotes.
+                      new FailsafeSchema())
                   .setWidth(WIDTH)
                   .setSplitLines(value instanceof String body && body.contains("\r\n"))
                   .setIndicatorIndent(2)
@@ -94,7 +95,8 @@ final class YamlWriter {
     if (TYPED.matcher(text).matches() || UNPRINTABLE.matcher(text).find() || text.isBlank()) {
       return ScalarStyle.DOUBLE_QUOTED;
     } else if (text.contains("\n")) {
-      // A block that kept blank lines at its end would take in those between the steps.
+      // A block scalar that kept its trailing blank lines would also absorb those between the
+      // steps.
       return text.endsWith("\n\n") ? ScalarStyle.DOUBLE_QUOTED : ScalarStyle.LITERAL;
     }
     return ScalarStyle.PLAIN;

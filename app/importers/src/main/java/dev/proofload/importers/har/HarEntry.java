@@ -113,7 +113,7 @@ record HarEntry(JsonNode entry, Recording recording, ServiceWorkerFilter worker)
     }
     String text = Recording.isSearched(text(content, "mimeType")) ? text(content, "text") : "";
     if (isBase64(content)) {
-      // Some tools say base64 of plain text. It is only searched, so it can stay as it is.
+      // Some tools mark plain text as base64. It is only searched, so it can stay as it is.
       text = HarPostData.base64(text).map(bytes -> new String(bytes, UTF_8)).orElse(text);
     }
     int status = response.path("status").asInt(0);

@@ -10,7 +10,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Reads the parts of one entry that a plan is made of, and passes over the rest. */
+/** Reads the fields of one entry that a plan needs, and skips the rest. */
 final class HarEntryReader {
   private static final int MAX_VALUES = 100_000;
   private static final Set<String> USED_KEYS =

@@ -62,7 +62,7 @@ public final class HarImporter {
     }
   }
 
-  /** The parser's own messages quote the file, which holds secrets. */
+  /** Replaces the parser's error messages, which quote the file and so could show secrets. */
   private void read() {
     try {
       if (json.nextToken() != JsonToken.START_OBJECT

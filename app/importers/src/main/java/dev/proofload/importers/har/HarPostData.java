@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A request's body. HAR has no way to hold a request's bytes, so each tool has its own and seldom
- * marks it. The length that was sent tells them apart.
+ * A request's body. HAR has no standard encoding for binary request bodies, so each tool has its
+ * own and seldom marks it. The encoding is identified by the length that was sent.
  *
  * @param type the request's Content-Type
  * @param length its Content-Length, or -1
@@ -88,7 +88,9 @@ record HarPostData(JsonNode request, String type, long length) {
     return length >= 0 ? length : request.path("bodySize").asLong(-1);
   }
 
-  /** Charles writes a file as base64, unmarked, unless it takes it for text. */
+  /**
+   * Charles writes an uploaded file as unmarked base64, unless it considers the file to be text.
+   */
   private Payload multipart(List<JsonNode> params) {
     Payload.Parts verbatim = parts(params, param -> false);
     Payload.Parts binary =
@@ -143,7 +145,10 @@ record HarPostData(JsonNode request, String type, long length) {
     return size;
   }
 
-  /** Some tools decode the fields and some do not. Only the second kind leaves escapes. */
+  /**
+   * Some tools decode a form's fields and some do not. Percent escapes show that they are still
+   * encoded.
+   */
   private static Payload form(List<JsonNode> params) {
     List<String> texts = params.stream().map(p -> text(p, "name") + text(p, "value")).toList();
     boolean encoded =

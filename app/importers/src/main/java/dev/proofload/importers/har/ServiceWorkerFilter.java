@@ -27,7 +27,7 @@ final class ServiceWorkerFilter {
     answered.add(exchange);
   }
 
-  /** The exchanges, which come in order of time, with each such pair made one. */
+  /** Merges each such pair into one exchange. The exchanges must be in order of time. */
   List<RecordedExchange> withoutDuplicates(List<RecordedExchange> all) {
     Map<String, Deque<RecordedExchange>> sent = new HashMap<>();
     all.stream()

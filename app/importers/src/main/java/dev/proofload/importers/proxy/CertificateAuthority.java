@@ -54,7 +54,7 @@ import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.util.IPAddress;
 
-/** A local certificate authority, which vouches for the proxy under any host's name. */
+/** A local certificate authority, which signs the proxy's certificate for any host name. */
 public final class CertificateAuthority {
   private static final Duration CA_VALIDITY = Duration.ofDays(365);
   private static final Duration SITE_VALIDITY = Duration.ofDays(7);

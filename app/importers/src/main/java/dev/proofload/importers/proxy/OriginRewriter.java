@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.BinaryOperator;
 
-/** Rewrites the headers that name a server, so that a client can take the proxy for it. */
+/** Rewrites the headers that name a server, so that the proxy can stand in for that server. */
 record OriginRewriter(String proxy, String server) {
   HeaderFields toServer(HeaderFields headers) {
     return map(

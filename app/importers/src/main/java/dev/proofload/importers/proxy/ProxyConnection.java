@@ -68,7 +68,8 @@ final class ProxyConnection {
   private Url url(ClassicHttpRequest request) throws ProxyError {
     String target = HeaderFields.decode(request.getPath());
     if (recorder.mode instanceof RecordingProxy.Mode.Reverse(Origin server)) {
-      // A web page that points its own name at 127.0.0.1 must not reach the server through here.
+      // Guards against DNS rebinding: a web page whose name resolves to 127.0.0.1 must not reach
+      // the server through this proxy.
       Header host = request.getFirstHeader("Host");
       if (!target.startsWith("/") || host == null || !LOOPBACK.matcher(host.getValue()).matches()) {
         throw new ProxyError(
@@ -101,7 +102,8 @@ final class ProxyConnection {
     }
     Origin origin = allowed(Url.parse("https://" + request.getPath())).origin();
     socket.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(ISO_8859_1));
-    // Browsers tunnel plain WebSockets too. Only the first byte tells: TLS begins with 22.
+    // Browsers also tunnel plain WebSockets. The first byte tells them apart: a TLS handshake
+    // starts with 22.
     int first = socket.getInputStream().read();
     if (first != 22) {
       tunnel = Optional.of(new Origin(false, origin.host(), origin.port()));

@@ -16,14 +16,14 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** A proxy on loopback that keeps what passes through it. */
+/** A proxy on loopback that records the traffic through it. */
 public final class RecordingProxy implements AutoCloseable {
   /** How clients reach their server through it. */
   public sealed interface Mode {
-    /** They name any server, and trust the authority for HTTPS. */
+    /** A forward proxy: clients name any server, and must trust the authority for HTTPS. */
     record Forward(CertificateAuthority authority) implements Mode {}
 
-    /** They take the proxy for this one server. */
+    /** A reverse proxy: clients connect to it as if it were this one server. */
     record Reverse(Origin server) implements Mode {}
   }
 
@@ -55,7 +55,7 @@ public final class RecordingProxy implements AutoCloseable {
   /**
    * Listens on a port of 127.0.0.1, or on a free one for 0.
    *
-   * @param log gets a line for each exchange and each kind of trouble
+   * @param log gets a line for each exchange and each distinct warning
    */
   public static RecordingProxy start(
       int port, Mode mode, UpstreamConnector upstream, Consumer<String> log) {
@@ -80,7 +80,7 @@ public final class RecordingProxy implements AutoCloseable {
     return "http://127.0.0.1:" + port();
   }
 
-  /** Ends all connections. What it returns lasts until this is closed. */
+  /** Closes all connections. The recording stays valid until this proxy is closed. */
   public synchronized Recording stop() {
     stopped = true;
     closeQuietly(listener);
@@ -110,7 +110,7 @@ public final class RecordingProxy implements AutoCloseable {
     }
   }
 
-  /** Has a socket closed when the recording stops. */
+  /** Registers a socket to be closed when the recording stops. */
   synchronized Socket track(Socket socket) {
     sockets.add(socket);
     if (stopped) {
@@ -146,7 +146,7 @@ public final class RecordingProxy implements AutoCloseable {
     }
   }
 
-  /** Says a thing once, since a browser tries again and again. */
+  /** Logs each warning once, since browsers retry. */
   void warn(String sentence) {
     if (!listener.isClosed() && printedWarnings.add(sentence)) {
       log.accept(Text.plain(sentence));

@@ -164,7 +164,10 @@ final class RequestRelay {
     return !closes;
   }
 
-  /** The exchange is kept before the client has its last byte, so that none is lost to Ctrl-C. */
+  /**
+   * Streams the response, and records the exchange before the client gets the last byte, so that
+   * Ctrl-C cannot lose it.
+   */
   private void copy(ClassicHttpResponse response, HeaderFields received, OutputStream to)
       throws IOException {
     HttpEntity entity = response.getEntity();
@@ -189,7 +192,7 @@ final class RequestRelay {
         to.flush();
       }
     } catch (IOException cut) {
-      clientSocket.close(); // Ending the chunks in good order would pass it off as whole.
+      clientSocket.close(); // A proper final chunk would make the truncated body look complete.
       throw cut;
     } finally {
       record(response.getCode(), received, kept.toByteArray());

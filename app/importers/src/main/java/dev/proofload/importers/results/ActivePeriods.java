@@ -11,8 +11,8 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /**
- * The time that a log covers, in microseconds. A silence of over an hour is no part of it, so that
- * neither a wild timestamp nor a second run in the same file can thin out the rates.
+ * The periods that a log covers, in microseconds. Gaps of over an hour are left out, so that
+ * neither a stray timestamp nor a second run in the same file lowers the rates.
  */
 final class ActivePeriods {
   private static final long MAX_GAP_MICROS = 3_600_000_000L;
@@ -54,7 +54,7 @@ final class ActivePeriods {
     }
   }
 
-  /** Lays the stretches end to end, and gives their whole length. */
+  /** Joins the periods end to end, and returns their total length. */
   long join() {
     long length = 0;
     for (Period period : byStart.values()) {
@@ -64,13 +64,13 @@ final class ActivePeriods {
     return length;
   }
 
-  /** How far a time lies into the joined stretches. */
+  /** A time's offset in the joined periods. */
   long offsetOf(long time) {
     Period period = Objects.requireNonNull(byStart.floorEntry(time)).getValue();
     return period.offset + time - period.from;
   }
 
-  /** The start of the stretch with the most rows. */
+  /** The start of the period with the most rows. */
   Instant started() {
     return instant(byStart.values().stream().max(Comparator.comparingLong(s -> s.rows)).get());
   }

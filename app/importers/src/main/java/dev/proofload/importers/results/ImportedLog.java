@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Another tool's log, read to its end and found sound, as a run's history. */
+/** Another tool's log, fully read and validated, which can be replayed as a run's history. */
 public final class ImportedLog implements AutoCloseable {
   private final Path file;
   private final String format;
@@ -37,7 +37,7 @@ public final class ImportedLog implements AutoCloseable {
     this.notes = notes;
   }
 
-  /** Of one phase, whose rows a reader adds. The reader returns its notes. */
+  /** A log with one phase. {@code reader} adds its rows and returns its notes. */
   static ImportedLog timed(
       Path file, String format, String ifEmpty, Function<TimedRows, List<String>> reader) {
     TimedRows rows = new TimedRows(RowSorter.BATCH_ROWS);

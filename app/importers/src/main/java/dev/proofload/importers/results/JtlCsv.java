@@ -23,7 +23,7 @@ final class JtlCsv {
     try (CsvRecords records = CsvRecords.ofTable(file)) {
       for (CsvRecord record = records.next(); record != null; record = records.next()) {
         LogLine place = new LogLine(file, record.getStartingLineNumber());
-        // Files that were joined have a header each.
+        // Concatenated files have a header each.
         if (layout.isHeader(record)) {
           layout.readHeader(record, place);
           continue;
@@ -68,7 +68,10 @@ final class JtlCsv {
     }
   }
 
-  /** JMeter's order never changes, so the place of the first true or false tells the rest. */
+  /**
+   * JMeter's columns are always in the same order, so the position of the first true or false
+   * identifies the others.
+   */
   private void assumeDefaults(CsvRecord first, LogLine place) {
     List<String> values = first.getFields();
     int success =

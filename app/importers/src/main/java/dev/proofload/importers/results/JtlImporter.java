@@ -16,7 +16,7 @@ public final class JtlImporter {
 
   private JtlImporter() {}
 
-  /** With the timestamps' pattern, or empty to tell by their look. */
+  /** {@code timeFormat} is the timestamps' pattern, or empty to detect it. */
   public static ImportedLog read(Path file, String timeFormat) {
     TransactionLabels transactions = new TransactionLabels();
     ImportedLog log = read(file, new TimestampParser(timeFormat), transactions);

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What JMeter's samples mean, in either of its formats. */
+/** Interprets JMeter's samples, from either of its formats. */
 final class JtlSamples {
   private static final String TRANSACTION = "Number of samples in transaction";
   private static final String NONE_FAILED = "number of failing samples : 0";
@@ -98,7 +98,10 @@ final class JtlSamples {
     this.transactions = transactions;
   }
 
-  /** A request often has its transaction's label, but then it has a message or a data type too. */
+  /**
+   * A request often has the same label as its transaction, but unlike it has a message or a data
+   * type.
+   */
   boolean isTransaction(Sample sample) {
     String message = sample.get(Field.MESSAGE);
     if (message.startsWith(TRANSACTION)) {
@@ -110,7 +113,9 @@ final class JtlSamples {
         && transactions.contains(sample.get(Field.LABEL));
   }
 
-  /** Finds a transaction that was never done, by a sample inside it that is not named as a part. */
+  /**
+   * Recognizes an unfinished transaction by a nested sample that is not named like a sub-result.
+   */
   void noteNesting(Sample outer, Sample inner) {
     if (outer.looksCutOff() && !isNamedAsPart(inner.get(Field.LABEL), outer.get(Field.LABEL))) {
       transactions.add(outer.get(Field.LABEL));
@@ -121,12 +126,15 @@ final class JtlSamples {
     controlCharacters = count;
   }
 
-  /** Counts a redirect or an embedded resource, whose request's time already holds it. */
+  /**
+   * Counts a sub-result (a redirect or an embedded resource), whose time is already included in its
+   * request's.
+   */
   void skipPart() {
     parts++;
   }
 
-  /** With {@code flat}, a request's parts follow it as rows of their own. */
+  /** With {@code flat}, a request's sub-results follow it as separate rows. */
   void add(Sample sample, boolean flat, LogLine place) {
     long start = timestamps.micros(sample.get(Field.START), place);
     long nanos = place.millis("the elapsed time", sample.get(Field.ELAPSED));
@@ -179,8 +187,8 @@ final class JtlSamples {
   }
 
   /**
-   * Counts each failure once: as a transaction's own only if no row inside it failed. Those rows
-   * come before it or after it, as JMeter was set up, or were not saved at all.
+   * Counts each failure once: a transaction's failure counts only if no row inside it failed.
+   * Depending on JMeter's settings, those rows come before it, after it, or not at all.
    */
   private void addFailure(PendingRow failed, boolean samplesPassed, JmeterThread thread) {
     PendingRow before = thread.undecided;
@@ -222,7 +230,10 @@ final class JtlSamples {
     return notes;
   }
 
-  /** JMeter names them LABEL-0, LABEL-1 and so on. One thread's requests never overlap. */
+  /**
+   * Whether a row is a sub-result. JMeter names those LABEL-0, LABEL-1 and so on, and one thread's
+   * requests never overlap.
+   */
   private static boolean isPart(String label, long start, JmeterThread thread) {
     return start >= thread.start
         && (start < thread.end || (thread.hasParts && start == thread.end))

@@ -25,7 +25,7 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 import org.jspecify.annotations.Nullable;
 
-/** JMeter's XML. A transaction holds its requests, and a request holds its parts. */
+/** JMeter's XML. A transaction contains its requests, and a request its sub-results. */
 final class JtlXml {
   private static final int MAX_MESSAGE_LENGTH = 4000;
 
@@ -33,7 +33,7 @@ final class JtlXml {
       Stream.of(Field.values())
           .collect(Collectors.toMap(field -> field.element, Function.identity()));
 
-  /** A sample whose end has not come. */
+  /** A sample whose end tag has not been read yet. */
   private record OpenSample(Map<Field, String> fields, int depth, boolean counts, LogLine place)
       implements JtlSamples.Sample {
     @Override
@@ -42,7 +42,10 @@ final class JtlXml {
     }
   }
 
-  /** The parser hands on text in pieces, but holds a tag or a comment whole, however long. */
+  /**
+   * Limits the bytes per parser event. The parser streams text, but buffers a whole tag or comment,
+   * however long.
+   */
   private static final class LimitedInput extends FilterInputStream {
     private static final int MAX_BYTES = 4 << 20;
     int bytesRead;
@@ -83,7 +86,8 @@ final class JtlXml {
     factory.setProperty(XMLInputFactory.IS_NAMESPACE_AWARE, false);
     factory.setProperty("jdk.xml.maxElementDepth", "100");
     factory.setProperty("jdk.xml.cdataChunkSize", "65536");
-    // With no DTD these two would count only the likes of &quot;, which fill any large file.
+    // Without a DTD, these limits would only count built-in entities such as &quot;, which any
+    // large file is full of.
     factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", "0");
     factory.setProperty("jdk.xml.totalEntitySizeLimit", "0");
     try (XmlControlFilter mended = new XmlControlFilter(Files.newInputStream(file))) {

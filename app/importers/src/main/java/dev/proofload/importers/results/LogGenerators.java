@@ -12,8 +12,8 @@ final class LogGenerators {
   private static final int MAX_GENERATORS = 10_000;
 
   /**
-   * An engine. Those of one {@code group} ran side by side, so their users add up. Two groups may
-   * be the same engines under other names, so the larger sum counts.
+   * One generator. Those in the same {@code group} ran side by side, so their users add up. Two
+   * groups may be the same generators under other names, so only the larger sum counts.
    */
   record Id(String name, String group) {
     static final Id ONLY = new Id("", "");
@@ -28,7 +28,7 @@ final class LogGenerators {
   private final Map<String, Integer> groups = new HashMap<>();
   private final List<Generator> generators = new ArrayList<>();
 
-  /** Notes that a row of this engine ended then, and gives the engine's number. */
+  /** Records the end time of one of a generator's rows, and returns the generator's number. */
   int add(Id id, long end) {
     if (!numbers.containsKey(id) && generators.size() < MAX_GENERATORS) {
       groups.putIfAbsent(id.group(), groups.size());
@@ -47,7 +47,7 @@ final class LogGenerators {
     return generators.size() > groups.size();
   }
 
-  /** Follows the users through rows that come in the order of their ends. */
+  /** Tracks the number of users, from rows in the order of their end times. */
   final class UserCounter {
     private final int[] users = new int[generators.size()];
     private final BitSet reported = new BitSet();

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** A line of a log, for reading its values and refusing them. */
+/** A line of a log. It parses values, and reports bad ones with the file and line. */
 record LogLine(Path file, long line) {
   static final int MAX_USERS = 1_000_000;
   private static final Duration MAX_DURATION = Duration.ofDays(30);
@@ -34,7 +34,7 @@ record LogLine(Path file, long line) {
     throw badValue(field, value, "a whole number of 0 or more");
   }
 
-  /** A data frame that has saved the log again writes 120 as 120.0. */
+  /** A log that was saved again from a data frame has 120.0 for 120. */
   static String withoutPoint(String number) {
     return number.endsWith(".0") ? number.substring(0, number.length() - 2) : number;
   }
@@ -47,7 +47,10 @@ record LogLine(Path file, long line) {
     return (int) users;
   }
 
-  /** Whole milliseconds, in nanoseconds. A fraction might be a separator of thousands. */
+  /**
+   * Parses whole milliseconds into nanoseconds. A fraction is rejected, since its mark might be a
+   * thousands separator.
+   */
   long millis(String field, String value) {
     try {
       return bounded(field, value, (double) Long.parseLong(withoutPoint(value.strip())) * 1e6);

@@ -20,14 +20,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns rows into figures. A row's text is masked, capped as in a run, and kept once under a
- * number, so that a row is only numbers while it waits to be sorted.
+ * Aggregates rows into metrics. A row's text is masked, limited as in a run, and stored once under
+ * a type id, so that the rows that wait to be sorted hold only numbers.
  */
 final class RowAggregator {
   private static final Secrets NONE_KNOWN = each -> {};
   private static final int MAX_SAMPLE_LENGTH = 300;
 
-  /** Far beyond what is kept of a text, so that no secret is halved before it is masked. */
+  /** Far more than is kept of a text, so that no secret is cut in half before it is masked. */
   private static final int MAX_READ_LENGTH = 4000;
 
   private record Key(
@@ -60,7 +60,7 @@ final class RowAggregator {
     return negativeTimes > 0 ? "every row has a negative time. Check the column." : withNoRows;
   }
 
-  /** The number of all rows that differ from this one only in time. */
+  /** The id shared by all rows that differ from this one only in their times. */
   int typeId(LogRow row) {
     String step = admit(steps, row.name());
     LogRow.RowError trouble = row.error();
@@ -90,13 +90,14 @@ final class RowAggregator {
   }
 
   /**
-   * Counts a row. A leaf is an iteration too, and so is a failure that only a group shows. Call it
-   * only once all rows have their numbers.
+   * Counts a row. A leaf also counts as an iteration, and so does a failure that only a group
+   * shows. Call this only after all rows have their type ids.
    */
   void count(int number, long nanos, Window window) {
     RowType rowType = rowTypes.get(number);
     boolean group = rowType.key().group() && anyLeaf;
-    // The other tool's figures hold its failures' times, which is what we do for a timeout.
+    // The other tool includes failures in its latency. Proofload does that only for timeouts, so
+    // they are counted as such.
     Status status =
         rowType.error() == null ? Status.OK : nanos < 0 ? Status.FAILED : Status.TIMED_OUT;
     long time = Math.max(0, nanos);
@@ -155,7 +156,7 @@ final class RowAggregator {
     return trouble.message().isBlank() ? "no message" : quote(trouble.message(), MAX_SAMPLE_LENGTH);
   }
 
-  /** A file's text, fit to keep or show. */
+  /** Masks and shortens text from the file, so that it is safe to store or show. */
   static String quote(String text, int most) {
     return Text.shorten(
         Text.plain(Redaction.ofSecrets(Text.shorten(text, MAX_READ_LENGTH), NONE_KNOWN)), most);

@@ -6,12 +6,16 @@ import dev.proofload.metrics.Window;
 import java.util.BitSet;
 import java.util.function.Consumer;
 
-/** Turns rows with timestamps, in any order, into intervals. A row counts where it ended. */
+/**
+ * Turns rows with timestamps, in any order, into intervals. A row counts in the interval in which
+ * it ended.
+ */
 final class TimedRows implements LogPhase {
   private static final long SECOND = 1_000_000;
 
   /**
-   * The rest of a longer silence is one interval, so that the history grows with the rows alone.
+   * The rest of a longer gap becomes one interval, so that the history's size depends only on the
+   * number of rows.
    */
   private static final int MAX_EMPTY_SECONDS = 5;
 
@@ -26,16 +30,19 @@ final class TimedRows implements LogPhase {
     sorter = new RowSorter(batch);
   }
 
-  /** For {@link #add}, where the log names a row's thread and not how many were at work. */
+  /**
+   * Encodes a thread's number for {@link #add}, for logs that name a row's thread but not how many
+   * were active.
+   */
   static int thread(int number) {
     return -1 - number;
   }
 
   /**
-   * Takes a row.
+   * Adds a row.
    *
    * @param start in microseconds since 1970
-   * @param activeUsers how many of the engine's users were, or the row's {@link #thread}, or 0
+   * @param activeUsers the engine's number of active users, or the row's {@link #thread}, or 0
    */
   void add(LogRow row, long start, int activeUsers, LogGenerators.Id engine, LogLine place) {
     if (!aggregator.accepts(row)) {
@@ -51,7 +58,7 @@ final class TimedRows implements LogPhase {
 
   @Override
   public int users() {
-    // Their sum at any one time shows only once the rows are in order.
+    // The engines' total at any one time is known only once the rows are sorted.
     if (generators.isDistributed() && !summed) {
       summed = true;
       replay(interval -> users = Math.max(users, interval.users()));

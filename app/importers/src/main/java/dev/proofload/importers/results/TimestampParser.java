@@ -31,7 +31,7 @@ final class TimestampParser {
   private @Nullable Boolean dayFirst;
   private long latest;
 
-  /** With a {@link DateTimeFormatter} pattern, or empty to tell by their look. */
+  /** Takes a {@link DateTimeFormatter} pattern, or an empty one to detect the format. */
   TimestampParser(String pattern) {
     try {
       format =
@@ -46,7 +46,7 @@ final class TimestampParser {
     }
   }
 
-  /** Whether it has the look of a written time, valid or not. */
+  /** Matches text that looks like a date and time, valid or not. */
   static Matcher dateTimeMatcher(String text) {
     return DATE_TIME.matcher(text);
   }
@@ -122,7 +122,7 @@ final class TimestampParser {
       if (a > 12 || parts.group("mark").equals(".")) {
         dayFirst = true;
       } else if (b > 12 || (shortYear && parts.group("mark").equals("/"))) {
-        dayFirst = false; // MM/dd/yy is a form of JMeter's own.
+        dayFirst = false; // MM/dd/yy is one of JMeter's own formats.
       } else {
         throw place.error(
             "in '%s', either number could be the month. Say which, as in --time-format 'dd/MM/yyyy HH:mm:ss'."

@@ -53,7 +53,10 @@ public final class TimingsImporter {
     this.rows = rows;
   }
 
-  /** With the durations' unit, and the timestamps' pattern or nothing. */
+  /**
+   * {@code unit} is that of the durations. {@code timeFormat} is the timestamps' pattern, or empty
+   * to detect it.
+   */
   public static ImportedLog read(Path file, TimeUnit unit, String timeFormat) {
     TimestampParser timestamps = new TimestampParser(timeFormat);
     return ImportedLog.timed(
@@ -119,7 +122,7 @@ public final class TimingsImporter {
   private void findFields(String text, boolean closed) {
     Matcher key = KEY.matcher(text);
     boolean found = text.contains("=") && key.find();
-    // What stands before a key is a logger's prefix, or a time that has lost its own key.
+    // Text before a key is a logger's prefix, or a timestamp without its key.
     String before = found ? text.substring(0, key.start()) : text;
     if (!before.isEmpty()) {
       Matcher time = TimestampParser.dateTimeMatcher(before);

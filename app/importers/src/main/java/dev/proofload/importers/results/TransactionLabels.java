@@ -6,8 +6,8 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * The labels that are transactions somewhere in a file. JMeter marks a transaction only when it is
- * done, so one that the end of the test cut off is known by its label.
+ * The labels that are transactions somewhere in a file. JMeter marks a transaction only when it
+ * completes, so one that the end of the test cut off can only be recognized by its label.
  */
 final class TransactionLabels {
   private static final int MAX_LABELS = 100_000;
@@ -16,7 +16,10 @@ final class TransactionLabels {
 
   private final Set<String> labels = new HashSet<>();
 
-  /** Hashes of the labels that were looked up in vain. A collision only costs a second reading. */
+  /**
+   * Hashes of the labels that were looked up and not found. A collision only costs a second pass
+   * over the file.
+   */
   private final BitSet missed = new BitSet();
 
   private boolean learnedLate;

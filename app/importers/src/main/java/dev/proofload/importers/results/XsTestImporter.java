@@ -36,7 +36,7 @@ public final class XsTestImporter {
   private final Map<List<Long>, Level> levels = new LinkedHashMap<>();
   private int latest;
 
-  /** The last row so far, if it looks cut inside its number of users, as 15 to 1. */
+  /** The last row so far, if its number of users looks truncated, as from 15 to 1. */
   private @Nullable LogLine cutShort;
 
   private XsTestImporter() {}
@@ -65,7 +65,7 @@ public final class XsTestImporter {
     }
   }
 
-  /** XSTest writes none, but people add one. */
+  /** XSTest writes no header, but people add one. */
   private static boolean isHeader(CsvRecord record) {
     return CsvRecords.width(record) == COLUMNS
         && record.getFields().stream().noneMatch(name -> name.strip().matches("[\\d.,]+"));

@@ -44,8 +44,8 @@ public record RecordedExchange(Instant started, Instant ended, Request request, 
   }
 
   /**
-   * The reply's Set-Cookie lines, with each Expires also given as the Max-Age that it meant when it
-   * was recorded. A jar would otherwise judge it by today's date.
+   * The response's Set-Cookie lines, with each Expires also given as the Max-Age that it meant when
+   * it was recorded. A cookie jar would otherwise compare it with today's date.
    */
   public List<String> cookiesSet() {
     Instant then = HttpDates.parse(response.header("Date")).orElse(ended);

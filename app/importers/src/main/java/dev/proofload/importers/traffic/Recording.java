@@ -34,9 +34,10 @@ public final class Recording implements AutoCloseable {
   private long sent;
 
   /**
-   * Starts an empty one.
+   * Starts an empty recording.
    *
-   * @param captured whether the traffic was watched, with all its noise, and not written by hand
+   * @param captured whether it is captured traffic, with unrelated requests in it, and not written
+   *     by hand
    */
   public Recording(String source, boolean captured) {
     this.source = source;
@@ -48,7 +49,7 @@ public final class Recording implements AutoCloseable {
     return SEARCHED.matcher(RecordedExchange.mediaType(contentType)).matches();
   }
 
-  /** Names and values in turn, up to a limit. */
+  /** Builds headers from alternating names and values, and rejects too many. */
   public static HeaderFields headers(List<String> pairs) {
     if (pairs.size() > 2 * MAX_HEADERS) {
       throw new BadInput("This has over 1,000 headers. Take the request out.");
@@ -71,7 +72,7 @@ public final class Recording implements AutoCloseable {
     exchanges.add(exchange);
   }
 
-  /** Replaces the exchanges with what a function makes of them, given in order of time. */
+  /** Replaces the exchanges with the result of a function, which gets them in order of time. */
   public synchronized void rewrite(UnaryOperator<List<RecordedExchange>> change) {
     List<RecordedExchange> changed = change.apply(exchanges());
     exchanges.clear();
