@@ -15,11 +15,13 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the JVM enters the agent. The rest runs in a class loader of its own, so that what is
- * opened to the agent is not opened to the application.
+ * The agent's entry points. The rest runs in its own class loader, so that the JDK packages opened
+ * to the agent are not opened to the application.
  */
 public final class Agent {
-  /** Where whoever attached the agent reads what went wrong; empty if nothing did. */
+  /**
+   * The system property from which the attaching process reads the error; empty if there was none.
+   */
   private static final String ERROR_PROPERTY = "proofload.agent.trouble";
 
   private static final String HOOK_CLASS = "java.lang.ProofloadHook";
@@ -37,7 +39,7 @@ public final class Agent {
     System.setProperty(ERROR_PROPERTY, start(options, jvm));
   }
 
-  /** Never throws, since that would end the application before it began. */
+  /** Never throws, since an exception in premain would abort the application's start. */
   private static synchronized String start(@Nullable String given, Instrumentation jvm) {
     String options = Objects.requireNonNullElse(given, "");
     try {

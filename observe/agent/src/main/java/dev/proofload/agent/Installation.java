@@ -41,7 +41,10 @@ public final class Installation extends ProofloadHook {
     recorder.exit((CallFrame) call, threw);
   }
 
-  /** Adds what some options choose to what is timed, and says what went wrong, if anything did. */
+  /**
+   * Adds the methods that the options select to those being timed. Returns an error message, or an
+   * empty string.
+   */
   @Override
   public synchronized String apply(String text) {
     AgentOptions options = AgentOptions.parse(text);
@@ -61,7 +64,10 @@ public final class Installation extends ProofloadHook {
     return agentServer.start().orElse("");
   }
 
-  /** Each batch stops the application once, and one class that fails spoils its whole batch. */
+  /**
+   * Retransforms in batches, since each call pauses the application. One failing class fails its
+   * whole batch, which is then split in half and retried.
+   */
   private void retransform(List<Class<?>> types) {
     try {
       if (!types.isEmpty()) {

@@ -21,9 +21,15 @@ import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.pool.TypePool;
 import net.bytebuddy.utility.OpenedClassReader;
 
-/** Finds the methods that a marker annotation chooses, by reading class files and loading none. */
+/**
+ * Finds the methods that a marker annotation selects, by reading class files without loading the
+ * classes.
+ */
 final class MarkerAnnotations {
-  /** In pieces, or the build would relocate it along with the agent's own copy of that package. */
+  /**
+   * Built from pieces, or shading would relocate it along with the agent's own copy of that
+   * package.
+   */
   static final String PACKAGE = String.join(".", "dev", "proofload", "timing");
 
   private final List<String> names;
@@ -31,7 +37,7 @@ final class MarkerAnnotations {
   /** How each is spelled in a class file, with a character for each byte. */
   private final List<String> descriptors;
 
-  /** For each loader, whether a type or one above it mentions a marker. */
+  /** For each loader, whether a type or a supertype mentions a marker. */
   private final Map<ClassLoader, Map<String, Boolean>> markedTypes =
       Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -75,7 +81,7 @@ final class MarkerAnnotations {
     return answer;
   }
 
-  /** The methods that are marked in a type or above it, as that type would declare them. */
+  /** The methods that are marked in a type or its supertypes, as that type would declare them. */
   Set<MethodDescription.SignatureToken> markedSignatures(TypeDescription type) {
     Set<MethodDescription.SignatureToken> marked = new HashSet<>();
     collect(type, true, marked);

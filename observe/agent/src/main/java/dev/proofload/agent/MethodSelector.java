@@ -7,7 +7,7 @@ import java.util.Set;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
 
-/** Which methods some options choose. */
+/** Selects the methods to time, according to the agent's options. */
 final class MethodSelector {
   /** Generated proxies only pass calls on, and their names change from one start to the next. */
   private static final List<String> GENERATED_NAME_PARTS =
@@ -32,7 +32,7 @@ final class MethodSelector {
     markers = new MarkerAnnotations(options.markers());
   }
 
-  /** A quick test of a class that is about to load, which may be wrongly true. */
+  /** A quick test of a class that is about to load. It can give false positives. */
   boolean mayMatch(ClassLoader loader, String name, byte[] classFile) {
     return isEligible(loader, name) && (mayBeIncluded(name) || markers.mayApply(loader, classFile));
   }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * it throws itself, such as a stack overflow, never reaches the application.
  */
 final class TimingAdvice {
-  /** The method's number in the catalog. */
+  /** The method's id in the registry. */
   @Retention(RetentionPolicy.RUNTIME)
   @interface MethodId {}
 

@@ -24,9 +24,7 @@ import net.bytebuddy.implementation.Implementation;
 import net.bytebuddy.pool.TypePool;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Puts the stopwatch into the chosen methods of a class as it loads. It adds no field or method.
- */
+/** Adds timing code to the selected methods of a class as it loads. It adds no field or method. */
 final class TimingTransformer implements ClassFileTransformer {
   private final MethodRegistry registry;
   private final List<MethodSelector> selectors = new CopyOnWriteArrayList<>();
@@ -39,7 +37,7 @@ final class TimingTransformer implements ClassFileTransformer {
             .with(Implementation.Context.Disabled.Factory.INSTANCE)
             .ignore(none());
 
-    /** The numbers of the methods of the class that this thread is changing. */
+    /** The ids of the methods of the class that this thread is changing. */
     static final ThreadLocal<Map<MethodDescription, Integer>> METHOD_IDS = new ThreadLocal<>();
 
     static final Advice ADVICE =

@@ -3,7 +3,8 @@ package dev.proofload.timing;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Tells of trouble on standard error. It is the application's, so only a few lines ever go there.
+ * Writes warnings to standard error. That stream belongs to the application, so only a few lines
+ * are ever written.
  */
 public final class AgentLog {
   private static final int MAX_MESSAGES = 10;

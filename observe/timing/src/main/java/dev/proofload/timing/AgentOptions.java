@@ -14,7 +14,7 @@ import java.util.Objects;
  * The options of the agent and the proxy, as in {@code include=com.acme,port=7777}.
  *
  * @param markers the names of annotations that count as {@link Timed}
- * @param off what starts switched off
+ * @param off the methods whose timing is off at the start
  * @param token what a client must know; empty for none
  */
 public record AgentOptions(

@@ -7,8 +7,9 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Has Proofload's agent time a method, or each method of a class or interface, and the methods that
- * implement or override them. Without the agent it does nothing, and it is not needed at run time.
+ * Makes Proofload's agent time a method, or each method of a class or interface, and the methods
+ * that implement or override them. Without the agent it does nothing, and it is not needed at run
+ * time.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

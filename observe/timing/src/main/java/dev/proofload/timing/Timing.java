@@ -14,7 +14,7 @@ public final class Timing {
 
   private Timing() {}
 
-  /** Something that does what {@code target} does, and times each method of the interface. */
+  /** A proxy that forwards to {@code target}, and times each method of the interface. */
   public static <T> T wrap(Class<T> type, T target) {
     return TimingHandler.proxy(RECORDER, type, target);
   }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** What a timing proxy does with a call. */
 final class TimingHandler implements InvocationHandler {
   /**
-   * A method that we may call even if its interface is not public, and its place in the catalog.
+   * A method that can be invoked even if its interface is not public, and its id in the registry.
    */
   private record TimedMethod(Method callable, int id) {}
 
@@ -59,7 +59,8 @@ final class TimingHandler implements InvocationHandler {
   public @Nullable Object invoke(Object proxy, Method method, @Nullable Object @Nullable [] given)
       throws Throwable {
     TimedMethod entry = entries.get(method);
-    if (entry == null) { // One of Object's. A proxy must equal itself.
+    // A method of Object. equals() unwraps its argument, so that a proxy equals itself.
+    if (entry == null) {
       boolean equals = given != null && method.getName().equals("equals");
       return equals && given != null ? target.equals(unwrapped(given[0])) : forward(method, given);
     }

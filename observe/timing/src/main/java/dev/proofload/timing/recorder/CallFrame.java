@@ -3,8 +3,8 @@ package dev.proofload.timing.recorder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One depth of one thread's stack of timed calls. Each is used again by the next call at its depth,
- * so timing makes no garbage. They are all that a thread holds, and they end with it.
+ * A frame in one thread's stack of timed calls. The next call at the same depth reuses it, so
+ * timing creates no garbage. Frames are the only per-thread state, and are freed with the thread.
  */
 public final class CallFrame {
   /** The bottom of the stack, which stands for no call. */
@@ -19,7 +19,10 @@ public final class CallFrame {
   /** The time in the timed calls that this one has made so far. */
   long calleeNanos;
 
-  /** A bit for each method from here down, so that most calls need no search for recursion. */
+  /**
+   * Bit (id % 64) is set for this method and each of its callers, so that most calls need no search
+   * for recursion.
+   */
   private long activeMethodBits;
 
   /** In the root only: the innermost call, and the stripe that the thread last used. */
@@ -38,7 +41,7 @@ public final class CallFrame {
     this.caller = caller;
   }
 
-  /** Prepares the next depth. */
+  /** Prepares the frame for a call that this one makes. */
   CallFrame push(int method) {
     if (callee == null) {
       callee = new CallFrame(this);

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.function.LongSupplier;
 
 /**
- * Times calls, and hands each reader its own copy of them. A call is counted when it ends, towards
- * the window in which it began. Thread-safe; timed threads never wait for its monitor.
+ * Times calls, and gives each subscription its own copy of the statistics. A call is counted when
+ * it ends, in the window in which it began. Thread-safe; timed threads never wait for its monitor.
  */
 public final class CallRecorder {
   private final MethodRegistry registry;
@@ -19,7 +19,7 @@ public final class CallRecorder {
   @SuppressWarnings("ThreadLocalUsage") // Each recorder has its own stacks.
   private final ThreadLocal<CallFrame> stacks = ThreadLocal.withInitial(CallFrame::new);
 
-  /** All readers' edges, rising. The array is replaced, never changed. */
+  /** The window boundaries of all subscriptions, sorted. The array is replaced, never changed. */
   private volatile long[] boundaries = {};
 
   public CallRecorder(MethodRegistry registry) {
@@ -33,7 +33,8 @@ public final class CallRecorder {
     stripes =
         new RecorderStripe[Integer.highestOneBit(Runtime.getRuntime().availableProcessors()) * 4];
     Arrays.setAll(stripes, i -> new RecorderStripe());
-    // A class whose first use overflows the application's stack would stay broken for good.
+    // Initializes the classes now. One whose initialization hit a stack overflow in the application
+    // would stay unusable.
     exit(enter(0), false);
     collect();
   }
@@ -70,7 +71,7 @@ public final class CallRecorder {
     }
   }
 
-  /** A reader of the calls that begin from now on. */
+  /** Subscribes to the calls that begin from now on. */
   public synchronized CallSubscription subscribe() {
     CallSubscription subscription = new CallSubscription(now());
     subscriptions.add(subscription);
@@ -78,13 +79,15 @@ public final class CallRecorder {
     return subscription;
   }
 
-  /** Has a reader's calls kept apart by the times at which they begin, as {@link #now} tells it. */
+  /**
+   * Splits a subscription's calls into windows by their start times, on the clock of {@link #now}.
+   */
   public synchronized void setBoundaries(CallSubscription subscription, long[] times) {
     subscription.setBoundaries(times);
     updateBoundaries();
   }
 
-  /** The calls that have ended since the reader last asked. */
+  /** The calls that have ended since the subscription was last read. */
   public synchronized List<CallSubscription.WindowStats> read(CallSubscription subscription) {
     collect();
     return subscription.take(registry);
@@ -95,7 +98,7 @@ public final class CallRecorder {
     updateBoundaries();
   }
 
-  /** Moves the calls to the readers, or drops them if there is none. */
+  /** Moves the recorded calls to the subscriptions, or drops them if there is none. */
   public synchronized void collect() {
     for (RecorderStripe stripe : stripes) {
       for (CallWindow callWindow = stripe.drain();
@@ -115,6 +118,6 @@ public final class CallRecorder {
   private void updateBoundaries() {
     boundaries =
         subscriptions.stream().flatMapToLong(CallSubscription::boundaries).sorted().toArray();
-    collect(); // The stretches that were drawn between the old edges.
+    collect(); // Flushes the windows that used the old boundaries.
   }
 }

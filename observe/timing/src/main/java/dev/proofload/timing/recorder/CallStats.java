@@ -19,7 +19,10 @@ public final class CallStats {
   private static final int KEY_BITS = 16;
   private static final int KEY_MASK = (1 << KEY_BITS) - 1;
 
-  /** A slot holds a count above a bucket's key, or 0. At most half are in use. */
+  /**
+   * Each slot holds a count in its high bits and a bucket's key in its low bits, or is 0. At most
+   * half are in use.
+   */
   private long[] slots = new long[8];
 
   private int used;
@@ -55,7 +58,7 @@ public final class CallStats {
     self += other.self;
   }
 
-  /** Pairs, in no order: the least time of a bucket, and its count. */
+  /** Pairs, in no order: a bucket's lower bound, and its count. */
   public long[] buckets() {
     long[] pairs = new long[2 * used];
     int next = 0;
@@ -98,7 +101,7 @@ public final class CallStats {
     return squares;
   }
 
-  /** The sum without the calls that lay inside another call of this method. */
+  /** The sum without recursive calls, whose time is already in the outer call's. */
   public double total() {
     return total;
   }
@@ -160,7 +163,10 @@ public final class CallStats {
     }
   }
 
-  /** Builds aside, so that running out of stack or memory halfway loses nothing. */
+  /**
+   * Builds the larger table separately, so that running out of stack or memory halfway loses
+   * nothing.
+   */
   private void grow() {
     CallStats larger = new CallStats();
     larger.slots = new long[2 * slots.length];

@@ -5,12 +5,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 
-/** One client's own copy of the calls that it has not fetched yet. Its recorder guards it. */
+/**
+ * One client's copy of the calls that it has not fetched yet. Guarded by its recorder's monitor.
+ */
 public final class CallSubscription {
   /**
    * The calls of a method that began in one window.
    *
-   * @param window how many of the reader's edges had passed by then
+   * @param window the number of the subscription's boundaries at or before the calls' start
    */
   public record WindowStats(int window, TimedMethodName name, CallStats calls) {}
 
@@ -28,7 +30,7 @@ public final class CallSubscription {
     boundaries = LongStream.of(times).sorted().toArray();
   }
 
-  /** The times at which it begins to count, or counts towards something else. */
+  /** Its start time, and the times at which its window changes. */
   LongStream boundaries() {
     return LongStream.concat(LongStream.of(openedAt), LongStream.of(boundaries));
   }

@@ -4,17 +4,17 @@ import java.util.Arrays;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that began between two times at which some reader's window changes. */
+/** The calls that began between two consecutive boundaries of all subscriptions. */
 final class CallWindow {
   final long from;
   private final long until;
 
-  /** The stretch that its stripe opened before this one. */
+  /** The window that its stripe opened before this one. */
   final @Nullable CallWindow previous;
 
   private @Nullable CallStats[] statsByMethod = new CallStats[0];
 
-  /** The stretch between rising edges that holds a time. */
+  /** The window between sorted boundaries that contains {@code time}. */
   CallWindow(long[] boundaries, long time, @Nullable CallWindow previous) {
     int passed = boundariesUpTo(boundaries, time);
     this.from = passed == 0 ? Long.MIN_VALUE : boundaries[passed - 1];
@@ -22,7 +22,7 @@ final class CallWindow {
     this.previous = previous;
   }
 
-  /** How many of some rising edges lie at or before a time. */
+  /** How many of the sorted boundaries are at or before {@code time}. */
   static int boundariesUpTo(long[] boundaries, long time) {
     int passed = 0;
     while (passed < boundaries.length && boundaries[passed] <= time) {

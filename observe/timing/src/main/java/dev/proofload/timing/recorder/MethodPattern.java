@@ -24,7 +24,7 @@ public record MethodPattern(String text) {
         || matchesWildcards(text + "$*", name);
   }
 
-  /** A quick test, which may be wrongly true, for whether it matches any method of a class. */
+  /** A quick test of whether it may match a method of a class. It can give false positives. */
   public boolean mayMatchClass(String className) {
     int star = text.indexOf('*');
     String head = star < 0 ? text : text.substring(0, star);
@@ -35,7 +35,7 @@ public record MethodPattern(String text) {
     return Character.isJavaIdentifierPart(character) && !Character.isISOControl(character);
   }
 
-  /** Not a regular expression, on which a few stars can take minutes. */
+  /** Avoids regular expressions, whose backtracking can take minutes with a few wildcards. */
   private static boolean matchesWildcards(String pattern, String name) {
     String[] pieces = pattern.split("\\*", -1);
     if (pieces.length == 1 || !name.startsWith(pieces[0])) {

@@ -9,13 +9,13 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /**
- * The timed methods, each with a number and a switch. It holds names and never classes, so it keeps
- * no class loader alive. Thread-safe.
+ * The timed methods, each with an id and an on/off switch. It holds names and never classes, so it
+ * keeps no class loader alive. Thread-safe.
  */
 public final class MethodRegistry {
   public static final int MAX_METHODS = 50_000;
 
-  /** The number of a method for which there is no room. */
+  /** The id that is returned when the registry is full. */
   public static final int FULL = -1;
 
   private static final int MAX_SWITCH_RULES = 1_000;
@@ -32,7 +32,10 @@ public final class MethodRegistry {
 
   private long switchCount;
 
-  /** Takes {@link #MAX_METHODS} switches, which timed code may read for itself: 0 is off. */
+  /**
+   * Uses an array of {@link #MAX_METHODS} switches, which instrumented code may read directly. 0 is
+   * off.
+   */
   public MethodRegistry(AtomicIntegerArray switches) {
     this.switches = switches;
   }
@@ -54,7 +57,10 @@ public final class MethodRegistry {
     return switches.get(id) != 0;
   }
 
-  /** Switches the methods that match, now and as they are registered. */
+  /**
+   * Switches timing on or off for the methods that match, including those that are registered
+   * later.
+   */
   public synchronized void setEnabled(MethodPattern pattern, boolean on) {
     switchRules.remove(pattern);
     switchRules.put(pattern, on);
@@ -87,7 +93,7 @@ public final class MethodRegistry {
         .toList();
   }
 
-  /** How often something has been switched. */
+  /** How many times a switch request has changed something. */
   public synchronized long switchCount() {
     return switchCount;
   }

@@ -5,19 +5,19 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The latest calls of whichever threads came by. A thread that finds it taken tries the next, so
- * none ever parks, and the figures' memory does not depend on the number of threads.
+ * One of several locked buffers for recent calls. A thread that finds it locked tries the next, so
+ * no thread ever parks, and memory use does not depend on the number of threads.
  */
 final class RecorderStripe {
   private static final VarHandle CELL = MethodHandles.arrayElementVarHandle(int[].class);
   private static final int LOCK_INDEX = 32;
 
-  /** Only its middle cell is used. The rest keeps other processors' data off that cache line. */
+  /** Only the middle cell is used. The rest is padding against false sharing. */
   private final int[] lock = new int[2 * LOCK_INDEX];
 
   private @Nullable CallWindow latest;
 
-  /** Counts a call, unless another thread is here. */
+  /** Records a call, or returns false if another thread holds the lock. */
   boolean tryRecord(
       CallRecorder recorder, CallFrame call, long nanos, boolean recursive, boolean threw) {
     if (!CELL.compareAndSet(lock, LOCK_INDEX, 0, 1)) {
@@ -38,18 +38,21 @@ final class RecorderStripe {
       CELL.setRelease(lock, LOCK_INDEX, 0);
       return true;
     } catch (Throwable e) {
-      lock[LOCK_INDEX] = 0; // Not by a call, for which there may be no stack left.
+      lock[LOCK_INDEX] = 0; // A plain write, since there may be no stack left for a call.
       throw e;
     }
   }
 
-  /** Lets a holder run that has lost its processor. Parking would use up the thread's permit. */
+  /**
+   * Lets a descheduled lock holder run. Parking would consume the application thread's LockSupport
+   * permit.
+   */
   @SuppressWarnings("ThreadPriorityCheck")
   static void yieldToHolder() {
     Thread.yield();
   }
 
-  /** Takes away all that has been counted. */
+  /** Removes and returns everything that has been recorded. */
   @Nullable CallWindow drain() {
     while (!CELL.compareAndSet(lock, LOCK_INDEX, 0, 1)) {
       yieldToHolder();

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
  */
 public record TimedMethodName(String service, String method, String signature) {
   /**
-   * Names a method by as little as tells it from the others.
+   * Names a method with the shortest signature that distinguishes it from its overloads.
    *
    * @param overloads the parameters' types of each method of that name in the service
    */

@@ -16,7 +16,7 @@ import java.util.stream.LongStream;
 public final class AgentClient implements Closeable {
   private static final int CONNECT_TIMEOUT_MS = 5_000;
 
-  /** Longer than a target stands still for a collection. */
+  /** Longer than a garbage collection pauses a target. */
   private static final int REPLY_TIMEOUT_MS = 120_000;
 
   private final Socket socket;
@@ -30,7 +30,10 @@ public final class AgentClient implements Closeable {
     protocol = new AgentProtocol(socket);
   }
 
-  /** Connects. The token may be empty. A {@link ProtocolException} says why one was turned away. */
+  /**
+   * Connects. The token may be empty. A {@link ProtocolException} says why the connection was
+   * refused.
+   */
   public static AgentClient connect(InetSocketAddress address, String token) throws IOException {
     Socket socket = new Socket();
     try {
@@ -63,10 +66,10 @@ public final class AgentClient implements Closeable {
     return protocol.readServices();
   }
 
-  /** From now on, the agent keeps for this client each call that begins. */
+  /** Makes the agent keep, for this client, each call that begins from now on. */
   public void subscribe() throws IOException {
-    // The agent read its clock before its reply came. So the greatest difference is the nearest,
-    // and an edge that is moved by it is never late.
+    // The agent read its clock before its reply arrived, so each sample is the true offset minus a
+    // delay. The largest is the most accurate, and a boundary converted with it is never late.
     clockOffset = Long.MIN_VALUE;
     for (int i = 0; i < 5; i++) {
       long theirs = requestLong(AgentProtocol.CLOCK);
@@ -75,7 +78,10 @@ public final class AgentClient implements Closeable {
     switchCount = requestLong(AgentProtocol.SUBSCRIBE);
   }
 
-  /** Has calls kept apart by when they begin. The times are those of {@link System#nanoTime}. */
+  /**
+   * Splits calls into windows by their start times, which are given as {@link System#nanoTime}
+   * values.
+   */
   public void setBoundaries(long[] boundaries) throws IOException {
     protocol.out.write(AgentProtocol.SET_BOUNDARIES);
     protocol.writeTimes(LongStream.of(boundaries).map(edge -> edge + clockOffset).toArray());

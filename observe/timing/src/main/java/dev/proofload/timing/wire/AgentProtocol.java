@@ -28,7 +28,9 @@ final class AgentProtocol {
   static final int MAX_BOUNDARIES = 2_000;
   static final int CHALLENGE_BYTES = 32;
 
-  /** It ends as a request's head does, so that a web server on a mistaken port answers at once. */
+  /**
+   * Ends like the head of an HTTP request, so that a web server on a mistaken port answers at once.
+   */
   private static final byte[] GREETING = "PROOFLOAD-AGENT 1\r\n\r\n".getBytes(US_ASCII);
 
   private static final int MAX_ITEMS = 5_000_000;
@@ -67,7 +69,7 @@ final class AgentProtocol {
     }
   }
 
-  /** Shows that one knows the token, which itself never crosses the network. */
+  /** Proves knowledge of the token without sending it over the network. */
   static byte[] challengeResponse(byte[] challenge, String token) {
     try {
       Mac mac = Mac.getInstance("HmacSHA256");

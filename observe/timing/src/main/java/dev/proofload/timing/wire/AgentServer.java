@@ -24,7 +24,7 @@ public final class AgentServer implements AutoCloseable {
   private final AgentOptions options;
   private final Set<Socket> clients = ConcurrentHashMap.newKeySet();
 
-  /** Those who have not been admitted yet, oldest first. */
+  /** The connections that have not authenticated yet, oldest first. */
   private final Queue<Socket> unauthenticated = new ConcurrentLinkedQueue<>();
 
   private volatile @Nullable ServerSocket server;
@@ -36,7 +36,8 @@ public final class AgentServer implements AutoCloseable {
   }
 
   /**
-   * Starts, and says why if it cannot listen yet. It keeps trying: a port is often taken briefly.
+   * Starts, and returns an error if it cannot listen yet. It keeps trying, since a port is often
+   * taken only briefly.
    */
   public Optional<String> start() {
     Optional<String> error = bind();
@@ -44,7 +45,7 @@ public final class AgentServer implements AutoCloseable {
     return error;
   }
 
-  /** Whether it listens just as these options ask. */
+  /** Whether it is listening with these options' address and token. */
   public boolean listensAs(AgentOptions wanted) {
     return server != null
         && options.address().equals(wanted.address())
@@ -79,7 +80,7 @@ public final class AgentServer implements AutoCloseable {
   private void run() {
     while (!closed) {
       try {
-        recorder.collect(); // What nobody reads must not pile up.
+        recorder.collect(); // Keeps unread calls from piling up.
         ServerSocket socket = server;
         if (socket != null) {
           accept(socket.accept());
@@ -87,9 +88,9 @@ public final class AgentServer implements AutoCloseable {
           pause();
         }
       } catch (SocketTimeoutException e) {
-        // Nobody came in this round.
+        // No client connected before the timeout.
       } catch (IOException | OutOfMemoryError e) {
-        pause(); // Descriptors or memory have run out, which may pass.
+        pause(); // File descriptors or memory have run out, which may be temporary.
       }
     }
   }

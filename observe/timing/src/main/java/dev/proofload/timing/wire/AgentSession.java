@@ -11,7 +11,7 @@ import java.security.MessageDigest;
 import java.security.SecureRandom;
 import org.jspecify.annotations.Nullable;
 
-/** The agent's side of one connection. Its reader lasts as long as it does. */
+/** The agent's side of one connection. Its subscription ends with the connection. */
 final class AgentSession {
   private static final int HANDSHAKE_TIMEOUT_MS = 5_000;
 
