@@ -9,8 +9,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * A server whose scalability is known: a request takes longer for each other request in progress,
- * and for each pair of them. It waits rather than works, so it leaves the processors to the test.
+ * A server that follows the Universal Scalability Law. With N requests in progress, each takes (1 +
+ * σ(N − 1) + κN(N − 1)) / λ seconds, and the throughput is N over that time. It sleeps instead of
+ * computing, so it leaves the processors to the test.
  */
 public final class BottleneckServer implements AutoCloseable {
   public static final double SINGLE_RATE = 40;

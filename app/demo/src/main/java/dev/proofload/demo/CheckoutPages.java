@@ -68,7 +68,7 @@ final class CheckoutPages {
     return requireCsrf(request, (user, csrf) -> basketPage(request, csrf, number -> thanks));
   }
 
-  /** Makes a page of the basket's number, if the basket is this session's. */
+  /** Renders a page for the basket's number, if the basket belongs to this session. */
   private DemoResponse basketPage(DemoRequest request, String csrf, UnaryOperator<String> html) {
     return tokens
         .verify("basket " + csrf, request.id())
@@ -86,7 +86,7 @@ final class CheckoutPages {
                 : DemoResponse.error(403, "the form's _csrf does not belong to this session"));
   }
 
-  /** Makes a page of the user's name and CSRF token. */
+  /** Renders a page for the logged-in user's name and CSRF token. */
   private DemoResponse requireLogin(
       DemoRequest request, BiFunction<String, String, DemoResponse> page) {
     String cookie = request.cookie("session");

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The shop's answer to a call. */
+/** A demo server's response. */
 record DemoResponse(int status, Map<String, String> headers, String body) {
   static DemoResponse json(int status, Map<String, ?> fields) {
     return new DemoResponse(

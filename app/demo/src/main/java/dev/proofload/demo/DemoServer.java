@@ -12,7 +12,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
 
-/** Answers calls on a loopback port. */
+/** An HTTP server on a loopback port. */
 final class DemoServer implements AutoCloseable {
   private static final int BACKLOG = 8192;
 

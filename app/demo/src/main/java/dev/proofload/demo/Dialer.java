@@ -18,7 +18,7 @@ import java.util.Map;
  * services are timed by the proxy, as an application's would be. Minutes pass in a second here.
  */
 public final class Dialer implements AutoCloseable {
-  /** The second has lost the index by which it finds a customer. */
+  /** Release 1.1 is slower: it has lost the database index for finding a customer. */
   public static final List<String> RELEASES = List.of("1.0", "1.1");
 
   /** A JVM has one timing proxy, which reads its options once. */

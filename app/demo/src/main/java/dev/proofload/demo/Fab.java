@@ -11,9 +11,9 @@ import java.util.stream.IntStream;
  */
 public final class Fab implements AutoCloseable {
   /**
-   * The way through the fab.
+   * The route through the fab.
    *
-   * @param steps their numbers, in order
+   * @param steps the steps' numbers, in order
    * @param rework the step to which a defective wafer goes back
    */
   public record Routing(List<Integer> steps, int rework) {
@@ -34,17 +34,17 @@ public final class Fab implements AutoCloseable {
       Map<String, Long> moves,
       Map<String, Long> defective) {
 
-    /** Of the times that processing began in Step2. */
+    /** The fraction of processing starts in Step2 that were aborted. */
     public double aborted() {
       return (double) count("Step2 abort") / count("Step2 track-in");
     }
 
-    /** Of the wafers that left the queue of Step4. */
+    /** The fraction of the wafers leaving Step4's queue that skipped the step. */
     public double skipped() {
       return (double) count("Step4 skip") / (count("Step4 skip") + count("Step4 dispatch"));
     }
 
-    /** Of the times that processing ended in Step9. */
+    /** The fraction of the wafers leaving processing in Step9 that were sent back. */
     public double sentBack() {
       return (double) defective.getOrDefault("Step9", 0L) / count("Step9 track-out");
     }

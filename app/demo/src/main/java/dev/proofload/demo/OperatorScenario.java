@@ -19,7 +19,10 @@ public final class OperatorScenario implements Scenario {
   private static final int MAX_OPERATORS = 1000;
   private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 
-  /** Twenty operators, three times over, so that a comparison is a test. */
+  /**
+   * Twenty operators, repeated three times, so that a comparison has enough runs for a significance
+   * test.
+   */
   public static Plan plan(String url) {
     Feed operators =
         Feed.of(

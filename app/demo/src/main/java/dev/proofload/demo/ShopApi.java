@@ -8,7 +8,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
-/** The goods, carts and orders. Searching and paying take a few milliseconds, as if they worked. */
+/**
+ * The goods, carts and orders. Searching and paying sleep for a few milliseconds to simulate work.
+ */
 final class ShopApi {
   private static final int ITEMS = 5000;
   private static final Duration ORDER_TIME = Duration.ofMillis(300);
@@ -68,7 +70,7 @@ final class ShopApi {
     return order(request, "PENDING");
   }
 
-  /** Only the reply says so, since the shop stores no orders. */
+  /** Only the response shows the cancellation, since the shop stores no orders. */
   DemoResponse cancel(DemoRequest request) {
     return order(request, "CANCELLED");
   }

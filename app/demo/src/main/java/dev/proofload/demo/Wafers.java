@@ -9,7 +9,8 @@ import dev.proofload.demo.Mes.Wafer;
 import java.time.Duration;
 
 /**
- * Takes wafers through the {@link Fab}. It knows the exceptions, and leaves the route to the fab.
+ * Takes wafers through the {@link Fab}. Its table has the special cases, and the fab decides the
+ * route.
  */
 public final class Wafers {
   private final Mes mes;
@@ -35,14 +36,25 @@ public final class Wafers {
   private StateTable<Wafer> table() {
     // spotless:off
     return StateTable.of(Wafer::flowpath, Wafer::state)
-        .when("*Step2", "InProcess").chance(0.03).then("abort", post("abort"))
-        .when("*Step4", "Queued").chance(0.9).then("skip", post("skip"))
-        .when("*Step9", "InProcess").chance(0.007).then("report defect", post("report-defect"))
-        .when("*Step10", "Processed").end("terminate", post("terminate"))
-        .when("*", "Queued").then("dispatch", mes::dispatch)
-        .when("*", "Dispatched").then("track in", post("track-in"))
-        .when("*", "InProcess").then("track out", this::process)
-        .when("*", "Processed").then("move next", post("move-next"))
+        .when("*Step2", "InProcess")
+        .chance(0.03)
+        .then("abort", post("abort"))
+        .when("*Step4", "Queued")
+        .chance(0.9)
+        .then("skip", post("skip"))
+        .when("*Step9", "InProcess")
+        .chance(0.007)
+        .then("report defect", post("report-defect"))
+        .when("*Step10", "Processed")
+        .end("terminate", post("terminate"))
+        .when("*", "Queued")
+        .then("dispatch", mes::dispatch)
+        .when("*", "Dispatched")
+        .then("track in", post("track-in"))
+        .when("*", "InProcess")
+        .then("track out", this::process)
+        .when("*", "Processed")
+        .then("move next", post("move-next"))
         .build();
     // spotless:on
   }

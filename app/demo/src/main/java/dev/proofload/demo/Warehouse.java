@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Six parts of a program, four of them with a fault that only a soak shows. */
+/** Six modules of a program, four of them with a fault that only a soak shows. */
 public final class Warehouse implements AutoCloseable {
   private static final Duration BETWEEN_JOBS = Duration.ofMillis(20);
 
@@ -70,7 +70,7 @@ public final class Warehouse implements AutoCloseable {
     }
   }
 
-  /** Once, an audit takes the same two locks in the other order. */
+  /** Deadlocks once, with an audit thread that takes the same two locks in the other order. */
   private void restock() {
     if (restocks.incrementAndGet() == 300) {
       CountDownLatch both = new CountDownLatch(2);

@@ -9,7 +9,7 @@ public interface Customers {
 
   void saveResult(long number, String result);
 
-  /** With a lookup that takes so long. */
+  /** A database whose lookups take the given time. */
   static Customers withLookupTime(Duration lookup) {
     return new Customers() {
       @Override

@@ -26,7 +26,10 @@ public interface OperatorBoard {
   /** Gives the call to whoever has been free the longest, if anyone is. */
   boolean connect(Line line);
 
-  /** The free operators, and the share of the others who will be by the time a customer answers. */
+  /**
+   * The number of free operators, plus the busy ones expected to be free by the time a customer
+   * answers.
+   */
   double expectedFree();
 
   /** Keeps it all in memory. */

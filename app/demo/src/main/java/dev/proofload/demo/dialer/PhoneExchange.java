@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
-/** A telephone exchange, whose customers answer or not, and soon hang up on silence. */
+/** A telephone exchange. Some customers answer, and they soon hang up if no operator does. */
 final class PhoneExchange {
   static final double ANSWER_RATE = 0.6;
 

@@ -1,6 +1,9 @@
 package dev.proofload.demo.dialer;
 
-/** Makes a call ready for an operator. It waits for the customer's card, and does little itself. */
+/**
+ * Prepares a call for an operator. Nearly all of its time is spent waiting for the customer's
+ * record.
+ */
 public interface Router {
   OperatorBoard.Line onAnswered(long number);
 }
