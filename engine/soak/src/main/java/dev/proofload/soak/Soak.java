@@ -73,7 +73,7 @@ public final class Soak implements Plan.Option, Cloneable {
   /** Runs a soak's plan and gives its findings, which {@link Plan#run} does not look for. */
   public static SoakAnswer run(Plan plan) {
     if (!RunKind.of(plan).name().equals(SoakSetup.KIND)) {
-      throw new BadInput("This plan is no soak. Make it one with Soak.of().applyTo(plan).");
+      throw new BadInput("This plan is not a soak. Make it one with Soak.of().applyTo(plan).");
     }
     SoakAnalysis analysis = new SoakAnalysis(RunKind.of(plan).parametersAs(SoakSetup.class));
     return analysis.answer(new Run(plan).execute(analysis));

@@ -104,7 +104,7 @@ public record SoakModule(
   public SoakModule untilStopped() {
     if (!(body instanceof Command command)) {
       throw new BadInput(
-          "The module '%s' is no command, and only a command runs until it is stopped."
+          "The module '%s' is not a command, and only a command runs until it is stopped."
               .formatted(name));
     }
     Body stopped = new Command(command.words(), command.folder(), command.secrets(), true);

@@ -45,7 +45,7 @@ public final class PrometheusExporter implements RunWatcher {
 
   private ConsoleResponse handle(BoundedHttpServer.Request request) {
     if (!"/metrics".equals(request.uri().getPath())) {
-      return ConsoleResponse.text(404, "The figures are at /metrics.");
+      return ConsoleResponse.text(404, "The metrics are at /metrics.");
     }
     // Only Prometheus is waited for at the end, not a one-off request from a client such as curl.
     boolean scraper = request.headers().containsKey("X-Prometheus-Scrape-Timeout-Seconds");

@@ -179,7 +179,7 @@ final class JtlXml {
       throw sample
           .place()
           .error(
-              "this element has no timestamp (ts), so it cannot be counted. Have JMeter save timestamps, or remove it if it is no sample.");
+              "this element has no timestamp (ts), so it cannot be counted. Have JMeter save timestamps, or remove it if it is not a sample.");
     } else {
       samples.add(sample, false, sample.place());
     }

@@ -18,7 +18,7 @@ record LogLine(Path file, long line) {
 
   BadInput badValue(String field, String value, String expected) {
     return error(
-        "%s is '%s', which is not %s. Mend or remove the row."
+        "%s is '%s', which is not %s. Fix or remove the row."
             .formatted(field, RowAggregator.quote(value, 40), expected));
   }
 

@@ -66,7 +66,7 @@ final class TimestampParser {
       return latest;
     } catch (DateTimeException | ArithmeticException e) {
       throw place.error(
-          "'%s' is not a time%s. Mend the row, or give the pattern, as in --time-format 'dd MMM yyyy HH:mm:ss'."
+          "'%s' is not a time%s. Fix the row, or give the pattern, as in --time-format 'dd MMM yyyy HH:mm:ss'."
               .formatted(
                   RowAggregator.quote(text, 40), format == null ? "" : " in the given format"));
     }

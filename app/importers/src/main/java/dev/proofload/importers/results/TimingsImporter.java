@@ -182,7 +182,7 @@ public final class TimingsImporter {
     String value = fields.getOrDefault(name, "");
     if (value.isEmpty()) {
       throw place.error(
-          "a record has no %s. Mend it, or remove it if the file was cut short.".formatted(name));
+          "a record has no %s. Fix it, or remove it if the file was cut short.".formatted(name));
     }
     return value;
   }

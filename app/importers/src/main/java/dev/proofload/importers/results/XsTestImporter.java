@@ -55,7 +55,7 @@ public final class XsTestImporter {
         throw new LogLine(file, 1)
             .error(log.aggregator.whyEmpty("there are no results. Give XSTest's test.log."));
       } else if (log.cutShort != null) {
-        throw log.cutShort.error("the number of users is cut short. Mend or remove the row.");
+        throw log.cutShort.error("the number of users is cut short. Fix or remove the row.");
       }
       Instant written = Files.getLastModifiedTime(file).toInstant();
       return new ImportedLog(
@@ -85,7 +85,7 @@ public final class XsTestImporter {
     long length = place.time("the level's minutes", record.getField(5), TimeUnit.MINUTES);
     int users = place.users("the number of users", record.getField(6));
     if (users == 0 || length <= 0) {
-      throw place.error("the level has no users, or no length. Mend or remove the row.");
+      throw place.error("the level has no users, or no length. Fix or remove the row.");
     }
     int known = levels.size();
     Level level =

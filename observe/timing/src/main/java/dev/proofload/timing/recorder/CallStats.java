@@ -139,7 +139,7 @@ public final class CallStats {
       long slot = in.readLong();
       if (slot <= KEY_MASK
           || (slot & KEY_MASK) >= (Long.SIZE - PRECISION_BITS + 1) * BUCKETS_PER_DOUBLING) {
-        throw new ProtocolException("it sent a histogram that cannot be");
+        throw new ProtocolException("it sent an invalid histogram");
       }
       stats.put((int) slot & KEY_MASK, slot >>> KEY_BITS);
     }

@@ -40,7 +40,7 @@ enum NumberNotation {
               row,
               value.isBlank()
                   ? "a value is missing. Fill it in, or remove the row."
-                  : "'%s' is not a number%s. Mend it, or remove the row."
+                  : "'%s' is not a number%s. Fix it, or remove the row."
                       .formatted(
                           Text.plain(Text.shorten(value, 40)),
                           POINT.matches(value) || COMMA.matches(value)

@@ -82,7 +82,7 @@ public final class ThroughputCsv {
           || Math.max(point.users(), point.throughput()) > MAX_VALUE) {
         throw table.rowError(
             row,
-            "users must be above 0 and throughput at least 0, each up to 10^12. Mend the row or remove it.");
+            "users must be above 0 and throughput at least 0, each up to 10^12. Fix the row or remove it.");
       }
       points.add(point);
     }
