@@ -118,7 +118,7 @@
   let timer;
   let asked = 0;
 
-  /** Only the latest question's answer is shown. A page out of sight asks nothing. */
+  /** Only the response to the latest poll is shown. A hidden page does not poll. */
   async function poll() {
     clearTimeout(timer);
     const mine = ++asked;
@@ -149,7 +149,7 @@
     show("current", state.stage !== "idle");
     if (state.stage !== "idle") showRun(state);
     document.title = [state.run?.ending?.verdict ?? (busy() && state.stage), state.run?.title, "Proofload"].filter(Boolean).join(" · ");
-    // The keyboard must not be left on a control that has gone.
+    // Keyboard focus must not stay on a control that has disappeared.
     if (focused !== document.body && !focused.offsetParent) (state.stage === "idle" ? $("file") : $("title")).focus();
     if (state.workbench && !busy() && (before.stage !== state.stage || before.serial !== state.serial)) readFolder();
   }
@@ -210,7 +210,7 @@
     if (state.workbench) readFolder();
   }
 
-  // A reload keeps the form, but for the settings, which may be secrets.
+  // A reload keeps the form, except the settings, which may be secrets.
   Object.entries(JSON.parse(sessionStorage.form ?? "{}")).forEach(([name, value]) => (name === "file" ? (chosen = value) : ($("start").elements[name].value = value)));
   $("start").oninput = () => {
     const { set, ...kept } = Object.fromEntries(new FormData($("start")));

@@ -13,7 +13,7 @@ function xAxis(chart) {
     return { place: (x) => x, text: (x) => chart.names[Math.round(x)] ?? "", whole: [-0.4, chart.names.length - 0.6], ticks: { incrs: WHOLE_STEPS, space: 24 + 6.5 * Math.max(...chart.names.map((name) => name.length)) } };
   }
   if (chart.across === "percentile") {
-    // Each further nine gets the same room, since the tail is what matters.
+    // 90, 99, 99.9 and so on are evenly spaced, since the tail is what matters.
     const median = Math.log10(2);
     return {
       place: (percent) => -Math.log10(1 - percent / 100),

@@ -1,4 +1,4 @@
-// Figures as text, and back.
+// Formats and parses numbers.
 const NONE = "–";
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });

@@ -1,4 +1,4 @@
-// Brings a page to life, and offers the same parts to the live console.
+// Makes a page interactive, and exposes the same functions to the live console.
 const draw = (box, chart) => new ChartView(box, chart);
 
 const chartIn = (box) => JSON.parse(box.dataset.chart);
@@ -15,7 +15,7 @@ const drawAll = (root) =>
     .filter((box) => !box.closest(".detail[hidden]"))
     .map((box) => draw(box, timed(chartIn(box), box.closest("table"))));
 
-/** Draws the charts under an element and makes its tables sort and open. Returns the charts. */
+/** Draws the charts under an element and makes its tables sortable and expandable. Returns the charts. */
 function enhance(root) {
   root.querySelectorAll(".grid > table").forEach(sortable);
   root.querySelectorAll("button.opens").forEach((button) => openable(button, drawAll));

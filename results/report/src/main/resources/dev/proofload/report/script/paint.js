@@ -4,7 +4,7 @@ const color = (name) => style().getPropertyValue("--" + name).trim();
 const font = (size, weight = 400) => `${weight} ${size}px ${style().fontFamily}`;
 const isEvent = (mark) => mark.from === mark.to;
 
-/** Each colour has its shape, so that a line can be known without it. */
+/** Each colour has a marker shape, so that lines can be told apart without colour. */
 const SHAPES = {
   teal: "M-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
   blue: "M-3.2-3.2h6.4v6.4h-6.4z",
@@ -80,7 +80,7 @@ function paintEvents(plot, marks) {
   });
 }
 
-/** A line's shape stands on each measured level, or else now and then. A lone value gets a dot. */
+/** Draws a line's marker on each measured level, or else at intervals. A lone value gets a dot. */
 function paintShapes(plot, chart) {
   painting(plot, (ctx, box, px, xAt, yAt) => {
     const levels = chart.across && chart.across !== "percentile";
@@ -105,7 +105,7 @@ function paintShapes(plot, chart) {
   });
 }
 
-/** Darker for more, by the logarithm, and never so pale or thin that a lone sample is lost. */
+/** Darkness follows the logarithm of the count. Even a single sample stays visible. */
 function paintHeat(plot, { x, heat }) {
   painting(plot, (ctx, box, px, xAt, yAt) => {
     const most = Math.log(heat.counts.flat().reduce((a, b) => Math.max(a, b), 2));

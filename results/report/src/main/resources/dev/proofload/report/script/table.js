@@ -1,4 +1,4 @@
-// Tables that sort, and rows that open. A row's detail is the row after it.
+// Sortable tables and expandable rows. A row's detail is the row after it.
 const detailOf = (row) => (row.nextElementSibling?.classList.contains("detail") ? row.nextElementSibling : null);
 const NAMES = new Intl.Collator("en", { numeric: true });
 
