@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.proofload</groupId>
-      <artifactId>proofload-jdbc</artifactId>
+      <artifactId>proofload-core</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -37,7 +37,7 @@ class Phrases {
         case 'j' -> Lookup.json(text).first(TREE);
         case 's' -> Lookup.css(text);
         case 'x' -> Redaction.ofSecrets(text, secret -> secret.accept("token", "t0ken"));
-        case 'q' -> call("probes.SqlSanitizer", "withoutLiterals", text);
+        case 'q' -> call("jdbc.probe.SqlSanitizer", "withoutLiterals", text);
         case 'a' -> call("probes.ProbeAddress", "of", text);
         case 'c' -> call("soak.Condition", "parse", text);
         case 'm' -> call("soak.MemoryLimit", "parse", text);

@@ -2,9 +2,11 @@ package dev.proofload.probes;
 
 import dev.proofload.BadInput;
 import dev.proofload.Probe;
+import dev.proofload.spi.ProbeProvider;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * The probes, as {@code --probe} spells them.
@@ -23,8 +25,8 @@ public final class Probes {
   /** Checks the spelling only. The target is looked for when a run starts. */
   public static Probe of(String text) {
     String spec = text.strip();
-    String lower = spec.toLowerCase(Locale.ROOT);
-    return switch (lower.replaceFirst("(?s)(:).*|#.*", "$1")) {
+    String kind = spec.toLowerCase(Locale.ROOT).replaceFirst("(?s)(:).*|#.*", "$1");
+    return switch (kind) {
       case "self" ->
           new SelfProbe(
               Objects.requireNonNullElse(
@@ -33,11 +35,18 @@ public final class Probes {
       case "pid:" -> new ProcessProbe(ProbeAddress.pid(spec));
       case "jmx:" -> JmxProbe.of(spec);
       case "agent:" -> new AgentProbe(AgentAddress.of(spec));
-      case "jdbc:" -> PostgresProbe.of(spec, System.getenv());
       case "http:", "https:" -> new PrometheusProbe(ProbeAddress.of(spec));
-      default ->
-          throw new BadInput(
-              "'%s' is not a probe. Give %s.".formatted(ProbeAddress.redacted(spec), KINDS));
+      default -> fromPlugin(kind, spec);
     };
+  }
+
+  private static Probe fromPlugin(String kind, String spec) {
+    Optional<ProbeProvider> provider =
+        kind.endsWith(":") ? ProbeProvider.forScheme(kind.replace(":", "")) : Optional.empty();
+    if (provider.isEmpty()) {
+      throw new BadInput(
+          "'%s' is not a probe. Give %s.".formatted(ProbeAddress.redacted(spec), KINDS));
+    }
+    return provider.get().probe(spec);
   }
 }

@@ -6,7 +6,6 @@ import dev.proofload.Plan;
 import dev.proofload.Scenario;
 import dev.proofload.Threads;
 import dev.proofload.cli.launch.Relaunch;
-import dev.proofload.junit.JUnitTests;
 import dev.proofload.jvm.GcTuning;
 import dev.proofload.plan.OemStressReader;
 import dev.proofload.plan.PlanFile;
@@ -14,11 +13,14 @@ import dev.proofload.secrets.Redaction;
 import dev.proofload.source.ClassPath;
 import dev.proofload.source.SettingNames;
 import dev.proofload.source.UserClass;
+import dev.proofload.spi.BlockingApi;
+import dev.proofload.spi.TargetProvider;
 import dev.proofload.text.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -92,9 +94,10 @@ public final class TargetOptions {
 
   private Plan loadPlan() {
     if (!junit.isEmpty()) {
-      http.rejectRequestFlags();
-      return JUnitTests.plan(Load.byDefault(), junit.toArray(String[]::new))
-          .using(SettingNames.NONE);
+      return planOf(
+          TargetProvider.forScheme("junit")
+              .orElseThrow(() -> new BadInput("--junit needs its plugin, which is not installed.")),
+          junit);
     } else if (className != null) {
       http.rejectRequestFlags();
       return planOf(UserClass.named(className), className);
@@ -103,7 +106,13 @@ public final class TargetOptions {
     }
     String lower = target.toLowerCase(Locale.ROOT);
     if (lower.contains("://")) {
-      return http.planFor(target).using(SettingNames.NONE);
+      String scheme = lower.substring(0, lower.indexOf("://"));
+      Optional<TargetProvider> plugin =
+          scheme.matches("https?") ? Optional.empty() : TargetProvider.forScheme(scheme);
+      // HTTP is built in, and refuses a scheme that no plugin has.
+      return plugin.isPresent()
+          ? planOf(plugin.get(), List.of(target))
+          : http.planFor(target).using(SettingNames.NONE);
     }
     http.rejectRequestFlags();
     if (lower.endsWith(".java")) {
@@ -115,6 +124,12 @@ public final class TargetOptions {
             .formatted(Text.plain(Redaction.ofArgument(target)), TARGET_KINDS));
   }
 
+  private Plan planOf(TargetProvider provider, List<String> targets) {
+    http.rejectRequestFlags();
+    Plan plan = provider.plan(targets, Load.byDefault());
+    return plan.using(new SettingNames(plan.settings().keySet(), List::of));
+  }
+
   private static Plan planOf(UserClass code, String title) {
     if (!Scenario.class.isAssignableFrom(code.type())) {
       // Only the user's code knows the load, and it must not run twice.
@@ -122,9 +137,8 @@ public final class TargetOptions {
     }
     Plan plan = code.plan(Load.byDefault());
     plan = plan.using(SettingNames.of(plan, code.type()));
-    if (plan.threads() == Threads.LOOP
-        && (code.uses("dev.proofload.jdbc") || code.uses("java.sql"))) {
-      plan = plan.threads(Threads.VIRTUAL); // Drivers have sockets of their own, and may block.
+    if (plan.threads() == Threads.LOOP && BlockingApi.packageNames().anyMatch(code::uses)) {
+      plan = plan.threads(Threads.VIRTUAL);
     }
     return plan.title().isEmpty() ? plan.describedAs(title, plan.source()) : plan;
   }

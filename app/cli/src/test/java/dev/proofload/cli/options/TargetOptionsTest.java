@@ -2,6 +2,7 @@ package dev.proofload.cli.options;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proofload.Probe;
 import dev.proofload.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +26,19 @@ class TargetOptionsTest {
     assertThat(threadsOf("A.java", java.formatted(""))).isEqualTo(Threads.LOOP);
     assertThat(threadsOf("A.java", java.formatted("dev.proofload.jdbc.Jdbc.of(u);")))
         .isEqualTo(Threads.VIRTUAL);
+    assertThat(threadsOf("A.java", java.formatted("java.sql.DriverManager.getDrivers();")))
+        .isEqualTo(Threads.VIRTUAL);
     assertThat(threadsOf("a.yaml", "jdbc: {url: 'jdbc:postgresql:shop'}\nsteps: [{sql: select 1}]"))
         .isEqualTo(Threads.VIRTUAL);
+  }
+
+  @Test
+  void aPluginProvidesTheProbeOfItsScheme() {
+    TargetOptions target = new TargetOptions();
+    target.target = "http://127.0.0.1/";
+    target.inputs.probes.add("JDBC:postgresql://127.0.0.1/shop?password=hunter2");
+    assertThat(target.plan().probes())
+        .extracting(Probe::name)
+        .containsExactly("jdbc:postgresql://127.0.0.1/shop");
   }
 }

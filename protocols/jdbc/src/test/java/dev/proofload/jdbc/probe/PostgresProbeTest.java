@@ -1,4 +1,4 @@
-package dev.proofload.probes;
+package dev.proofload.jdbc.probe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +12,7 @@ import dev.proofload.Result.Statement;
 import dev.proofload.engine.Run;
 import dev.proofload.jdbc.Database;
 import dev.proofload.metrics.Event;
+import dev.proofload.spi.ProbeProvider;
 import dev.proofload.spi.ProbeReading;
 import dev.proofload.store.Json;
 import dev.proofload.testkit.Postgres;
@@ -55,7 +56,7 @@ class PostgresProbeTest {
                         sql.execute("create role temp password 'hunter2'; drop role temp");
                       },
                   Load.users(1, Duration.ofMinutes(1)).iterations(5))
-              .probe(Probes.of(server.url() + LOGIN));
+              .probe(probe(server.url() + LOGIN));
 
       Result result =
           new Run(plan).execute(entry -> history.append(Json.MAPPER.writeValueAsString(entry)));
@@ -81,7 +82,7 @@ class PostgresProbeTest {
 
   @Test
   void aResetGivesNoWrongCount() throws Exception {
-    Probe.Sampler sampler = Probes.of(server.url() + LOGIN).open();
+    Probe.Sampler sampler = probe(server.url() + LOGIN).open();
     server.sql("select version()");
     sampler.sample(new ProbeReading(true, false));
     server.sql("select pg_stat_statements_reset()");
@@ -97,8 +98,7 @@ class PostgresProbeTest {
 
   @Test
   void whatIsMissingIsExplained() throws Exception {
-    ProbeReading bare =
-        first(Probes.of(server.url().replaceFirst("postgres$", "template1") + LOGIN));
+    ProbeReading bare = first(probe(server.url().replaceFirst("postgres$", "template1") + LOGIN));
     assertThat(bare.gauges()).containsEntry("connections", 0.0);
     assertThat(bare.events()).extracting(Event::sentence).anyMatch(s -> s.contains("CREATE EXT"));
 
@@ -115,10 +115,14 @@ class PostgresProbeTest {
           "jdbc:mysql://127.0.0.1/shop?password=hunter2",
           server.url() + "?user=app&password=hunter2%"
         }) {
-      assertThatThrownBy(() -> Probes.of(url).open())
+      assertThatThrownBy(() -> probe(url).open())
           .isInstanceOf(BadInput.class)
           .hasMessageNotContaining("hunter2");
     }
+  }
+
+  private static Probe probe(String address) {
+    return ProbeProvider.forScheme("jdbc").orElseThrow().probe(address);
   }
 
   private static ProbeReading first(Probe probe) throws Exception {

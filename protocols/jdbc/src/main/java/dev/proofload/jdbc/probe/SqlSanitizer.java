@@ -1,4 +1,4 @@
-package dev.proofload.probes;
+package dev.proofload.jdbc.probe;
 
 import dev.proofload.text.Text;
 import java.util.regex.Matcher;

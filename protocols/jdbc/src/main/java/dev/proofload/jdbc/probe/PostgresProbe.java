@@ -1,4 +1,4 @@
-package dev.proofload.probes;
+package dev.proofload.jdbc.probe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

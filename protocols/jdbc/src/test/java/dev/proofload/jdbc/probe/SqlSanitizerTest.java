@@ -1,4 +1,4 @@
-package dev.proofload.probes;
+package dev.proofload.jdbc.probe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

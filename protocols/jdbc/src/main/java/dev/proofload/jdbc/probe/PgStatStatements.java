@@ -1,9 +1,9 @@
-package dev.proofload.probes;
+package dev.proofload.jdbc.probe;
 
 import dev.proofload.Reading;
 import dev.proofload.Result.Statement;
+import dev.proofload.jdbc.probe.PostgresSampler.Queries;
 import dev.proofload.metrics.Event;
-import dev.proofload.probes.PostgresSampler.Queries;
 import dev.proofload.spi.ProbeReading;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
