@@ -4,6 +4,7 @@ import dev.proofload.Failure;
 import dev.proofload.Result.ErrorCount;
 import dev.proofload.Secrets;
 import dev.proofload.secrets.Redaction;
+import dev.proofload.spi.ResourceShortage;
 import dev.proofload.text.NameLimiter;
 import dev.proofload.text.Text;
 import java.io.IOException;
@@ -76,16 +77,12 @@ public final class ErrorClassifier {
   public static Optional<String> resourceShortage(Throwable failure) {
     for (Throwable cause : causeChain(failure)) {
       if (cause instanceof OutOfMemoryError) {
-        return Optional.of(
-            "The generator ran out of memory or threads. Use fewer users, or give Java more with -Xmx.");
+        return Optional.of(ResourceShortage.MEMORY.message());
       } else if (cause instanceof IOException
           && String.valueOf(cause.getMessage()).contains("Too many open files")) {
-        return Optional.of(
-            "The generator ran out of file descriptors. Raise 'ulimit -n', or use fewer users.");
+        return Optional.of(ResourceShortage.FILE_DESCRIPTORS.message());
       } else if (cause instanceof BindException && connecting(cause)) {
-        return Optional.of(
-            "The generator ran out of local ports. Reuse connections, widen"
-                + " net.ipv4.ip_local_port_range, set net.ipv4.tcp_tw_reuse=1, or add machines.");
+        return Optional.of(ResourceShortage.LOCAL_PORTS.message());
       }
     }
     return Optional.empty();

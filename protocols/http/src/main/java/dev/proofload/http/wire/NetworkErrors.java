@@ -1,6 +1,7 @@
 package dev.proofload.http.wire;
 
 import dev.proofload.Failure;
+import dev.proofload.spi.ResourceShortage;
 import io.netty.channel.ConnectTimeoutException;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.http2.Http2Exception;
@@ -36,12 +37,8 @@ public final class NetworkErrors {
   public static Optional<String> generatorFault(Failure failure) {
     return Optional.ofNullable(
         switch (failure.kind()) {
-          case NO_PORTS ->
-              "The generator ran out of local ports. Reuse connections, widen"
-                  + " net.ipv4.ip_local_port_range, set net.ipv4.tcp_tw_reuse=1, or add machines.";
-          case NO_FILES ->
-              "The generator ran out of file descriptors. Raise the hard limit (ulimit -Hn) above"
-                  + " the number of connections, or use fewer users.";
+          case NO_PORTS -> ResourceShortage.LOCAL_PORTS.message();
+          case NO_FILES -> ResourceShortage.FILE_DESCRIPTORS.message();
           default -> null;
         });
   }
