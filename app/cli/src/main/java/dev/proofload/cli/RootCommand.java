@@ -23,6 +23,7 @@ import dev.proofload.cli.command.load.RunCommand;
 import dev.proofload.cli.command.load.SoakCommand;
 import dev.proofload.cli.command.load.SweepCommand;
 import dev.proofload.cli.command.load.TryCommand;
+import dev.proofload.cli.launch.CommandName;
 import dev.proofload.cli.process.ExitCode;
 import dev.proofload.cli.process.Interrupts;
 import dev.proofload.cli.runner.CliRunner;
@@ -56,28 +57,6 @@ import picocli.CommandLine.ScopeType;
       "Exit status: 0 pass, 1 fail, 2 bad input, 3 invalid, 130 interrupted."
     })
 public final class RootCommand {
-  private static final List<Class<?>> COMMANDS =
-      List.of(
-          RunCommand.class,
-          TryCommand.class,
-          SweepCommand.class,
-          CapacityCommand.class,
-          FitCommand.class,
-          SoakCommand.class,
-          CompareCommand.class,
-          ReferenceCommand.class,
-          TrendCommand.class,
-          UiCommand.class,
-          ReportCommand.class,
-          NodeCommand.class,
-          AgentCommand.class,
-          InitCommand.class,
-          SchemaCommand.class,
-          CompletionCommand.class,
-          ImportCommand.class,
-          RecordCommand.class,
-          DemoCommand.class);
-
   public final Terminal console;
   public final Interrupts interrupts;
   public final CliRunner runner;
@@ -122,20 +101,42 @@ public final class RootCommand {
    * Reading a command's flags is slow, so it knows only the one that the arguments name, if any.
    */
   public CommandLine parser(String... args) {
-    List<Class<?>> selected =
-        COMMANDS.stream()
-            .filter(
-                type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
-            .toList();
+    Optional<CommandName> named = args.length == 0 ? Optional.empty() : CommandName.of(args[0]);
     // The parser warns of a lone quote in NAME=VALUE by printing the value, which may be a secret.
     CommandLine.tracer().setLevel(CommandLine.TraceLevel.OFF);
     CommandLine line = new CommandLine(this);
-    (selected.isEmpty() ? COMMANDS : selected).forEach(line::addSubcommand);
+    for (CommandName command : named.map(List::of).orElse(List.of(CommandName.values()))) {
+      line.addSubcommand(command.argument(), classOf(command));
+    }
     return line.registerConverter(Duration.class, Durations::parse)
         .registerConverter(Think.class, Think::parse)
         .setExpandAtFiles(false) // As for curl, @file is a body.
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(true);
+  }
+
+  private static Class<?> classOf(CommandName command) {
+    return switch (command) {
+      case RUN -> RunCommand.class;
+      case TRY -> TryCommand.class;
+      case SWEEP -> SweepCommand.class;
+      case CAPACITY -> CapacityCommand.class;
+      case FIT -> FitCommand.class;
+      case SOAK -> SoakCommand.class;
+      case COMPARE -> CompareCommand.class;
+      case REFERENCE -> ReferenceCommand.class;
+      case TREND -> TrendCommand.class;
+      case UI -> UiCommand.class;
+      case REPORT -> ReportCommand.class;
+      case NODE -> NodeCommand.class;
+      case AGENT -> AgentCommand.class;
+      case INIT -> InitCommand.class;
+      case SCHEMA -> SchemaCommand.class;
+      case COMPLETION -> CompletionCommand.class;
+      case IMPORT -> ImportCommand.class;
+      case RECORD -> RecordCommand.class;
+      case DEMO -> DemoCommand.class;
+    };
   }
 
   private int execute(CliErrorHandler errorHandler, String... args) {

@@ -19,7 +19,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    name = "agent",
     description = "Times the methods of a Java application, for --probe agent://HOST:PORT.",
     synopsisSubcommandLabel = "COMMAND",
     commandListHeading = "%nCommands:%n",

@@ -6,7 +6,6 @@ import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 
 @Command(
-    name = "completion",
     description = "Prints the script with which bash and zsh complete commands and flags.",
     footer = "  source <(proofload completion)")
 public final class CompletionCommand extends Subcommand {

@@ -18,7 +18,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    name = "init",
     description = "Writes a starter plan, or a Maven project. It never overwrites a file.",
     footer = {"  proofload init", "  proofload init load-tests --maven"})
 public final class InitCommand extends Subcommand {

@@ -16,7 +16,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    name = "node",
     description = "Serves as one of the machines that share a test's load.",
     subcommands = NodeCommand.Init.class,
     footer = {

@@ -5,7 +5,6 @@ import dev.proofload.plan.PlanKeys;
 import picocli.CommandLine.Command;
 
 @Command(
-    name = "schema",
     description = "Prints the JSON Schema with which editors check and complete a plan.",
     footer = "  proofload schema > plan.schema.json")
 public final class SchemaCommand extends Subcommand {

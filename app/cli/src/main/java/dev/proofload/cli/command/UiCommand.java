@@ -22,7 +22,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    name = "ui",
     description = "Serves a console that starts, steers and compares runs in a browser.",
     footer = {"  proofload ui", "  proofload ui load-tests --port 7070"})
 public final class UiCommand extends Subcommand implements ConsoleCommands {

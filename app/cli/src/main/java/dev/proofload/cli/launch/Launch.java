@@ -1,5 +1,6 @@
 package dev.proofload.cli.launch;
 
+import dev.proofload.cli.launch.CommandName.Collector;
 import dev.proofload.jvm.GcTuning;
 import dev.proofload.jvm.JvmCommand;
 import dev.proofload.jvm.JvmStartCheck;
@@ -13,20 +14,6 @@ import java.util.Set;
  * arguments, one on each line.
  */
 public final class Launch {
-  private static final Set<String> NO_LOAD_COMMANDS =
-      Set.of(
-          "try",
-          "fit",
-          "compare",
-          "reference",
-          "trend",
-          "report",
-          "init",
-          "import",
-          "node",
-          "schema",
-          "completion");
-
   /** These spare a relaunch. JUnit's discovery also runs the user's code, which must run once. */
   private static final Set<String> SHORT_PAUSE_FLAGS = Set.of("--rate", "--pace", "--junit");
 
@@ -52,16 +39,16 @@ public final class Launch {
   }
 
   static List<String> javaCommand(List<String> args, String inherited, boolean canRelaunch) {
-    String command = args.isEmpty() ? "-" : args.getFirst();
-    boolean noLoad = command.startsWith("-") || NO_LOAD_COMMANDS.contains(command);
-    boolean planDecides = canRelaunch && (command.equals("run") || command.equals("sweep"));
+    CommandName command = args.isEmpty() ? null : CommandName.of(args.getFirst()).orElse(null);
+    boolean noLoad = command == null || command.collector == Collector.THROUGHPUT;
+    boolean planDecides = canRelaunch && command != null && command.collector == Collector.BY_PLAN;
     for (String arg : args) {
       String flag = arg.split("=", 2)[0];
       noLoad |= flag.equals("--nodes");
       planDecides &= !noLoad && !SHORT_PAUSE_FLAGS.contains(flag);
     }
     // This demo's target is its own heap, and a busy machine drags out a concurrent collection.
-    boolean measuresOwnHeap = command.equals("demo") && args.contains("leak");
+    boolean measuresOwnHeap = command == CommandName.DEMO && args.contains("leak");
     GcTuning tuning =
         noLoad || planDecides || measuresOwnHeap ? GcTuning.THROUGHPUT : GcTuning.SHORT_PAUSES;
     List<String> javaCommand = new ArrayList<>(JvmCommand.of(tuning, inherited).arguments());

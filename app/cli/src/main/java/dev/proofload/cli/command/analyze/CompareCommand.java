@@ -9,7 +9,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    name = "compare",
     description = "Says whether a release got slower, and in which step and method.",
     footer = {
       "  proofload compare runs/1.4 runs/1.5",

@@ -18,7 +18,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    name = "fit",
     description = "Fits the Universal Scalability Law to a table of users and throughput.",
     footer = {"  proofload fit table.csv", "  proofload fit table.csv --out fitted"})
 public final class FitCommand extends Subcommand {

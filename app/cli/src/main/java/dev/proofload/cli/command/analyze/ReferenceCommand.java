@@ -9,7 +9,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    name = "reference",
     description = "Marks a run as the one that later runs are held against.",
     footer = {"  proofload reference runs/1.4", "  proofload run plan.yaml --against runs"})
 public final class ReferenceCommand extends Subcommand {

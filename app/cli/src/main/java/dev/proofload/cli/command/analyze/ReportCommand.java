@@ -14,7 +14,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    name = "report",
     description = "Rebuilds a run's summary and reports, even if it was killed.",
     footer = {
       "  proofload report proofload-runs/2027-01-04_11-30-00",

@@ -12,7 +12,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    name = "trend",
     description = "Draws a folder of labelled runs as a trend by release.",
     footer = {"  proofload trend runs --out trend", "  proofload trend runs --by commit"})
 public final class TrendCommand extends ComparisonOutputCommand {

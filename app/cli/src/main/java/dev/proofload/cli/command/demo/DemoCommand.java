@@ -3,7 +3,6 @@ package dev.proofload.cli.command.demo;
 import picocli.CommandLine.Command;
 
 @Command(
-    name = "demo",
     description = "Starts a shop on this machine, and puts it under load.",
     commandListHeading = "%nDemos:%n",
     subcommands = {

@@ -3,7 +3,6 @@ package dev.proofload.cli.command.imports;
 import picocli.CommandLine.Command;
 
 @Command(
-    name = "import",
     description = "Turns another tool's file into a plan or a run.",
     synopsisSubcommandLabel = "FORMAT",
     commandListHeading = "%nFormats:%n",

@@ -16,7 +16,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-    name = "record",
     description = "Records what you do through a proxy on loopback. Ctrl-C writes the plan.",
     footer = {
       "  proofload record --reverse http://localhost:8080",

@@ -6,7 +6,6 @@ import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 
 @Command(
-    name = "capacity",
     description = "Finds the highest rate at which the rules hold.",
     footer = {
       "  proofload capacity http://localhost:8080/ --require 'p99 < 100ms'",

@@ -9,7 +9,6 @@ import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 
 @Command(
-    name = "run",
     description = "Puts a target under load, and gives a verdict.",
     footer = {
       "  proofload run http://localhost:8080/ --users 64 --duration 30s",

@@ -7,7 +7,6 @@ import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 
 @Command(
-    name = "soak",
     description = "Runs modules or a plan for hours, and names what hangs or leaks.",
     footer = {
       "  proofload soak soak.yaml --probe jmx://localhost:9010",

@@ -6,7 +6,6 @@ import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 
 @Command(
-    name = "sweep",
     description = "Runs at rising numbers of users, and says where throughput stops growing.",
     footer = {
       "  proofload sweep http://localhost:8080/ --users 1,2,4,8,16,32",

@@ -8,7 +8,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
-    name = "try",
     description = "Runs one user once, with no think time, and shows each exchange.",
     footer = {
       "  proofload try http://localhost:8080/items/1",
