@@ -168,6 +168,25 @@
           </configuration>
         </plugin>
         <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.1</version>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>add-third-party</goal>
+              </goals>
+              <configuration>
+                <outputDirectory>${launcher.lib}/../licenses</outputDirectory>
+                <includedScopes>compile,runtime</includedScopes>
+                <excludedGroups>dev\.proofload</excludedGroups>
+                <failOnMissing>true</failOnMissing>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
@@ -215,6 +234,67 @@
       </activation>
       <build>
         <directory>${project.basedir}/target/quick</directory>
+      </build>
+    </profile>
+    <!-- The launcher's build of a module with a plugin's descriptor: all its jars in one folder. -->
+    <profile>
+      <id>plugin</id>
+      <activation>
+        <property>
+          <name>launcher.lib</name>
+        </property>
+        <file>
+          <exists>${basedir}/src/main/resources/META-INF/proofload/plugin.properties</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <outputDirectory>${project.build.directory}/plugin</outputDirectory>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>plugin-jars</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <outputDirectory>${project.build.directory}/plugin</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- The archives list each plugin's libraries and their licences. -->
+    <profile>
+      <id>plugin-licenses</id>
+      <activation>
+        <property>
+          <name>archives</name>
+        </property>
+        <file>
+          <exists>${basedir}/src/main/resources/META-INF/proofload/plugin.properties</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <configuration>
+              <thirdPartyFilename>THIRD-PARTY-${project.artifactId}.txt</thirdPartyFilename>
+            </configuration>
+          </plugin>
+        </plugins>
       </build>
     </profile>
     <!-- On unless -Dquick is given, as the launcher does. -->

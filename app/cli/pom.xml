@@ -44,11 +44,6 @@
     </dependency>
     <dependency>
       <groupId>dev.proofload</groupId>
-      <artifactId>proofload-cluster</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.proofload</groupId>
       <artifactId>proofload-console</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -127,6 +122,23 @@
   </dependencies>
 
   <profiles>
+    <!-- Tests have the plugins on their class path. The launcher builds each when a run needs it. -->
+    <profile>
+      <id>plugins</id>
+      <activation>
+        <property>
+          <name>!launcher.lib</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.proofload</groupId>
+          <artifactId>proofload-cluster</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- The launcher's build: every jar that the command needs, in one folder. -->
     <profile>
       <id>launcher</id>
@@ -171,6 +183,11 @@
     <!-- The archives: native code for other systems than this one, and a list of the licences. -->
     <profile>
       <id>archives</id>
+      <activation>
+        <property>
+          <name>archives</name>
+        </property>
+      </activation>
       <dependencies>
         <dependency>
           <groupId>com.aayushatharva.brotli4j</groupId>
@@ -208,21 +225,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>license-maven-plugin</artifactId>
-            <version>2.7.1</version>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>add-third-party</goal>
-                </goals>
-                <configuration>
-                  <outputDirectory>${launcher.lib}/../licenses</outputDirectory>
-                  <includedScopes>compile,runtime</includedScopes>
-                  <excludedGroups>dev\.proofload</excludedGroups>
-                  <failOnMissing>true</failOnMissing>
-                </configuration>
-              </execution>
-            </executions>
           </plugin>
         </plugins>
       </build>

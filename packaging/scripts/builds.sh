@@ -7,36 +7,72 @@ builds=$root/target/builds
 # Runs find over the files that make the product, with the given action.
 each_source() (
   cd "$root"
-  find pom.xml .mvn ./*/pom.xml ./*/*/pom.xml ./*/*/src/main -type f "$@"
+  find dev packaging/scripts pom.xml .mvn ./*/pom.xml ./*/*/pom.xml ./*/*/src/main -type f "$@"
 )
 
-# Puts the command's jars in $work/lib. Its arguments go to Maven.
-build_jars() {
+descriptor=src/main/resources/META-INF/proofload/plugin.properties
+
+# Prints the folder of each module that is a plugin, which is one that has a descriptor.
+plugin_modules() (
+  cd "$root"
+  for module in engine/* protocols/* observe/*; do
+    [ ! -f "$module/$descriptor" ] || echo "$module"
+  done
+)
+
+plugin_name() {
+  sed -n 's/^name *= *//p' "$root/$1/$descriptor"
+}
+
+# Builds a comma-separated list of modules in $work/sources. Further arguments go to Maven.
+build_modules() {
   if ! command -v mvn >/dev/null; then
     echo "proofload: the first run builds Proofload, which needs Maven: install it (mvn)." >&2
     exit 2
   fi
-  mkdir "$work/sources"
-  each_source | tar -C "$root" -cf - -T - | tar -C "$work/sources" -xf -
-  if ! "$root/dev" mvn --quiet -f "$work/sources" -Dquick -Dmaven.test.skip -Dlauncher.lib="$work/lib" \
-    -pl app/cli,observe/agent -am package "$@" >"$work/log" 2>&1; then
+  if ! "$work/sources/dev" mvn --quiet -Dquick -Dmaven.test.skip -Dlauncher.lib="$work/lib" \
+    -pl "$1" -am package "${@:2}" >"$work/log" 2>&1; then
     sed "s|$work/sources/||" "$work/log"
     echo "proofload: the build failed; Maven's messages are above."
     exit 2
   fi
-  # Ignite offers a JDBC driver and a JCache provider, which any scenario that looks for its own would load and trip over.
-  mkdir -p "$work/blank/META-INF/services"
-  touch "$work"/blank/META-INF/services/{java.sql.Driver,javax.cache.spi.CachingProvider}
-  "$JAVA_HOME/bin/jar" --update --file "$work"/lib/ignite-core-*.jar -C "$work/blank" META-INF/services
+}
+
+# Puts the command's jars and the plugins' descriptors in $work/lib. Its arguments go to Maven.
+build_command() {
+  local module folder sum
+  mkdir "$work/sources"
+  each_source | tar -C "$root" -cf - -T - | tar -C "$work/sources" -xf -
+  build_modules app/cli,observe/agent "$@"
+  mkdir "$work/lib/plugins"
+  for module in $(plugin_modules); do
+    folder=$work/lib/plugins/$(plugin_name "$module")
+    mkdir "$folder"
+    # Nodes compare this checksum, since each may have built different plugins so far.
+    sum=$(cd "$work/sources" && find "$module/src/main" -type f -exec cksum {} + | LC_ALL=C sort | cksum)
+    { cat "$work/sources/$module/$descriptor" && echo "sources=$sum"; } >"$folder/plugin.properties"
+  done
+}
+
+# Moves a built plugin's jars into a lib folder, without those that the command has. Takes the module and the folder.
+install_plugin_jars() {
+  local jar built=$work/sources/$1/target/quick/plugin
+  for jar in "$built"/*.jar; do
+    [ ! -f "$2/${jar##*/}" ] || rm "$jar"
+  done
+  # One rename publishes it, so no run sees half of the jars.
+  mv "$built" "$2/plugins/$(plugin_name "$1")/jars"
 }
 
 make_build() {
   echo "proofload: building (only on first use and after a change)..."
-  work=$(mktemp -d "$builds/work.XXXXXX")
+  # It stays after a successful build, so that a plugin can be built later from the same sources.
+  work=$(mktemp -d "$build/work.XXXXXX")
   trap 'rm -rf "$work"' EXIT
-  build_jars
+  build_command
+  ln -s "../../${work##*/}/sources/packaging/scripts/build-plugin.sh" "$work/lib/plugins/build"
   # One rename publishes it. Should another launcher have been first, its build is as good.
-  mv "$work/lib" "$build/" 2>/dev/null || [ -d "$build/lib" ]
+  if mv "$work/lib" "$build/" 2>/dev/null; then trap - EXIT; else [ -d "$build/lib" ]; fi
   cp -R "$work/sources/app/cli/src/main/launcher/bin" "$build/"
   ln -sfn "$JAVA_HOME" "$build/runtime"
   cache_classes "$build" "$work"

@@ -53,7 +53,8 @@ use() {
   expect 0 "\"$2\\." cat java/run.json
   expect 0 PASS "$1" try "$root/app/cli/src/test/launcher/Drivers.java"
   expect 0 agent.jar "$1" agent path
-  rm -r java
+  expect 0 'The keys are in' "$1" node init keys
+  rm -r java keys
 }
 
 check_archive() {
@@ -61,6 +62,7 @@ check_archive() {
   use ./link "$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' archive/runtime/release)"
   expect 0 'cli.Proofload source: shared objects file' env PROOFLOAD_JAVA_OPTS=-Xlog:class+load ./link --version
   expect 0 io.netty cat archive/licenses/THIRD-PARTY.txt
+  expect 0 org.apache.ignite cat archive/licenses/THIRD-PARTY-proofload-cluster.txt
 }
 
 check_portable() {

@@ -19,7 +19,7 @@ modules+=,jdk.net,jdk.security.auth,jdk.security.jgss,jdk.unsupported,jdk.xml.do
 # Takes each library's own licence and notices out of its jar.
 gather_licences() {
   local jar folder names
-  for jar in "$home"/lib/*.jar "$home"/lib/agent/*.jar; do
+  for jar in "$home"/lib/*.jar "$home"/lib/agent/*.jar "$home"/lib/plugins/*/jars/*.jar; do
     names=$(unzip -Z1 "$jar" | grep -iE '(^|/)(licen[cs]e|notice)' | grep -vE '(\.class|/)$') || continue
     folder=$home/licenses/$(basename "$jar" .jar)
     # shellcheck disable=SC2086 # One name on each line.
@@ -34,7 +34,11 @@ work=$(mktemp -d "$dist/work.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 
 echo "Building the jars..." >&2
-build_jars -Parchives
+build_command -Darchives
+build_modules "$(plugin_modules | paste -sd , -)" -Darchives
+for module in $(plugin_modules); do
+  install_plugin_jars "$module" "$work/lib"
+done
 version=$(unzip -p "$work/lib/proofload.jar" META-INF/MANIFEST.MF | sed -n 's/^Implementation-Version: //p' | tr -d '\r')
 name=proofload-$version
 home=$work/$name

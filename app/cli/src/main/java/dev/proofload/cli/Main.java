@@ -5,6 +5,7 @@ import dev.proofload.cli.process.ExitCode;
 import dev.proofload.cli.process.ExitGuard;
 import dev.proofload.cli.process.Interrupts;
 import dev.proofload.cli.terminal.Terminal;
+import dev.proofload.spi.Plugins;
 import java.util.List;
 import org.jline.utils.Signals;
 
@@ -26,6 +27,7 @@ public final class Main {
               }
             });
     Runtime.getRuntime().addShutdownHook(guard);
+    Thread.currentThread().setContextClassLoader(Plugins.classLoader());
     Relaunch.saveArguments(args);
     for (String signal : List.of("INT", "TERM", "HUP")) {
       Signals.register(signal, interrupts::signal);

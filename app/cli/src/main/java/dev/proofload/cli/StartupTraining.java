@@ -5,6 +5,7 @@ import dev.proofload.cli.terminal.Terminal;
 import dev.proofload.demo.Shop;
 import dev.proofload.jvm.GcTuning;
 import dev.proofload.jvm.JvmCommand;
+import dev.proofload.spi.Plugins;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ public final class StartupTraining {
 
   /** Each kind of target once. It ends as the command does, by exiting. */
   private static void train(Path folder) {
+    Thread.currentThread().setContextClassLoader(Plugins.classLoader());
     RootCommand root = new RootCommand(Terminal.replaceSystemStreams(), new Interrupts(() -> {}));
     root.execute("init", folder.toString());
     root.execute("init", folder.toString(), "--maven");

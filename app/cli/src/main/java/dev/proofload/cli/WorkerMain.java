@@ -5,7 +5,8 @@ import dev.proofload.cli.command.load.PlanCommand;
 import dev.proofload.cli.process.Interrupts;
 import dev.proofload.cli.terminal.Terminal;
 import dev.proofload.cli.terminal.TerminalCapabilities;
-import dev.proofload.cluster.WorkerJvm;
+import dev.proofload.distributed.ClusterService;
+import dev.proofload.spi.Plugins;
 import java.io.IOException;
 import java.util.List;
 
@@ -14,7 +15,8 @@ public final class WorkerMain {
   private WorkerMain() {}
 
   public static void main(String[] args) throws IOException {
-    WorkerJvm.serve(args, WorkerMain::plan);
+    Thread.currentThread().setContextClassLoader(Plugins.classLoader());
+    ClusterService.load().serveAsWorker(args, WorkerMain::plan);
   }
 
   private static Plan plan(List<String> arguments) {

@@ -27,18 +27,27 @@ class LauncherTest {
             "dev",
             "packaging/scripts/jdk.sh",
             "packaging/scripts/builds.sh",
+            "packaging/scripts/build-plugin.sh",
             "app/cli/src/main/launcher/bin/proofload")) {
       Files.createDirectories(home.resolve("my clone").resolve(file).getParent());
       Files.copy(Path.of("../..", file), home.resolve("my clone").resolve(file), COPY_ATTRIBUTES);
     }
     for (String file :
-        List.of("pom.xml", ".mvn/jvm.config", "app/cli/pom.xml", "app/cli/src/main/code")) {
+        List.of(
+            "pom.xml",
+            "examples/pom.xml",
+            ".mvn/jvm.config",
+            "app/cli/pom.xml",
+            "app/cli/src/main/code")) {
       write("my clone/" + file, "first");
     }
+    write("my clone/protocols/line/src/main/code", "first");
+    write(
+        "my clone/protocols/line/src/main/resources/META-INF/proofload/plugin.properties",
+        "name=tcp\n");
     Files.createSymbolicLink(home.resolve("link"), home.resolve("my clone/proofload"));
     write("jdk/release", "JAVA_VERSION=\"25\"\n");
     write("jdk/bin/javac", "");
-    write("jdk/bin/jar", "");
     write(
         "jdk/bin/java",
         """
@@ -52,13 +61,20 @@ class LauncherTest {
         "bin/mvn",
         """
         #!/bin/bash
-        echo chatter; echo build >>builds.log
+        echo chatter; echo build >>"${0%/*}/builds.log"
         for word; do
-          [ "$last" != -f ] || code=$word/cli/src/main/code
+          [ "$last" != -pl ] || module=${word%%,*}
           [[ $word != -Dlauncher.lib=* ]] || lib=${word#*=}
           last=$word
         done
-        ! grep broken "$code" && mkdir "$lib" && cp "$code" "$lib"
+        code=$module/src/main/code
+        ! grep broken "$code" || exit 1
+        if [ "$module" = app/cli ]; then
+          mkdir "$lib" && cp "$code" "$lib" && touch "$lib/shared.jar"
+        else
+          jars=$module/target/quick/plugin
+          mkdir -p "$jars" && cp "$code" "$jars/own.jar" && touch "$jars/shared.jar"
+        fi
         """);
   }
 
@@ -68,8 +84,12 @@ class LauncherTest {
   }
 
   private Process launch(String... args) throws IOException {
+    return start(home.resolve("link"), args);
+  }
+
+  private Process start(Path program, String... args) throws IOException {
     List<String> command = new ArrayList<>(List.of(args));
-    command.addFirst(home.resolve("link").toString());
+    command.addFirst(program.toString());
     ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
     builder.environment().clear();
     builder.environment().put("PATH", home.resolve("bin") + ":" + System.getenv("PATH"));
@@ -82,7 +102,7 @@ class LauncherTest {
   }
 
   private int builds() throws IOException {
-    return Files.readAllLines(home.resolve("my clone/builds.log")).size();
+    return Files.readAllLines(home.resolve("bin/builds.log")).size();
   }
 
   @Test
@@ -98,16 +118,27 @@ class LauncherTest {
   void aChangeIsBuiltWhileARunKeepsItsJars() throws IOException {
     Process running = launch("wait");
     assertThat(running.inputReader().readLine()).isEqualTo("waiting");
-    write("my clone/cli/src/main/code", "second");
+    write("my clone/app/cli/src/main/code", "second");
     assertThat(output(launch())).startsWith("second ");
     running.getOutputStream().close();
     assertThat(output(running)).startsWith("first ");
   }
 
   @Test
+  void aPluginIsBuiltLaterFromTheSourcesThatTheCommandWasBuiltFrom() throws Exception {
+    String jar = output(launch()).replaceFirst("^first -cp (.*) Main$", "$1");
+    Path plugins = Path.of(jar).resolveSibling("plugins");
+    assertThat(plugins.resolve("tcp").toFile().list()).containsExactly("plugin.properties");
+    write("my clone/protocols/line/src/main/code", "second");
+    assertThat(start(plugins.resolve("build"), "tcp").waitFor()).isZero();
+    assertThat(plugins.resolve("tcp/jars").toFile().list()).containsExactly("own.jar");
+    assertThat(plugins.resolve("tcp/jars/own.jar")).hasContent("first");
+  }
+
+  @Test
   void aFailedBuildRunsNothing() throws Exception {
     assertThat(output(launch())).startsWith("first ");
-    write("my clone/cli/src/main/code", "broken");
+    write("my clone/app/cli/src/main/code", "broken");
     Process process = launch();
     assertThat(output(process)).isEmpty();
     assertThat(process.errorReader().lines()).contains("broken");

@@ -1,14 +1,21 @@
 package dev.proofload.source;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.proofload.BadInput;
+import dev.proofload.spi.Plugins;
 import dev.proofload.store.FileErrors;
 import dev.proofload.store.PlanInputs;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.ProviderNotFoundException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -42,12 +49,31 @@ public final class ClassPath extends URLClassLoader {
             e);
       }
     }
+    if (Plugins.codeMayNeedABuild()) {
+      loader.entries.forEach(ClassPath::loadPluginsUsedIn);
+    }
     return loader;
+  }
+
+  /**
+   * A class loads its plugin on first use anyway. But if that meant a build, the build would fall
+   * inside an iteration and be measured as latency. So all classes are searched before the run.
+   */
+  private static void loadPluginsUsedIn(Path entry) {
+    try (FileSystem jar = Files.isDirectory(entry) ? null : FileSystems.newFileSystem(entry);
+        Stream<Path> files = Files.walk(jar == null ? entry : jar.getPath("/"))) {
+      for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
+        Plugins.loadForCode(new String(Files.readAllBytes(file), ISO_8859_1));
+      }
+    } catch (IOException | UncheckedIOException | ProviderNotFoundException e) {
+      // Like java -cp, ignore an entry that cannot be read. A class that is missing is reported.
+    }
   }
 
   /** All that a loader sees, as javac takes it. */
   static String visibleTo(ClassLoader loader) {
     StringBuilder all = new StringBuilder(System.getProperty("java.class.path"));
+    Plugins.loadedJars().forEach(jar -> all.append(File.pathSeparator).append(jar));
     for (ClassLoader next = loader; next != null; next = next.getParent()) {
       if (next instanceof ClassPath own) {
         own.entries.forEach(entry -> all.append(File.pathSeparator).append(entry));

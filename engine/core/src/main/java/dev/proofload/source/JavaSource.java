@@ -8,6 +8,7 @@ import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
 import dev.proofload.BadInput;
+import dev.proofload.spi.Plugins;
 import dev.proofload.store.FileErrors;
 import dev.proofload.store.PlanInputs;
 import dev.proofload.text.Text;
@@ -45,6 +46,7 @@ final class JavaSource {
     try (JavaFileManager files =
         classes.collectingFrom(javac.getStandardFileManager(null, null, UTF_8))) {
       List<JavaFileObject> source = List.of(read(file));
+      Plugins.loadForCode(source.getFirst().getCharContent(true).toString());
       var parser = (JavacTask) javac.getTask(Writer.nullWriter(), files, null, null, null, source);
       CompilationUnitTree unit = parser.parse().iterator().next();
       String packageName = Objects.toString(unit.getPackageName(), "");
@@ -54,8 +56,14 @@ final class JavaSource {
       options.addAll(List.of("-sourcepath", root(file, packageName).toString()));
       StringWriter errors = new StringWriter();
       var task = (JavacTask) javac.getTask(errors, files, null, options, null, source);
-      task.addTaskListener(new SourcesRead());
-      if (!task.call()) {
+      SourcesRead sourcesRead = new SourcesRead();
+      task.addTaskListener(sourcesRead);
+      boolean compiled = task.call();
+      // Only now is it known which other files the source uses, and so which plugins they need.
+      boolean morePlugins = Plugins.loadForCode(sourcesRead.text.toString() + errors);
+      if (!compiled && morePlugins) {
+        return compile(file);
+      } else if (!compiled) {
         throw new BadInput(
             file
                 + " does not compile:\n"
@@ -78,11 +86,20 @@ final class JavaSource {
 
   /** The files beside it that the compiler reads are inputs too. */
   private static final class SourcesRead implements TaskListener {
+    final StringBuilder text = new StringBuilder();
+
     @Override
     public void started(TaskEvent event) {
       if (event.getKind() == TaskEvent.Kind.PARSE
           && "file".equals(event.getSourceFile().toUri().getScheme())) {
         PlanInputs.file(Path.of(event.getSourceFile().toUri()));
+      }
+    }
+
+    @Override
+    public void finished(TaskEvent event) {
+      if (event.getKind() == TaskEvent.Kind.PARSE) {
+        text.append(event.getCompilationUnit());
       }
     }
   }

@@ -4,6 +4,7 @@ import dev.proofload.BadInput;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Scenario;
+import dev.proofload.spi.Plugins;
 import dev.proofload.store.PlanInputs;
 import dev.proofload.text.Text;
 import java.io.IOException;
@@ -39,7 +40,10 @@ public record UserClass(Class<?> type) {
       if (!runnable(type)) {
         throw new BadInput("The class %s cannot run. %s".formatted(name, FIX));
       }
-      return new UserClass(type);
+      UserClass found = new UserClass(type);
+      // The plan depends on which plugins the class uses, so they cannot wait for their first call.
+      Plugins.loadForCode(found.classFile());
+      return found;
     } catch (ClassNotFoundException e) {
       throw new BadInput(
           "There is no class %s. Give its full name, and its jar or folder with --classpath."
@@ -78,11 +82,13 @@ public record UserClass(Class<?> type) {
 
   /** Whether the class's own code or fields name a type of a package. */
   public boolean uses(String packageName) {
+    return classFile().contains(packageName.replace('.', '/') + "/");
+  }
+
+  private String classFile() {
     try (InputStream code =
         type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
-      return code != null
-          && new String(code.readAllBytes(), StandardCharsets.ISO_8859_1)
-              .contains(packageName.replace('.', '/') + "/");
+      return code == null ? "" : new String(code.readAllBytes(), StandardCharsets.ISO_8859_1);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

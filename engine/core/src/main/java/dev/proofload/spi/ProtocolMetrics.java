@@ -1,11 +1,10 @@
 package dev.proofload.spi;
 
-import java.util.ServiceLoader;
 import java.util.stream.Stream;
 
 /**
  * The counters and timers that a protocol keeps. A rule may name one that a run never needed, and
- * such a counter is then 0. Implementations are found by {@link ServiceLoader}.
+ * such a counter is then 0. Implementations are found by {@link Plugins}.
  */
 public interface ProtocolMetrics {
   boolean hasCounter(String name);
@@ -15,8 +14,8 @@ public interface ProtocolMetrics {
   }
 
   static Stream<ProtocolMetrics> all() {
-    return ServiceLoader.load(ProtocolMetrics.class, ProtocolMetrics.class.getClassLoader())
-        .stream()
-        .map(ServiceLoader.Provider::get);
+    return Stream.concat(
+        Stream.<ProtocolMetrics>of(Plugins::declaresCounter),
+        Plugins.services(ProtocolMetrics.class).stream());
   }
 }

@@ -3,8 +3,7 @@ package dev.proofload.cli.command;
 import dev.proofload.BadInput;
 import dev.proofload.cli.WorkerMain;
 import dev.proofload.cli.process.ExitCode;
-import dev.proofload.cluster.ClusterKeys;
-import dev.proofload.cluster.NodeServer;
+import dev.proofload.distributed.ClusterService;
 import dev.proofload.text.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,9 +54,15 @@ public final class NodeCommand extends Subcommand {
     } else if (listen == null) {
       throw new BadInput("A node needs --listen HOST:PORT, with an address that others can reach.");
     }
-    var setup =
-        new NodeServer.Setup(ClusterKeys.in(keys), listen, join, work, WorkerMain.class.getName());
-    NodeServer node = new NodeServer(setup, line -> console().out().println(Text.plain(line)));
+    ClusterService.Node node =
+        ClusterService.load()
+            .startNode(
+                keys,
+                listen,
+                join,
+                work,
+                WorkerMain.class.getName(),
+                line -> console().out().println(Text.plain(line)));
     try (node) {
       CountDownLatch stopped = new CountDownLatch(1);
       interrupts().onFirst(stopped::countDown);
@@ -76,7 +81,7 @@ public final class NodeCommand extends Subcommand {
 
     @Override
     public Integer call() {
-      ClusterKeys.create(folder);
+      ClusterService.load().createKeys(folder);
       console()
           .out()
           .printf(

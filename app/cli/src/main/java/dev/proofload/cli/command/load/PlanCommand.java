@@ -5,9 +5,7 @@ import dev.proofload.Plan;
 import dev.proofload.cli.command.Subcommand;
 import dev.proofload.cli.options.NodeOptions;
 import dev.proofload.cli.options.TargetOptions;
-import dev.proofload.cluster.Cluster;
-import dev.proofload.cluster.ClusterKeys;
-import dev.proofload.cluster.JobBundle;
+import dev.proofload.distributed.ClusterService;
 import dev.proofload.engine.Run;
 import dev.proofload.store.PlanInputs;
 import java.nio.file.Path;
@@ -45,24 +43,23 @@ public abstract class PlanCommand extends Subcommand {
     reserveForJson(json());
     Optional<Path> keys = nodeOptions.keys();
     if (keys.isPresent()) {
-      return runOnNodes(ClusterKeys.in(keys.get()));
+      return runOnNodes(ClusterService.load().newRun(keys.get()));
     }
     Plan plan = localPlan();
     return execute(plan, createRun(plan));
   }
 
-  private int runOnNodes(ClusterKeys keys) {
+  private int runOnNodes(ClusterService.RemoteRun remote) {
     List<String> arguments = spec.root().commandLine().getParseResult().originalArgs();
     if (arguments.stream().anyMatch(word -> word.matches("(-d|--data=)?@-"))) {
       throw new BadInput("Nodes cannot read this machine's standard input. Give -d @FILE.");
     }
-    JobBundle bundle = new JobBundle();
-    nodeOptions.send().forEach(bundle::file);
-    Plan plan = PlanInputs.from(bundle, this::plan);
+    nodeOptions.send().forEach(remote.inputs()::file);
+    Plan plan = PlanInputs.from(remote.inputs(), this::plan);
     Run run = createRun(plan);
-    try (Cluster cluster = Cluster.join(nodeOptions.nodes(), keys, console().err()::println)) {
-      run.on(cluster);
-      cluster.prepare(plan, arguments, bundle);
+    try (remote) {
+      run.on(remote.join(nodeOptions.nodes(), console().err()::println));
+      remote.prepare(plan, arguments);
       return execute(plan, run);
     }
   }
