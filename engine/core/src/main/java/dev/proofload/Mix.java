@@ -64,7 +64,7 @@ public final class Mix implements Scenario {
 
   @Override
   public void run(User user) throws Exception {
-    if (user instanceof ProtocolContext context && context.tracing()) {
+    if (user instanceof ProtocolContext.Provider engine && engine.protocolContext().tracing()) {
       tryBranches(user);
     } else {
       run(branchAt(user.random().nextDouble() * total), user);

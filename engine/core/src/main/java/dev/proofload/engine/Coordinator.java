@@ -1,5 +1,6 @@
 package dev.proofload.engine;
 
+import dev.proofload.engine.executor.PhaseUsers;
 import static dev.proofload.spi.ProtocolContext.NEVER;
 
 import dev.proofload.BadInput;
@@ -66,7 +67,7 @@ final class Coordinator {
   /** {@code previous} is the result of the phase before. */
   void run(@Nullable Result previous, Consumer<HistoryEntry> history) {
     nodes.sendAll(new CoordinatorMessage.Open(previous));
-    phase.whenStopped(
+    phase.earlyEnd.whenStopped(
         why -> {
           merger.markReported(why);
           nodes.sendAll(new CoordinatorMessage.Stop(why));
@@ -87,7 +88,7 @@ final class Coordinator {
   private Optional<Supplier<Interval>> runLoad(Consumer<HistoryEntry> history) {
     history.accept(PhaseOutline.of(phase.plan, scenarios));
     probeGroup.takeFirstSamples(phase);
-    IntervalBuilder intervalBuilder = new IntervalBuilder(phase, probeGroup);
+    IntervalBuilder intervalBuilder = new IntervalBuilder(phase, new PhaseUsers(), probeGroup);
     if (!begin()) {
       return Optional.empty();
     }
@@ -113,7 +114,7 @@ final class Coordinator {
   /** Each node is told how long is left, so only the network's delay separates their starts. */
   private boolean begin() {
     int users =
-        phase.plan.parts().stream().mapToInt(part -> RunningPhase.initialUsers(part.load())).sum();
+        phase.plan.parts().stream().mapToInt(part -> PhaseUsers.initialUsers(part.load())).sum();
     long start =
         phase.machine.now()
             + MESSAGE_LEAD_NANOS
@@ -180,8 +181,8 @@ final class Coordinator {
       }
       case NodeMessage.Stopped(Event why) -> merger.eventIfNew(node, why).ifPresent(this::stop);
       case NodeMessage.Ended end -> {
-        end.events().forEach(event -> merger.eventIfNew(node, event).ifPresent(phase::addEvent));
-        Optional.ofNullable(end.refusal()).map(BadInput::new).ifPresent(phase::refuse);
+        end.events().forEach(event -> merger.eventIfNew(node, event).ifPresent(phase.events::add));
+        Optional.ofNullable(end.refusal()).map(BadInput::new).ifPresent(phase.earlyEnd::refuse);
         merger.finish(node);
         ended.set(node);
       }
@@ -221,8 +222,8 @@ final class Coordinator {
 
   /** Unlike one engine's users, each node that has a reason is heard. */
   private void stop(Event why) {
-    if (!phase.stop(why) && why.kind() == Event.Kind.FAULT) {
-      phase.addEvent(why.sentence(), () -> why);
+    if (!phase.earlyEnd.stop(why) && why.kind() == Event.Kind.FAULT) {
+      phase.events.add(why.sentence(), () -> why);
     }
   }
 }

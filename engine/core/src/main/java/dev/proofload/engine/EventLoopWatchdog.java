@@ -38,7 +38,7 @@ final class EventLoopWatchdog {
         .filter(line -> blockingLines.merge(line, 1, Integer::sum) == REPORT_THRESHOLD)
         .ifPresent(
             line ->
-                phase.addEvent(
+                phase.events.add(
                     "stall",
                     () ->
                         Event.note(

@@ -1,5 +1,6 @@
 package dev.proofload.engine;
 
+import dev.proofload.engine.executor.PhaseUsers;
 import static dev.proofload.spi.ProtocolContext.NEVER;
 
 import dev.proofload.Load;
@@ -20,12 +21,14 @@ final class IntervalBuilder {
   record Slice(long from, long until, List<Map<String, Window>> shards, boolean last) {}
 
   private final RunningPhase phase;
+  private final PhaseUsers users;
   private final GeneratorHealth health;
   private final ProbeGroup probeGroup;
 
-  IntervalBuilder(RunningPhase phase, ProbeGroup probeGroup) {
+  IntervalBuilder(RunningPhase phase, PhaseUsers users, ProbeGroup probeGroup) {
     this.probeGroup = probeGroup;
     this.phase = phase;
+    this.users = users;
     health = new GeneratorHealth(phase);
     health.sample(); // Starting the users is not part of the first interval.
   }
@@ -62,13 +65,13 @@ final class IntervalBuilder {
         (slice.until() - slice.from()) / 1e9,
         Math.max(0, loadEnd - Math.max(slice.from(), warmup)) / 1e9,
         (int)
-            phase.users.stream()
+            users.all.stream()
                 .filter(user -> user.activeBetween(slice.from(), slice.until()))
                 .count(),
         Math.rint(asked * 1e6) / 1e6 / phase.share.count(),
         windows,
         gauges,
-        phase.takeEvents());
+        phase.events.take());
   }
 
   /** The same interval, with the events that have come since, and the samples up to a time. */
@@ -84,7 +87,7 @@ final class IntervalBuilder {
         interval.asked(),
         windows,
         gauges,
-        Stream.concat(interval.events().stream(), phase.takeEvents().stream()).toList(),
+        Stream.concat(interval.events().stream(), phase.events.take().stream()).toList(),
         interval.nodes());
   }
 

@@ -73,7 +73,7 @@ final class LoadController {
         listener.accept(new CoordinatorMessage.Steer(scenario, change.level(), from), load);
         // A node that keeps the coordinator's time has nothing to add.
         if (from != change.from()) {
-          phase.addEvent(Event.note(sentence(names.get(scenario), load, from, change.level())));
+          phase.events.add(Event.note(sentence(names.get(scenario), load, from, change.level())));
         }
         changed = true;
       }

@@ -1,5 +1,6 @@
 package dev.proofload.engine;
 
+import dev.proofload.engine.executor.PhaseUsers;
 import dev.proofload.Feed;
 import dev.proofload.Plan;
 import dev.proofload.Result;
@@ -105,7 +106,7 @@ public final class NodeRunner {
       case CoordinatorMessage.Grant grant -> rowsOf(grant.feed()).grant(grant.rows());
       case CoordinatorMessage.Go go -> currentPhase().start = machine.now() + go.in();
       case CoordinatorMessage.Steer change -> currentPhase().loadController.addTimedChange(change);
-      case CoordinatorMessage.Stop stop -> currentPhase().phase.stop(stop.why());
+      case CoordinatorMessage.Stop stop -> currentPhase().phase.earlyEnd.stop(stop.why());
       case CoordinatorMessage.Gauges seen -> currentPhase().phase.coordinatorGauges = seen.gauges();
       case CoordinatorMessage.Dismiss ignored -> currentPhase().allowStop();
       case CoordinatorMessage.ListUsers ignored -> currentPhase().listUsers();
@@ -152,6 +153,7 @@ public final class NodeRunner {
   private final class NodePhase implements NodeSync {
     final RunningPhase phase;
     final LoadController loadController;
+    private final PhaseUsers users = new PhaseUsers();
     volatile long start = ProtocolContext.NEVER;
     private volatile boolean mayStop;
     private @Nullable PhaseOutline outline;
@@ -163,18 +165,18 @@ public final class NodeRunner {
       loadController = new LoadController(phase.plan.parts());
       phase.probeStillCounting =
           plan.probes().stream().anyMatch(probe -> probe.patience().isPositive());
-      phase.whenStopped(why -> coordinator.accept(new NodeMessage.Stopped(why)));
+      phase.earlyEnd.whenStopped(why -> coordinator.accept(new NodeMessage.Stopped(why)));
     }
 
     void run(ProbeGroup probeGroup) {
-      new PhaseRunner(phase, loadController, probeGroup, this, NodeRunner.this::release)
+      new PhaseRunner(phase, users, loadController, probeGroup, this, NodeRunner.this::release)
           .run(this::record);
-      lateEvents.addAll(phase.takeEvents());
+      lateEvents.addAll(phase.events.take());
       listUsers();
       rowsByFeed.values().forEach(NodeRows::reportUnused);
       coordinator.accept(
           new NodeMessage.Ended(
-              lateEvents, phase.refusal().map(Throwable::getMessage).orElse(null)));
+              lateEvents, phase.earlyEnd.refusal().map(Throwable::getMessage).orElse(null)));
     }
 
     private void record(HistoryEntry entry) {
@@ -209,13 +211,13 @@ public final class NodeRunner {
     void allowStop() {
       mayStop = true;
       phase.times.halt();
-      phase.wakeAll();
+      phase.threads.wakeAll();
     }
 
     void listUsers() {
       coordinator.accept(
           new NodeMessage.Users(
-              phase.users.stream()
+              users.all.stream()
                   .limit(MAX_LISTED_USERS / share.count())
                   .map(VirtualUser::status)
                   .toList()));

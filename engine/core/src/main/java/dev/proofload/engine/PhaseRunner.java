@@ -1,5 +1,6 @@
 package dev.proofload.engine;
 
+import dev.proofload.engine.executor.PhaseUsers;
 import static dev.proofload.spi.ProtocolContext.NEVER;
 
 import dev.proofload.Load;
@@ -38,6 +39,7 @@ final class PhaseRunner {
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(30);
 
   private final RunningPhase phase;
+  private final PhaseUsers users;
   private final ProbeGroup probeGroup;
   private final Runnable onInterrupt;
   private final List<ScenarioExecutor> executors = new ArrayList<>();
@@ -47,7 +49,7 @@ final class PhaseRunner {
 
   /** {@code onInterrupt} runs when the calling thread is interrupted. */
   PhaseRunner(
-      RunningPhase phase,
+      RunningPhase phase, PhaseUsers users,
       LoadController loadController,
       ProbeGroup probeGroup,
       NodeSync nodeSync,
@@ -56,6 +58,7 @@ final class PhaseRunner {
     this.probeGroup = probeGroup;
     this.loadController = loadController;
     this.phase = phase;
+    this.users = users;
     this.onInterrupt = onInterrupt;
   }
 
@@ -64,14 +67,14 @@ final class PhaseRunner {
     for (Plan.Part part : phase.plan.parts()) {
       executors.add(
           switch (part.load()) {
-            case Load.Users users -> new ClosedModelExecutor(phase, executors.size(), users);
-            case Load.Arrivals rate -> new ArrivalRateExecutor(phase, executors.size(), rate);
+            case Load.Users closed -> new ClosedModelExecutor(phase, users, executors.size(), closed);
+            case Load.Arrivals rate -> new ArrivalRateExecutor(phase, users, executors.size(), rate);
           });
     }
     Thread writer = Thread.currentThread();
     PhaseTicker ticker =
         new PhaseTicker(
-            phase,
+            phase, users,
             executors,
             slice -> {
               slices.add(slice);
@@ -93,7 +96,7 @@ final class PhaseRunner {
 
   /** Returns the last interval, which is held back for what happens as users stop. */
   private Optional<Supplier<Interval>> runLoad(Consumer<HistoryEntry> history) {
-    StartBarrier barrier = new StartBarrier(phase);
+    StartBarrier barrier = new StartBarrier(phase, users);
     int initialUsers = 0;
     for (ScenarioExecutor executor : executors) {
       executor.startUsers(initialUsers, barrier);
@@ -107,7 +110,7 @@ final class PhaseRunner {
     Runnable growHeap = HeapGrowth.ofThisJvm();
     probeGroup.takeFirstSamples(phase);
     long start = nodeSync.awaitStart(this::waitBriefly);
-    IntervalBuilder intervalBuilder = new IntervalBuilder(phase, probeGroup);
+    IntervalBuilder intervalBuilder = new IntervalBuilder(phase, users, probeGroup);
     barrier.open(start);
     probeGroup.begin();
     while (phase.times.begun()) {
@@ -138,9 +141,9 @@ final class PhaseRunner {
   private void stopUsers() {
     phase.times.halt();
     phase.probeStillCounting = false;
-    phase.wakeAll();
-    phase.users.forEach(VirtualUser::wake);
-    phase.users.forEach(VirtualUser::unwind);
+    phase.threads.wakeAll();
+    users.all.forEach(VirtualUser::wake);
+    users.all.forEach(VirtualUser::unwind);
     List<VirtualUser> stuck =
         await(VirtualUser::inLoad, UNWIND_TIMEOUT, "ignored the end of the run");
     if (!stuck.isEmpty()) {
@@ -173,7 +176,7 @@ final class PhaseRunner {
       waitBriefly();
     }
     if (!done.get()) {
-      phase.addEvent(
+      phase.events.add(
           Event.note(
               "A shared resource had not closed after %s."
                   .formatted(Durations.format(STOP_TIMEOUT))));
@@ -183,7 +186,7 @@ final class PhaseRunner {
   /** Waits until no user is busy in some way, and returns those who still are at the limit. */
   private List<VirtualUser> await(Predicate<VirtualUser> busy, Duration limit, String problem) {
     long deadline = phase.machine.now() + limit.toNanos();
-    List<VirtualUser> left = phase.users.stream().filter(busy).toList();
+    List<VirtualUser> left = users.all.stream().filter(busy).toList();
     while (!left.isEmpty() && phase.machine.now() < deadline) {
       waitBriefly();
       int before = left.size();
@@ -197,7 +200,7 @@ final class PhaseRunner {
       VirtualUser first = left.getFirst();
       String others = left.size() > 1 ? ", like " + Numbers.count(left.size() - 1) + " more," : "";
       String note = "User %s%s %s%s.".formatted(first.id, others, problem, first.location());
-      phase.addEvent(problem, () -> Event.note(note));
+      phase.events.add(problem, () -> Event.note(note));
     }
     return left;
   }

@@ -1,5 +1,6 @@
 package dev.proofload.engine;
 
+import dev.proofload.engine.executor.PhaseUsers;
 import static dev.proofload.spi.ProtocolContext.NEVER;
 
 import dev.proofload.Failure;
@@ -28,6 +29,7 @@ final class PhaseTicker implements Runnable {
   private static final long USER_SCAN_NANOS = 100_000_000;
 
   private final RunningPhase phase;
+  private final PhaseUsers users;
   private final List<ScenarioExecutor> executors;
   private final Consumer<IntervalBuilder.Slice> slices;
   private final EventLoopWatchdog watchdog;
@@ -38,10 +40,11 @@ final class PhaseTicker implements Runnable {
   private volatile boolean stopped;
 
   PhaseTicker(
-      RunningPhase phase,
+      RunningPhase phase, PhaseUsers users,
       List<ScenarioExecutor> executors,
       Consumer<IntervalBuilder.Slice> slices) {
     this.phase = phase;
+    this.users = users;
     this.executors = executors;
     this.slices = slices;
     watchdog = new EventLoopWatchdog(phase);
@@ -73,14 +76,14 @@ final class PhaseTicker implements Runnable {
         }
       } catch (OutOfMemoryError e) {
         ErrorClassifier.resourceShortage(e)
-            .ifPresent(sentence -> phase.stop(Event.fault(sentence)));
+            .ifPresent(sentence -> phase.earlyEnd.stop(Event.fault(sentence)));
       }
       phase.machine.parkUntil(next);
     }
   }
 
   private void advance(long now) {
-    long doneAt = phase.doneAt();
+    long doneAt = phase.threads.doneAt();
     long atLeast = Math.min(minDuration, phase.times.loadEnd());
     if (doneAt != NEVER && now >= atLeast) {
       finish(Math.max(atLeast, phase.times.since(doneAt)));
@@ -98,7 +101,7 @@ final class PhaseTicker implements Runnable {
     }
     lastUserScan = now;
     long cutAt = phase.times.machineTime(phase.times.cutAt());
-    return phase.users.stream()
+    return users.all.stream()
         .allMatch(
             user -> !user.inLoad() || (user.thinksBeyond(cutAt) && !user.hasUnfinishedAsync()));
   }
@@ -112,7 +115,7 @@ final class PhaseTicker implements Runnable {
   }
 
   private void cutAll(long at) {
-    List<VirtualUser> left = phase.users.stream().filter(VirtualUser::inLoad).toList();
+    List<VirtualUser> left = users.all.stream().filter(VirtualUser::inLoad).toList();
     List<VirtualUser> thinking =
         left.stream().filter(user -> user.thinksBeyond(Long.MIN_VALUE)).toList();
     if (!thinking.isEmpty()) {
@@ -124,7 +127,7 @@ final class PhaseTicker implements Runnable {
                   first.id,
                   first.location(),
                   thinking.size() > 1 ? ", and others" : "");
-      phase.addEvent("thinking", () -> Event.note(note));
+      phase.events.add("thinking", () -> Event.note(note));
     }
     Failure cause = new Failure("cut", "still running when the grace period ended");
     left.forEach(user -> user.cut(at, cause));

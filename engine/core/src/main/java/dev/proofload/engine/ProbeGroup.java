@@ -85,7 +85,7 @@ final class ProbeGroup {
             String note =
                 "The probe %s took over %s s to answer, so its gauges have gaps."
                     .formatted(runner.probe.name(), SLOW_SAMPLE_NANOS / 1_000_000_000);
-            sampling.phase.addEvent("slow " + runner.probe.name(), () -> Event.note(note));
+            sampling.phase.events.add("slow " + runner.probe.name(), () -> Event.note(note));
           }
         });
     return taken;
@@ -115,7 +115,7 @@ final class ProbeGroup {
             String note =
                 "The probe %s did not answer %s the load, so its counts are too low."
                     .formatted(runner.probe.name(), when);
-            sampling.phase.addEvent(note, () -> Event.note(note));
+            sampling.phase.events.add(note, () -> Event.note(note));
           }
         });
   }

@@ -189,7 +189,7 @@ final class ProbeRunner {
     try {
       sampler.sample(reading);
     } catch (Exception | LinkageError e) {
-      phase.addEvent(
+      phase.events.add(
           "probe " + probe.name(),
           () ->
               Event.note(
@@ -206,7 +206,7 @@ final class ProbeRunner {
               if (keys.size() < MAX_GAUGES || keys.containsKey(name)) {
                 gauges.put(keys.computeIfAbsent(name, this::key), value);
               } else {
-                phase.addEvent("gauges " + probe.name(), this::tooMany);
+                phase.events.add("gauges " + probe.name(), this::tooMany);
               }
             });
     current.samples.add(
@@ -214,7 +214,7 @@ final class ProbeRunner {
     for (Event event : reading.events()) {
       Map<String, String> facts = new HashMap<>(event.facts());
       facts.putIfAbsent(Event.PROBE, probe.name());
-      phase.addEvent(new Event(event.kind(), sanitize(event.sentence()), facts));
+      phase.events.add(new Event(event.kind(), sanitize(event.sentence()), facts));
     }
   }
 

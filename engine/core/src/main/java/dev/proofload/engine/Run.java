@@ -1,5 +1,6 @@
 package dev.proofload.engine;
 
+import dev.proofload.engine.executor.PhaseUsers;
 import dev.proofload.BadInput;
 import dev.proofload.Load;
 import dev.proofload.Plan;
@@ -56,7 +57,7 @@ public final class Run {
 
   private volatile @Nullable RunningPhase current;
   private volatile LoadController loadController = new LoadController(List.of());
-  private volatile Collection<VirtualUser> users = List.of();
+  private volatile PhaseUsers users = new PhaseUsers();
   private volatile @Nullable Event stopReason;
   private volatile @Nullable NodeGroup nodes;
   private @Nullable BadInput refusal;
@@ -145,7 +146,7 @@ public final class Run {
     if (stopReason == null) {
       stopReason = why;
       events.add(why);
-      Optional.ofNullable(current).ifPresent(phase -> phase.stop(why));
+      Optional.ofNullable(current).ifPresent(phase -> phase.earlyEnd.stop(why));
     }
   }
 
@@ -169,7 +170,7 @@ public final class Run {
     NodeGroup others = nodes;
     return others != null
         ? others.users()
-        : users.stream()
+        : users.all.stream()
             .map(VirtualUser::status)
             .sorted(Comparator.comparingInt(UserStatus::id))
             .toList();
@@ -185,7 +186,7 @@ public final class Run {
         return;
       }
       RunningPhase phase = openPhase(next.get(), share, true);
-      users = phase.users;
+      users = new PhaseUsers();
       List<StopCondition> stopConditions =
           Stream.<StopCondition>concat(
                   next.get().abortRules().stream().map(Rule::parse).map(AbortRule::new),
@@ -203,21 +204,21 @@ public final class Run {
               finished |= interval.events().stream().anyMatch(Event::endsTheRun);
               if (phase.times.now() < phase.times.loadEnd()) {
                 stopConditions.forEach(
-                    stopCondition -> stopCondition.check(interval).ifPresent(phase::stop));
+                    stopCondition -> stopCondition.check(interval).ifPresent(phase.earlyEnd::stop));
               }
             }
           };
       if (nodes == null) {
-        runPhase(phase, probeGroup, watched);
+        runPhase(phase, users, probeGroup, watched);
       } else {
         new Coordinator(phase, loadController, probeGroup, nodes, this::interrupt)
             .run(done.isEmpty() ? null : done.getLast(), watched);
         keepRefusal(phase);
       }
-      List<Event> unsent = phase.takeEvents();
+      List<Event> unsent = phase.events.take();
       events.addAll(unsent);
       finished |= unsent.stream().anyMatch(Event::endsTheRun);
-      phase.exhaustion().ifPresent(exhausted -> noteSkippedPhases(exhausted, fullPlan));
+      phase.earlyEnd.exhaustion().ifPresent(exhausted -> noteSkippedPhases(exhausted, fullPlan));
     }
   }
 
@@ -295,8 +296,8 @@ public final class Run {
     RunningPhase phase =
         openPhase(fullPlan.parts(List.of(part)).withoutRules(), LoadShare.WHOLE, skipIfStopped);
     ResultAggregator own = new ResultAggregator();
-    runPhase(phase, new ProbeGroup(List.of(), plan, machine), own);
-    own.accept(new HistoryEntry.End(phase.takeEvents()));
+    runPhase(phase, new PhaseUsers(), new ProbeGroup(List.of(), plan, machine), own);
+    own.accept(new HistoryEntry.End(phase.events.take()));
     Result result = own.result();
     if (result.iterations().ok() > 0) {
       return Optional.empty();
@@ -320,19 +321,19 @@ public final class Run {
     current = phase;
     loadController = new LoadController(part.parts());
     if (skipIfStopped && stopReason != null) {
-      phase.stop(stopReason);
+      phase.earlyEnd.stop(stopReason);
     }
     return phase;
   }
 
-  private void runPhase(RunningPhase phase, ProbeGroup probeGroup, Consumer<HistoryEntry> history) {
-    new PhaseRunner(phase, loadController, probeGroup, NodeSync.NONE, this::interrupt).run(history);
+  private void runPhase(RunningPhase phase, PhaseUsers started, ProbeGroup probeGroup, Consumer<HistoryEntry> history) {
+    new PhaseRunner(phase, started, loadController, probeGroup, NodeSync.NONE, this::interrupt).run(history);
     keepRefusal(phase);
   }
 
   private void keepRefusal(RunningPhase phase) {
     if (refusal == null) {
-      refusal = phase.refusal().orElse(null);
+      refusal = phase.earlyEnd.refusal().orElse(null);
     }
   }
 }

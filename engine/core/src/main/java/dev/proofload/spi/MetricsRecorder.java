@@ -14,8 +14,13 @@ public interface MetricsRecorder {
     void ended(Window window, Status status, long latency);
   }
 
+  /** The engine's users are of this type. */
+  interface Provider {
+    MetricsRecorder metricsRecorder();
+  }
+
   static MetricsRecorder of(User user) {
-    return (MetricsRecorder) user;
+    return ((Provider) user).metricsRecorder();
   }
 
   /** As {@link User#call}. The observer also hears of a step that the end of the run cuts. */

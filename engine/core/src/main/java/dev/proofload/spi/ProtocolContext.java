@@ -12,8 +12,13 @@ public interface ProtocolContext {
   /** A deadline that never comes. */
   long NEVER = Long.MAX_VALUE;
 
+  /** The engine's users are of this type. */
+  interface Provider {
+    ProtocolContext protocolContext();
+  }
+
   static ProtocolContext of(User user) {
-    return (ProtocolContext) user;
+    return ((Provider) user).protocolContext();
   }
 
   /** The run's monotonic clock, in nanoseconds. Any thread may read it. */

@@ -71,8 +71,8 @@ public final class ArrivalRateExecutor extends ScenarioExecutor {
   private boolean dispatcherParked;
   private volatile boolean finished;
 
-  public ArrivalRateExecutor(RunningPhase phase, int index, Load.Arrivals load) {
-    super(phase, index);
+  public ArrivalRateExecutor(RunningPhase phase, PhaseUsers users, int index, Load.Arrivals load) {
+    super(phase, users, index);
     this.load = load;
 
     long seed = new SplittableRandom(phase.plan.seed()).nextLong() + ((long) index << 32);
@@ -95,7 +95,7 @@ public final class ArrivalRateExecutor extends ScenarioExecutor {
     }
     starting = size;
     dispatcher.setName("proofload-arrivals");
-    phase.launch(dispatcher);
+    launch(dispatcher);
   }
 
   @Override
@@ -134,7 +134,7 @@ public final class ArrivalRateExecutor extends ScenarioExecutor {
         idle.forEach(pooledUser -> pooledUser.user.wake());
         unstarted.forEach(pooledUser -> pooledUser.user.wake());
       }
-      phase.threadDone();
+      phase.threads.done();
     }
   }
 
@@ -170,7 +170,7 @@ public final class ArrivalRateExecutor extends ScenarioExecutor {
     size++;
     starting++;
     if (unstarted.isEmpty()) {
-      VirtualUser.launch(this, phase.nextLateUserId(), this::startLate);
+      VirtualUser.launch(this, nextLateUserId(), this::startLate);
     } else {
       wakeUser(unstarted.pop());
     }

@@ -68,20 +68,8 @@ final class Backlog {
       long waited = Math.max(0, now - due);
       long edge = Math.min(executor.profile.windowEnd(due), executor.loadEnd());
       long count = schedule.countBefore(Math.min(edge, due + waited / RESOLUTION));
-      recordMissed(
-          executor, phase.shards.getFirst(), due, count, waited, withoutPauses(waited, paused));
+      executor.recordMissed(phase.shards.getFirst(), due, count, waited, withoutPauses(waited, paused));
       schedule.skip(count);
-    }
-  }
-
-  static void recordMissed(
-      ScenarioExecutor executor, Shard shard, long due, long count, long waited, long net) {
-    String sample = "due, but no user was free before the run ended";
-    synchronized (shard) {
-      Window window = shard.window(executor.profile.window(due));
-      window.missed().addMissed(count, waited, net);
-      window.scenario(executor.name()).count(count);
-      window.error(new Result.ErrorCount(executor.name(), "missed", count, sample, null));
     }
   }
 

@@ -112,7 +112,7 @@ public final class BranchCoverage implements MixCoverage {
       if (!root.pending()) {
         break;
       } else if (tried == before || pass == MAX_PASSES) {
-        user.trace("skipped: the other branches of a mix that was not reached again");
+        user.protocol.trace("skipped: the other branches of a mix that was not reached again");
         break;
       }
       user.beginPass();

@@ -11,13 +11,12 @@ import java.util.function.Function;
 
 /** The closed loop: each user repeats its scenario, flat out or at a pace. */
 public final class ClosedModelExecutor extends ScenarioExecutor {
-  final MinDurations minDurations = new MinDurations(this);
   private final Queue<Backlog> backlogs = new ConcurrentLinkedQueue<>();
   private volatile Load.Users load;
   private int startedUsers;
 
-  public ClosedModelExecutor(RunningPhase phase, int index, Load.Users load) {
-    super(phase, index);
+  public ClosedModelExecutor(RunningPhase phase, PhaseUsers users, int index, Load.Users load) {
+    super(phase, users, index);
     this.load = load;
   }
 
@@ -35,7 +34,7 @@ public final class ClosedModelExecutor extends ScenarioExecutor {
     backlogs.forEach(Backlog::reschedule);
     while (startedUsers < phase.share.of(load.cap())) {
       int userIndex = phase.share.globalIndex(startedUsers++);
-      VirtualUser.launch(this, phase.nextLateUserId(), user -> startLate(user, userIndex));
+      VirtualUser.launch(this, nextLateUserId(), user -> startLate(user, userIndex));
     }
   }
 
@@ -47,7 +46,7 @@ public final class ClosedModelExecutor extends ScenarioExecutor {
   private UserLoop startLate(VirtualUser user, int userIndex) {
     Optional<Throwable> failure = user.start();
     if (failure.isPresent()) {
-      phase.addEvent("start", () -> Event.fault(user.startFailureMessage(failure.get())));
+      phase.events.add("start", () -> Event.fault(user.startFailureMessage(failure.get())));
       return UserLoop.NONE;
     }
     return loopFor(userIndex, phase.times.now()).apply(user);

@@ -9,14 +9,14 @@ import dev.proofload.metrics.Outcomes.Status;
  * and a closed load's stalls. Times are the phase's. The caller holds the lane's monitor.
  */
 final class HiddenWaitRecorder {
-  private final ScenarioExecutor executor;
+  private final RunningScenario scenario;
   private final Shard shard;
   private final int shardIndex;
 
-  HiddenWaitRecorder(ScenarioExecutor executor, Shard shard) {
-    this.executor = executor;
+  HiddenWaitRecorder(RunningScenario scenario, Shard shard) {
+    this.scenario = scenario;
     this.shard = shard;
-    shardIndex = executor.phase.shards.indexOf(shard);
+    shardIndex = scenario.phase.shards.indexOf(shard);
   }
 
   /**
@@ -25,8 +25,8 @@ final class HiddenWaitRecorder {
    * @param generatorDelay how much of the step's time the generator may have caused
    */
   void carryIntoLaterWindows(StepFrame step, long from, long until, long generatorDelay) {
-    LoadProfile profile = executor.profile;
-    long end = Math.min(until, executor.loadEnd());
+    LoadProfile profile = scenario.profile;
+    long end = Math.min(until, scenario.loadEnd());
     for (long time = Math.max(from, profile.windowEnd(step.origin));
         time < end;
         time = profile.windowEnd(time)) {
@@ -43,7 +43,7 @@ final class HiddenWaitRecorder {
 
   /** Takes the end of a closed load's step that wraps none. */
   void detectStall(StepFrame step, Status status, long ended, long net) {
-    StallDetector.Stall stall = executor.stalls.ended(shardIndex, ended, net);
+    StallDetector.Stall stall = scenario.stalls.ended(shardIndex, ended, net);
     if (stall != null) {
       record(
           stall,
@@ -54,8 +54,8 @@ final class HiddenWaitRecorder {
   }
 
   private void record(StallDetector.Stall stall, StepFrame step, boolean answered, long from) {
-    LoadProfile profile = executor.profile;
-    long end = Math.min(stall.until(), executor.loadEnd());
+    LoadProfile profile = scenario.profile;
+    long end = Math.min(stall.until(), scenario.loadEnd());
     for (StepFrame frame = step;
         frame != null && (frame.equals(step) || frame.isMeasured());
         frame = frame.parent) {

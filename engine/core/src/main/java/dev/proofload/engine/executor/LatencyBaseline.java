@@ -33,7 +33,7 @@ final class LatencyBaseline {
 
   private final EarlyRuns first = new EarlyRuns();
   private final EarlyRuns firstMeasured = new EarlyRuns();
-  private final ScenarioExecutor executor;
+  private final RunningScenario scenario;
   private final long warmup;
   private final long earlyLength;
   private volatile long fastest = NEVER;
@@ -43,10 +43,10 @@ final class LatencyBaseline {
    */
   private volatile boolean unknowable;
 
-  LatencyBaseline(ScenarioExecutor executor) {
-    this.executor = executor;
-    warmup = executor.profile.warmup();
-    earlyLength = Math.min(SECOND, (executor.profile.end() - warmup) / 10);
+  LatencyBaseline(RunningScenario scenario) {
+    this.scenario = scenario;
+    warmup = scenario.profile.warmup();
+    earlyLength = Math.min(SECOND, (scenario.profile.end() - warmup) / 10);
   }
 
   /** Learns from a success. */
@@ -69,13 +69,13 @@ final class LatencyBaseline {
 
   private boolean outlastsAStage(long from, long ended) {
     return outlasts(from, ended)
-        && (ended > executor.loadEnd() || ended - from > executor.profile.windowLength(from));
+        && (ended > scenario.loadEnd() || ended - from > scenario.profile.windowLength(from));
   }
 
   /** Whether something ended after the warm-up or stage that holds a time. */
   private boolean outlasts(long time, long ended) {
-    long loadEnd = executor.loadEnd();
-    return time < loadEnd && ended > Math.min(executor.profile.windowEnd(time), loadEnd);
+    long loadEnd = scenario.loadEnd();
+    return time < loadEnd && ended > Math.min(scenario.profile.windowEnd(time), loadEnd);
   }
 
   boolean known() {

@@ -24,7 +24,7 @@ final class LatencyRecorder {
    */
   private static final long FORCED_EDGE_MASK = (1 << 27) - 1;
 
-  private final ScenarioExecutor executor;
+  private final RunningScenario scenario;
   private final RunningPhase phase;
   private final Shard shard;
   private final ThroughputRecorder throughput;
@@ -44,16 +44,16 @@ final class LatencyRecorder {
   /** The latency of the frame that was last recorded, without the generator's delays. */
   private long netLatency;
 
-  LatencyRecorder(ScenarioExecutor executor, Shard shard) {
-    this.executor = executor;
-    this.phase = executor.phase;
+  LatencyRecorder(RunningScenario scenario, Shard shard) {
+    this.scenario = scenario;
+    this.phase = scenario.phase;
     this.shard = shard;
-    throughput = new ThroughputRecorder(executor, shard);
-    hiddenWaits = new HiddenWaitRecorder(executor, shard);
+    throughput = new ThroughputRecorder(scenario, shard);
+    hiddenWaits = new HiddenWaitRecorder(scenario, shard);
   }
 
   private LatencyRecorder(LatencyRecorder other) {
-    executor = other.executor;
+    scenario = other.scenario;
     phase = other.phase;
     shard = other.shard;
     throughput = other.throughput;
@@ -85,15 +85,14 @@ final class LatencyRecorder {
   /** Counts an iteration that was assigned and never began. */
   void recordMissed(long now) {
     if (due != NEVER) {
-      Backlog.recordMissed(
-          executor, shard, due, 1, Math.max(0, phase.times.since(now) - due), queued);
+      scenario.recordMissed(shard, due, 1, Math.max(0, phase.times.since(now) - due), queued);
     }
   }
 
   StepFrame beginIteration(long now) {
     lag = due == NEVER ? 0 : Math.max(0, phase.times.since(now) - due);
     queued = Math.min(queued, lag);
-    StepFrame frame = begin(executor.name(), now, true, false);
+    StepFrame frame = begin(scenario.name(), now, true, false);
     if (due != NEVER) {
       shard.window(frame.window).lag().add(lag - queued);
     }
@@ -105,9 +104,9 @@ final class LatencyRecorder {
     frame.startsIteration = first;
     frame.protocolTimed = protocolTimed;
     frame.origin = phase.times.since(now) - (first ? lag : 0);
-    frame.window = executor.profile.window(frame.origin);
+    frame.window = scenario.profile.window(frame.origin);
     frame.windowEdge =
-        Math.min(executor.profile.windowEnd(frame.origin), frame.origin | FORCED_EDGE_MASK);
+        Math.min(scenario.profile.windowEnd(frame.origin), frame.origin | FORCED_EDGE_MASK);
     frame.excluded = excluded;
     frame.paused = paused(frame, now);
     frame.stalled = stalled(frame);
@@ -132,8 +131,8 @@ final class LatencyRecorder {
       }
       return;
     }
-    if (executor.hasOtherScenarios) {
-      window.scenario(executor.name()).count(1);
+    if (scenario.hasOtherScenarios) {
+      window.scenario(scenario.name()).count(1);
     }
     long ended = phase.times.since(now);
     if (status == Status.OK && staysInside(frame, ended)) {
@@ -179,9 +178,9 @@ final class LatencyRecorder {
 
   /** A step of the warm-up that was still unanswered when measuring began is the run's failure. */
   private String windowOfUnanswered(StepFrame frame, long ended) {
-    long warmup = executor.profile.warmup();
-    boolean measured = frame.origin < warmup && warmup < Math.min(ended, executor.loadEnd());
-    return measured ? executor.profile.window(warmup) : frame.window;
+    long warmup = scenario.profile.warmup();
+    boolean measured = frame.origin < warmup && warmup < Math.min(ended, scenario.loadEnd());
+    return measured ? scenario.profile.window(warmup) : frame.window;
   }
 
   /** A think time from before the step began does not shorten its wait for a user. */
@@ -191,9 +190,7 @@ final class LatencyRecorder {
 
   /** Has a closed load's success count only over the time in which the target served it. */
   private StepFrame whileServed(StepFrame frame, boolean iteration, long ended) {
-    if (executor instanceof ClosedModelExecutor closedModel) {
-      frame.origin = closedModel.minDurations.servedFrom(frame, iteration, ended);
-    }
+    frame.origin = scenario.minDurations.servedFrom(frame, iteration, ended);
     return frame;
   }
 
@@ -206,8 +203,8 @@ final class LatencyRecorder {
     if (due != NEVER) {
       recordScheduled(iteration, thinkingUntil);
       throughput.scheduledIteration(iteration, false, NEVER);
-    } else if (executor.hasOtherScenarios) {
-      shard.window(iteration.window).scenario(executor.name()).count(1);
+    } else if (scenario.hasOtherScenarios) {
+      shard.window(iteration.window).scenario(scenario.name()).count(1);
     }
   }
 
@@ -265,8 +262,8 @@ final class LatencyRecorder {
 
   private void recordScheduled(StepFrame frame, long heldUntil) {
     Window window = shard.window(frame.window);
-    window.scenario(executor.name()).count(1);
-    long held = heldUntil - frame.start + executor.meanThinkNanos;
+    window.scenario(scenario.name()).count(1);
+    long held = heldUntil - frame.start + scenario.meanThinkNanos;
     // Only the median and mean are read, so six bits are enough, and keep the history small.
     int dropped = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(held) - 6);
     window.held(frame.name).add(held >> dropped << dropped);

@@ -8,12 +8,12 @@ import java.util.concurrent.ConcurrentHashMap;
  * a run took beyond that was spent waiting, and is no throughput. Times are the phase's.
  */
 final class MinDurations {
-  private final ScenarioExecutor executor;
+  private final RunningScenario scenario;
   private final Map<String, Long> steps = new ConcurrentHashMap<>();
   private final Map<String, Long> iterations = new ConcurrentHashMap<>();
 
-  MinDurations(ScenarioExecutor executor) {
-    this.executor = executor;
+  MinDurations(RunningScenario scenario) {
+    this.scenario = scenario;
   }
 
   /** Learns from a success, and returns the time from which it counts towards a rate. */
@@ -23,7 +23,7 @@ final class MinDurations {
     Long known = shortest.get(frame.name);
     // With nothing to compare it to, a run that crossed an edge may have waited all along.
     boolean inOneWindow =
-        ended < Math.min(executor.profile.windowEnd(frame.origin), executor.loadEnd());
+        ended < Math.min(scenario.profile.windowEnd(frame.origin), scenario.loadEnd());
     if (known == null ? inOneWindow : took < known) {
       known = shortest.merge(frame.name, took, Math::min);
     }

@@ -40,8 +40,6 @@ import org.jspecify.annotations.Nullable;
 /** What the users of one phase have in common. Any thread may use it. */
 public final class RunningPhase {
   private static final int MAX_COUNTERS = 1000;
-  private static final int MAX_TOPICS = 100;
-  private static final int DEFAULT_INITIAL_USERS = 10;
 
   public final Plan plan;
   public final LoadShare share;
@@ -51,7 +49,9 @@ public final class RunningPhase {
   public final List<LoadProfile> profiles;
   public final List<Shard> shards;
   public final PhaseTimes times;
-  public final Queue<VirtualUser> users = new ConcurrentLinkedQueue<>();
+  public final PhaseEvents events = new PhaseEvents();
+  public final PhaseThreads threads;
+  public final EarlyEnd earlyEnd;
   public final PauseDetector pauses = new PauseDetector();
   public final Deadlines deadlines = new Deadlines();
   final SharedValues shared = new SharedValues();
@@ -67,16 +67,7 @@ public final class RunningPhase {
   /** On a node, those of the coordinator's probes. */
   public volatile Map<String, Double> coordinatorGauges = Map.of();
 
-  private final Queue<Event> stopReasons = new ConcurrentLinkedQueue<>();
-  private volatile Consumer<Event> onStop = why -> {};
-  private final Queue<Event> events = new ConcurrentLinkedQueue<>();
-  private final Set<String> topics = ConcurrentHashMap.newKeySet();
   private final Map<String, AtomicInteger> nextUserRows = new ConcurrentHashMap<>();
-  private final Queue<Thread> threads = new ConcurrentLinkedQueue<>();
-  private final AtomicInteger lateUsers = new AtomicInteger();
-  private final AtomicInteger activeThreads = new AtomicInteger();
-  private final AtomicLong lastDone = new AtomicLong(Long.MIN_VALUE);
-  private final AtomicReference<@Nullable BadInput> refusal = new AtomicReference<>();
 
   /** While a probe counts the target's work, users who are done put off their {@code stop}. */
   public volatile boolean probeStillCounting;
@@ -98,105 +89,8 @@ public final class RunningPhase {
     shards = Stream.generate(() -> Shard.on(machine)).limit(machine.processors()).toList();
     long end = profiles.stream().mapToLong(LoadProfile::end).max().orElseThrow();
     times = new PhaseTimes(machine, end, plan.grace().toNanos());
-  }
-
-  /** How many users of a load, over all shares, are started before any load is sent. */
-  public static int initialUsers(Load load) {
-    return switch (load) {
-      case Load.Users closed -> closed.cap();
-      case Load.Arrivals open ->
-          open.users() > 0 ? open.users() : Math.min(open.cap(), DEFAULT_INITIAL_USERS);
-    };
-  }
-
-  /** The id of a user who joins while the load runs. They follow those of the starters. */
-  int nextLateUserId() {
-    int initialUsers = plan.parts().stream().mapToInt(part -> initialUsers(part.load())).sum();
-    return share.globalIndex(share.of(initialUsers) + lateUsers.getAndIncrement());
-  }
-
-  /** Starts a thread that the load waits for until it calls {@link #threadDone}. */
-  void launch(Thread thread) {
-    activeThreads.incrementAndGet();
-    threads.add(thread);
-    try {
-      thread.start();
-    } catch (OutOfMemoryError e) {
-      threadDone();
-      ErrorClassifier.resourceShortage(e).ifPresent(sentence -> stop(Event.fault(sentence)));
-    }
-  }
-
-  void threadDone() {
-    lastDone.accumulateAndGet(machine.now(), Math::max);
-    activeThreads.decrementAndGet();
-  }
-
-  /** When the last thread was done with the load; never, while any is not. */
-  public long doneAt() {
-    return activeThreads.get() > 0 ? NEVER : Math.max(times.machineTime(0), lastDone.get());
-  }
-
-  /** Has every waiting thread look at the term again. */
-  public void wakeAll() {
-    threads.forEach(LockSupport::unpark);
-  }
-
-  /** Ends the load early. Of each kind, only the first reason is kept; says if this was it. */
-  public boolean stop(Event why) {
-    boolean first = topics.add("stop " + why.kind());
-    if (first) {
-      stopReasons.add(why);
-      onStop.accept(why);
-      events.add(why);
-      switch (why.kind()) {
-        case EXHAUSTED -> times.end();
-        case INTERRUPTED -> times.interrupt();
-        default -> times.halt();
-      }
-      wakeAll();
-    }
-    return first;
-  }
-
-  /** The listener hears each reason to stop at least once, earlier ones too. */
-  public void whenStopped(Consumer<Event> listener) {
-    onStop = listener;
-    stopReasons.forEach(listener);
-  }
-
-  /** The event of a feed's running out, if that ended the load. */
-  public Optional<Event> exhaustion() {
-    return stopReasons.stream().filter(why -> why.kind() == Event.Kind.EXHAUSTED).findFirst();
-  }
-
-  public void refuse(BadInput badInput) {
-    refusal.compareAndSet(null, badInput);
-    // The run folder gets the cause alone. The advice after it may quote the input.
-    stop(Event.fault(String.valueOf(badInput.getMessage()).split("(?<=\\.) (?=[A-Z])", 2)[0]));
-  }
-
-  public Optional<BadInput> refusal() {
-    return Optional.ofNullable(refusal.get());
-  }
-
-  /** Keeps the first event on a topic, so that many users in the same trouble make one line. */
-  public void addEvent(String topic, Supplier<Event> event) {
-    if (topics.size() < MAX_TOPICS && topics.add(topic)) {
-      events.add(event.get());
-    }
-  }
-
-  public void addEvent(Event event) {
-    events.add(event);
-  }
-
-  void fault(String sentence) {
-    addEvent(sentence, () -> Event.fault(Text.plain(sentence)));
-  }
-
-  public List<Event> takeEvents() {
-    return Stream.generate(events::poll).takeWhile(Objects::nonNull).toList();
+    threads = new PhaseThreads(machine, times);
+    earlyEnd = new EarlyEnd(times, threads, events);
   }
 
   /** Shows lines in a single try, with secrets masked. */

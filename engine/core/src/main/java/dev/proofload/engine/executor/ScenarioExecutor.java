@@ -1,5 +1,6 @@
 package dev.proofload.engine.executor;
 
+import dev.proofload.engine.errors.ErrorClassifier;
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Scenario;
@@ -17,45 +18,18 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The users of one scenario, and the loop that gives them work. */
-public abstract sealed class ScenarioExecutor permits ClosedModelExecutor, ArrivalRateExecutor {
-  final RunningPhase phase;
-  final Plan.Part part;
-
-  /** The mean think time between iterations, in nanoseconds. */
-  final long meanThinkNanos;
-
-  /** Whether other scenarios run beside it. */
-  final boolean hasOtherScenarios;
-
-  final StallDetector stalls;
-
-  private final int index;
-  private final Map<String, LatencyBaseline> baselines = new ConcurrentHashMap<>();
-  private final AtomicBoolean declared = new AtomicBoolean();
-  private final Set<String> steps = ConcurrentHashMap.newKeySet();
+public abstract sealed class ScenarioExecutor extends RunningScenario permits ClosedModelExecutor, ArrivalRateExecutor {
+  final PhaseUsers users;
   private final AtomicInteger activeUsers = new AtomicInteger();
 
-  /** Swapped whole by steering, for one that differs only in the future. */
-  public volatile LoadProfile profile;
-
-  private volatile String name;
-  private volatile @Nullable Class<?> scenarioClass;
-
-  ScenarioExecutor(RunningPhase phase, int index) {
-    this.phase = phase;
-    this.index = index;
-    this.hasOtherScenarios = phase.plan.parts().size() > 1;
-    this.part = phase.plan.parts().get(index);
-    this.profile = phase.profiles.get(index);
-    Think think = part.load().think();
-    this.meanThinkNanos = (think.least().toNanos() + think.most().toNanos()) / 2;
-    this.name = Text.plain(part.name());
-    this.stalls = new StallDetector(phase.shards.size());
+  ScenarioExecutor(RunningPhase phase, PhaseUsers users, int index) {
+    super(phase, index);
+    this.users = users;
   }
 
   /** How many users, over all shares, are started before any load is sent. */
   public int initialUsers() {
-    return RunningPhase.initialUsers(part.load());
+    return PhaseUsers.initialUsers(part.load());
   }
 
   /** Starts this share's part of those users. Their ids count from {@code firstId}. */
@@ -66,39 +40,30 @@ public abstract sealed class ScenarioExecutor permits ClosedModelExecutor, Arriv
 
   /** Follows another load from now on. */
   public final void changeLoad(Load load) {
-    profile = new LoadProfile(load);
-    phase.profiles.set(index, profile);
+    setProfile(new LoadProfile(load));
     onLoadChanged(load);
-    phase.wakeAll();
+    phase.threads.wakeAll();
   }
 
   abstract void onLoadChanged(Load load);
 
   /** Whether the load can be over before its time, because its users have done their iterations. */
   public boolean endsByIterations() {
-    return part.load() instanceof Load.Users users && users.iterations() > 0;
+    return part.load() instanceof Load.Users closed && closed.iterations() > 0;
   }
 
-  /** A step's rate is taken over its own scenario's time, so the history must say whose it is. */
-  final void registerStep(String step) {
-    if (hasOtherScenarios && !steps.contains(step) && steps.add(step)) {
-      addFact(Event.STEP, step);
-    }
+  final int nextLateUserId() {
+    return users.nextLateUserId(phase.plan, phase.share);
   }
 
-  final LatencyBaseline baseline(String step) {
-    LatencyBaseline known = baselines.get(step);
-    return known != null
-        ? known
-        : baselines.computeIfAbsent(step, key -> new LatencyBaseline(this));
-  }
-
-  /** Tells the history, once, which steps a scenario can run, so that those never run are known. */
-  final void declareSteps(Scenario scenario, Secrets secrets) {
-    if (scenario instanceof DeclaredSteps known && declared.compareAndSet(false, true)) {
-      known
-          .stepNames()
-          .forEach(step -> addFact(Event.DECLARED, phase.stepNames.admit(step, secrets)));
+  /** Starts a thread that the load waits for. */
+  final void launch(Thread thread) {
+    phase.threads.add(thread);
+    try {
+      thread.start();
+    } catch (OutOfMemoryError e) {
+      phase.threads.done();
+      ErrorClassifier.resourceShortage(e).ifPresent(sentence -> phase.earlyEnd.stop(Event.fault(sentence)));
     }
   }
 
@@ -112,29 +77,4 @@ public abstract sealed class ScenarioExecutor permits ClosedModelExecutor, Arriv
     }
   }
 
-  private void addFact(String fact, String value) {
-    phase.addEvent(Event.fact(Map.of(Event.SCENARIO, "" + index, fact, value)));
-  }
-
-  /** Nothing of this scenario falls due from this time on. */
-  long loadEnd() {
-    return Math.min(profile.end(), phase.times.loadEnd());
-  }
-
-  /** Known once a user has started. */
-  public String name() {
-    return name.isEmpty() ? "scenario" : name;
-  }
-
-  Scenario newScenario() {
-    Scenario scenario = part.scenario().get();
-    if (!scenario.getClass().equals(scenarioClass)) {
-      scenarioClass = scenario.getClass();
-      phase.stackLocator.register(scenario);
-    }
-    if (name.isEmpty() && !scenario.getClass().isHidden()) {
-      name = scenario.getClass().getSimpleName();
-    }
-    return scenario;
-  }
 }

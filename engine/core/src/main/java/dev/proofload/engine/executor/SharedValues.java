@@ -1,5 +1,8 @@
 package dev.proofload.engine.executor;
 
+import dev.proofload.engine.runtime.Machine;
+import java.util.function.Supplier;
+import dev.proofload.Failure;
 import dev.proofload.User;
 import dev.proofload.text.Durations;
 import java.time.Duration;
@@ -37,14 +40,14 @@ final class SharedValues {
 
     /** Makes the value, unless another user has done so meanwhile. */
     <T, E extends Exception> Object renew(
-        UserContext user, Function<T, Duration> lifetime, User.Call<T, E> make) throws E {
+        Machine clock, Supplier<Failure> interruption, Function<T, Duration> lifetime, User.Call<T, E> make) throws E {
       try {
         making.lockInterruptibly();
       } catch (InterruptedException e) {
-        throw user.parker.interruption();
+        throw interruption.get();
       }
       try {
-        long asked = user.now();
+        long asked = clock.now();
         Object fresh = fresh(asked);
         if (fresh != null) {
           return fresh;

@@ -14,10 +14,12 @@ public final class StartBarrier {
   private static final long LEAD_NANOS_PER_USER = 20_000;
 
   private final RunningPhase phase;
+  private final PhaseUsers users;
   private final AtomicInteger pending = new AtomicInteger();
 
-  public StartBarrier(RunningPhase phase) {
+  public StartBarrier(RunningPhase phase, PhaseUsers users) {
     this.phase = phase;
+    this.users = users;
   }
 
   /** A user's life: it starts, waits for the others, and then does its work. */
@@ -40,20 +42,20 @@ public final class StartBarrier {
     long deadline = phase.machine.now() + phase.plan.startTimeout().toNanos();
     while (pending.get() > 0 && !phase.times.cancelled()) {
       if (phase.machine.now() >= deadline) {
-        phase.users.stream().filter(VirtualUser::starting).findFirst().ifPresent(this::tooSlow);
+        users.all.stream().filter(VirtualUser::starting).findFirst().ifPresent(this::tooSlow);
       }
       waitBriefly.run();
     }
     return !phase.times.cancelled();
   }
 
-  public static long leadNanos(int users) {
-    return LEAD_NANOS + LEAD_NANOS_PER_USER * users;
+  public static long leadNanos(int userCount) {
+    return LEAD_NANOS + LEAD_NANOS_PER_USER * userCount;
   }
 
   public void open(long notBefore) {
-    phase.times.begin(Math.max(notBefore, phase.machine.now() + leadNanos(phase.users.size())));
-    phase.wakeAll();
+    phase.times.begin(Math.max(notBefore, phase.machine.now() + leadNanos(users.all.size())));
+    phase.threads.wakeAll();
   }
 
   private void tooSlow(VirtualUser user) {
@@ -69,7 +71,7 @@ public final class StartBarrier {
 
   private void cancel(String why) {
     if (!phase.times.cancelled()) {
-      phase.stop(Event.fault(why + (why.endsWith(".") ? "" : ".") + " No load was sent."));
+      phase.earlyEnd.stop(Event.fault(why + (why.endsWith(".") ? "" : ".") + " No load was sent."));
     }
   }
 }

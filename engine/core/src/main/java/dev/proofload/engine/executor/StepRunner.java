@@ -162,11 +162,11 @@ final class StepRunner {
     for (Throwable cause : ErrorClassifier.causeChain(failure)) {
       if (cause instanceof BadInput badInput) {
         String message = Redaction.ofSecrets(String.valueOf(badInput.getMessage()), secrets);
-        phase.refuse(new BadInput(message));
+        phase.earlyEnd.refuse(new BadInput(message));
         return;
       }
     }
-    ErrorClassifier.resourceShortage(failure).ifPresent(phase::fault);
+    ErrorClassifier.resourceShortage(failure).ifPresent(phase.events::fault);
   }
 
   static boolean isBadInput(Throwable failure) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * lane's monitor guards everything, since the engine's clock cuts an iteration from outside.
  */
 final class StepTracker {
-  private final ScenarioExecutor executor;
+  private final RunningScenario scenario;
   private final Shard shard;
   private final LatencyRecorder recorder;
   private final List<StepFrame> open = new ArrayList<>(2);
@@ -34,10 +34,10 @@ final class StepTracker {
   private long thinkingUntil = Long.MIN_VALUE;
   private boolean closed;
 
-  StepTracker(ScenarioExecutor executor, Shard shard) {
-    this.executor = executor;
+  StepTracker(RunningScenario scenario, Shard shard) {
+    this.scenario = scenario;
     this.shard = shard;
-    recorder = new LatencyRecorder(executor, shard);
+    recorder = new LatencyRecorder(scenario, shard);
   }
 
   /** Makes the next iteration a scheduled one. {@code due} is in the phase's time. */
@@ -121,14 +121,14 @@ final class StepTracker {
   }
 
   private StepFrame beginInside(StepFrame outer, String name, long now, boolean protocolTimed) {
-    executor.registerStep(name);
+    scenario.registerStep(name);
     StepFrame frame =
         recorder.begin(name, now, outer.startsIteration && !outer.group, protocolTimed);
     frame.parent = outer;
     for (StepFrame around = outer; around.parent != null; around = around.parent) {
       if (around.name.equals(name)) {
         around.name = name + Window.GROUP_SUFFIX;
-        executor.registerStep(around.name);
+        scenario.registerStep(around.name);
       }
     }
     return frame;
@@ -192,7 +192,7 @@ final class StepTracker {
   void updateWindow(long at, Consumer<Window> change) {
     synchronized (shard) {
       if (iteration != null && suspendDepth == 0) {
-        change.accept(shard.window(executor.profile.window(executor.phase.times.since(at))));
+        change.accept(shard.window(scenario.profile.window(scenario.phase.times.since(at))));
       }
     }
   }
@@ -232,8 +232,8 @@ final class StepTracker {
   void count(String counter, long amount, long now) {
     synchronized (shard) {
       boolean counted = iteration != null && suspendDepth == 0;
-      long time = counted ? executor.phase.times.since(now) : executor.profile.warmup();
-      shard.window(executor.profile.window(time)).count(counter, counted ? amount : 0);
+      long time = counted ? scenario.phase.times.since(now) : scenario.profile.warmup();
+      shard.window(scenario.profile.window(time)).count(counter, counted ? amount : 0);
     }
   }
 

@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  * are the phase's. The caller holds the lane's monitor.
  */
 final class ThroughputRecorder {
-  private final ScenarioExecutor executor;
+  private final RunningScenario scenario;
   private final Shard shard;
 
-  ThroughputRecorder(ScenarioExecutor executor, Shard shard) {
-    this.executor = executor;
+  ThroughputRecorder(RunningScenario scenario, Shard shard) {
+    this.scenario = scenario;
     this.shard = shard;
   }
 
@@ -26,8 +26,8 @@ final class ThroughputRecorder {
    * time. A whole one on either side would be wrong by one for each user.
    */
   void spread(StepFrame frame, long ended, Function<Window, Outcomes> outcomes) {
-    LoadProfile profile = executor.profile;
-    long loadEnd = executor.loadEnd();
+    LoadProfile profile = scenario.profile;
+    long loadEnd = scenario.loadEnd();
     long until = Math.max(ended, frame.origin + 1);
     for (long from = frame.origin;
         from < Math.min(until, loadEnd);
@@ -41,9 +41,9 @@ final class ThroughputRecorder {
 
   /** Under a schedule, works out a step's {@link StepFrame#delay} and counts it that much later. */
   void scheduledStep(StepFrame step, Status status, long latency, long ended) {
-    LatencyBaseline baseline = executor.baseline(step.name);
+    LatencyBaseline baseline = scenario.baseline(step.name);
     if (status == Status.OK) {
-      long lag = executor.phase.times.since(step.start) - step.origin;
+      long lag = scenario.phase.times.since(step.start) - step.origin;
       baseline.addSuccess(step.origin, latency, latency - lag, ended);
     }
     long own = step.group && !baseline.known() ? 0 : baseline.delay(step.origin, latency);
@@ -63,7 +63,7 @@ final class ThroughputRecorder {
     iteration.delay = Math.min(iteration.delay, latency);
     Window window = servedIn(iteration);
     if (window != null) {
-      window.scenario(executor.name()).countServed();
+      window.scenario(scenario.name()).countServed();
       window.started().addCompleted(succeeded ? 1 : 0);
     }
   }
@@ -71,6 +71,6 @@ final class ThroughputRecorder {
   /** Null if the load had ended by then. */
   private @Nullable Window servedIn(StepFrame frame) {
     long time = frame.origin + frame.delay;
-    return time < executor.loadEnd() ? shard.window(executor.profile.window(time)) : null;
+    return time < scenario.loadEnd() ? shard.window(scenario.profile.window(time)) : null;
   }
 }

@@ -1,5 +1,7 @@
 package dev.proofload.engine.executor;
 
+import dev.proofload.spi.ProtocolContext;
+import dev.proofload.text.Numbers;
 import dev.proofload.Failure;
 import dev.proofload.User;
 import dev.proofload.engine.runtime.Deadlines;
@@ -7,9 +9,32 @@ import dev.proofload.text.Durations;
 import java.time.Duration;
 import java.util.List;
 
-/** The two waits with a time limit that a scenario can ask for. */
+/** The waits that a scenario can ask for: think time, polling and deadlines. */
 final class TimedWaits {
   private TimedWaits() {}
+
+  static void think(UserContext user, RunningPhase phase, StepTracker tracker, Duration time) {
+    long until = user.now() + Durations.check("think time", time).toNanos();
+    UserParker parker = user.parker;
+    if (phase.tracer != null) {
+      phase.trace("skipped: think " + Numbers.millis(time.toNanos() / 1e6), user);
+    } else {
+      user.protocol.untimed(
+          until,
+          () ->
+              parker.await(() -> false, until)
+                  || (staysThinking(parker, phase, tracker)
+                      && parker.await(() -> false, ProtocolContext.NEVER)));
+    }
+  }
+
+  /** This close to the cut, the next request would count as an error even if it is healthy. */
+  private static boolean staysThinking(UserParker parker, RunningPhase phase, StepTracker tracker) {
+    return phase.times.nearCut()
+        && parker.isOwner()
+        && !parker.underDeadline()
+        && tracker.thinkingUntil() != Long.MIN_VALUE;
+  }
 
   /** Asks until the answer is yes. */
   static <E extends Exception> void poll(
@@ -20,7 +45,7 @@ final class TimedWaits {
       if (user.now() >= deadline) {
         throw Failure.timeout("not done after " + Durations.format(timeout));
       }
-      user.await(() -> false, Math.min(deadline, user.now() + every.toNanos()));
+      user.parker.await(() -> false, Math.min(deadline, user.now() + every.toNanos()));
     }
   }
 
@@ -36,7 +61,7 @@ final class TimedWaits {
             () -> {
               List<AutoCloseable> opened = user.resources.takeSince(mark);
               user.parker.expire(timeout, thread);
-              user.closeAsync(opened);
+              user.resources.closeAsync(opened);
             });
     boolean inTime;
     user.parker.enterDeadline();

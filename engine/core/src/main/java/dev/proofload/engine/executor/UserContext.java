@@ -35,11 +35,9 @@ import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** A user as its scenario and its protocols see it. */
+/** A user as its scenario sees it. It also hands out the views that protocols and features use. */
 final class UserContext
-    implements User,
-        ProtocolContext,
-        MetricsRecorder,
+    implements User, ProtocolContext.Provider, MetricsRecorder.Provider,
         Secrets,
         Supervision.Provider,
         MixCoverage.Provider {
@@ -48,13 +46,14 @@ final class UserContext
 
   final UserParker parker;
   final StepRunner steps;
-  final UserResources resources = new UserResources();
+  final UserResources resources;
+  final UserProtocolContext protocol;
   final UserSecrets secrets = new UserSecrets();
   private final int id;
   private final RunningPhase phase;
-  private final Shard shard;
+  private final UserMetrics metrics;
   private final StepTracker tracker;
-  private final UserRows rows;
+  final UserRows rows;
   private final RandomGenerator random;
 
   /** The phase's, or a deputy's view of it. */
@@ -70,12 +69,14 @@ final class UserContext
     this.id = id;
     this.phase = phase;
     plan = phase.plan;
-    this.shard = shard;
     this.tracker = tracker;
     parker = new UserParker(phase, shard, thread);
     rows = new UserRows(phase, id);
     random = new SplittableRandom(phase.plan.seed() + id * SEED_MULTIPLIER).split();
     steps = new StepRunner(this, phase, tracker, parker);
+    resources = new UserResources(this, phase);
+    protocol = new UserProtocolContext(this, phase, shard, tracker);
+    metrics = new UserMetrics(this, tracker);
   }
 
   void beginIteration(long number) {
@@ -103,8 +104,12 @@ final class UserContext
     rows.beginStop();
   }
 
-  void closeResources() {
-    close(resources.takeSince(0));
+  long now() {
+    return phase.machine.now();
+  }
+
+  long iterationsBegun() {
+    return iterationsBegun;
   }
 
   @Override
@@ -115,11 +120,6 @@ final class UserContext
   @Override
   public long iteration() {
     return iteration;
-  }
-
-  @Override
-  public long iterationsBegun() {
-    return iterationsBegun;
   }
 
   @Override
@@ -145,7 +145,7 @@ final class UserContext
 
   @Override
   public Feed.Row feed(String name) {
-    return rows.get(name, random, this);
+    return rows.get(name, random, protocol);
   }
 
   @Override
@@ -155,38 +155,8 @@ final class UserContext
   }
 
   @Override
-  public <T extends @Nullable Object, E extends Exception> T call(
-      String name, Observer observer, Call<T, E> call) throws E {
-    return steps.call(name, observer, call);
-  }
-
-  @Override
-  public void record(long at, Consumer<Window> change) {
-    tracker.updateWindow(at, change);
-  }
-
-  @Override
-  public String sanitize(String text) {
-    return Text.plain(Redaction.ofSecrets(text, this));
-  }
-
-  @Override
   public void think(Duration time) {
-    long until = now() + Durations.check("think time", time).toNanos();
-    if (tracing()) {
-      trace("skipped: think " + Numbers.millis(time.toNanos() / 1e6));
-    } else {
-      runUntimed(
-          until, () -> await(() -> false, until) || (staysThinking() && await(() -> false, NEVER)));
-    }
-  }
-
-  /** The cut would count this user's next request as an error, however well the target does. */
-  private boolean staysThinking() {
-    return phase.times.nearCut()
-        && parker.isOwner()
-        && !parker.underDeadline()
-        && tracker.thinkingUntil() != Long.MIN_VALUE;
+    TimedWaits.think(this, phase, tracker, time);
   }
 
   @Override
@@ -203,12 +173,7 @@ final class UserContext
       String key, Function<T, Duration> lifetime, Call<T, E> make) throws E {
     SharedValues.Slot slot = phase.shared.slot(key);
     Object fresh = slot.fresh(now());
-    return (T) (fresh != null ? fresh : untimed(() -> slot.renew(this, lifetime, make)));
-  }
-
-  @Override
-  public boolean dropShared(String key, Predicate<Object> stale) {
-    return phase.shared.slot(key).drop(stale);
+    return (T) (fresh != null ? fresh : protocol.untimed(() -> slot.renew(phase.machine, parker::interruption, lifetime, make)));
   }
 
   @Override
@@ -217,121 +182,14 @@ final class UserContext
   }
 
   @Override
-  @SuppressWarnings("unchecked") // A key's users agree on its type.
   public <T extends AutoCloseable, E extends Exception> T resource(Object key, Call<T, E> open)
       throws E {
-    AutoCloseable resource = resources.get(key);
-    if (resource == null) {
-      Runnable opened = secrets.opening(key);
-      try {
-        resource = untimed(open);
-      } finally {
-        opened.run();
-      }
-      resources.add(key, resource);
-    }
-    return (T) resource;
+    return resources.own(key, open);
   }
 
   @Override
   public void count(String counter, long amount) {
     tracker.count(phase.counterNames.admit(counter, this), amount, now());
-  }
-
-  @Override
-  public long now() {
-    return phase.machine.now();
-  }
-
-  @Override
-  public StepSpan begin(String step) {
-    return steps.span(step);
-  }
-
-  @Override
-  public StepSpan beginAsync(String step, Secrets sent) {
-    Map<String, String> settings = settings();
-    List<Feed.Row> held = rows.snapshot();
-    return steps.asyncSpan(
-        step,
-        nameAndValue -> {
-          settings.forEach(nameAndValue);
-          held.forEach(row -> row.values().forEach(nameAndValue));
-          phase.shared.forEachText(nameAndValue);
-          sent.forEach(nameAndValue);
-        });
-  }
-
-  @Override
-  @SuppressWarnings("unchecked") // A key's users agree on its type.
-  public <T extends AutoCloseable, E extends Exception> T sharedResource(
-      Object key, Call<T, E> open) throws E {
-    SharedValues.Slot slot = phase.sharedResources.slot(key);
-    Object known = slot.fresh(Long.MIN_VALUE);
-    return (T)
-        (known != null
-            ? known
-            : untimed(() -> slot.renew(this, value -> Load.FOREVER, () -> openShared(open))));
-  }
-
-  private <T extends AutoCloseable, E extends Exception> T openShared(Call<T, E> open) throws E {
-    T resource = Objects.requireNonNull(open.call(), "A shared resource cannot be null");
-    Runnable close =
-        () ->
-            UserResources.close(
-                List.of(resource),
-                failure ->
-                    phase.addEvent(
-                        "close shared",
-                        () ->
-                            Event.note(
-                                "A shared resource could not be closed: "
-                                    + phase.errors.describe(failure, this))));
-    if (!phase.sharedResources.closeAtEnd(close)) {
-      close.run();
-      throw new IterationCut();
-    }
-    return resource;
-  }
-
-  @Override
-  public boolean await(BooleanSupplier done, long deadline) {
-    return parker.await(done, deadline);
-  }
-
-  @Override
-  public <T, E extends Exception> T untimed(Call<T, E> code) throws E {
-    return runUntimed(Long.MIN_VALUE, code);
-  }
-
-  @Override
-  public void suspend() {
-    tracker.suspend(now(), Long.MIN_VALUE);
-  }
-
-  @Override
-  public void resume() {
-    tracker.resume(now());
-  }
-
-  @Override
-  public void discardIteration() {
-    tracker.discardIteration();
-  }
-
-  @Override
-  public Loop loop() {
-    return shard.loop();
-  }
-
-  @Override
-  public <T extends Plan.Option> Optional<T> option(Class<T> type) {
-    return plan.option(type);
-  }
-
-  @Override
-  public void addSecrets(Secrets source) {
-    secrets.add(source);
   }
 
   @Override
@@ -348,58 +206,18 @@ final class UserContext
   }
 
   @Override
+  public ProtocolContext protocolContext() {
+    return protocol;
+  }
+
+  @Override
+  public MetricsRecorder metricsRecorder() {
+    return metrics;
+  }
+
+  @Override
   public Supervision supervision() {
     return new UserSupervision(this, phase, tracker);
   }
 
-  @Override
-  public void reportGeneratorFault(String sentence) {
-    phase.fault(sentence);
-  }
-
-  @Override
-  public boolean tracing() {
-    return phase.tracer != null;
-  }
-
-  @Override
-  public void trace(String lines) {
-    phase.trace(lines, this);
-  }
-
-  /**
-   * Runs code outside the figures. On a thread that the scenario started, the user's time goes on.
-   */
-  private <T, E extends Exception> T runUntimed(long thinkingUntil, Call<T, E> code) throws E {
-    if (!parker.isOwner()) {
-      return code.call();
-    }
-    tracker.suspend(now(), thinkingUntil);
-    try {
-      return code.call();
-    } finally {
-      if (parker.isOwner()) { // A deputy may have been given up meanwhile.
-        tracker.resume(now());
-      }
-    }
-  }
-
-  /** Closing may block on whatever the user is stuck on, so this gives it a thread of its own. */
-  void closeAsync(List<AutoCloseable> open) {
-    if (!open.isEmpty()) {
-      phase.machine.start("proofload-closer", () -> close(open));
-    }
-  }
-
-  void close(List<AutoCloseable> open) {
-    UserResources.close(
-        open,
-        failure ->
-            phase.addEvent(
-                "close",
-                () ->
-                    Event.note(
-                        "User %s could not close a resource: %s"
-                            .formatted(id, phase.errors.describe(failure, this)))));
-  }
 }

@@ -1,19 +1,102 @@
 package dev.proofload.engine.executor;
 
+import java.util.Objects;
+import dev.proofload.Load;
+import dev.proofload.User;
+import dev.proofload.metrics.Event;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one user has open. Another thread may close it, to free a user who is stuck. */
+/** Opens and closes one user's resources. Another thread may close them to free a stuck user. */
 final class UserResources {
   private record Open(Object key, AutoCloseable resource, long serial) {}
+
+  private final UserContext user;
+  private final RunningPhase phase;
 
   // Replaced whole, so that looking up takes no lock. A user has only a few.
   private volatile List<Open> open = List.of();
   private long opened;
 
-  @Nullable AutoCloseable get(Object key) {
+  UserResources(UserContext user, RunningPhase phase) {
+    this.user = user;
+    this.phase = phase;
+  }
+
+  /** As {@link User#resource}. */
+  @SuppressWarnings("unchecked") // A key's users agree on its type.
+  <T extends AutoCloseable, E extends Exception> T own(Object key, User.Call<T, E> opener)
+      throws E {
+    AutoCloseable resource = get(key);
+    if (resource == null) {
+      Runnable whenOpened = user.secrets.opening(key);
+      try {
+        resource = user.protocol.untimed(opener);
+      } finally {
+        whenOpened.run();
+      }
+      add(key, resource);
+    }
+    return (T) resource;
+  }
+
+  /** As {@link ProtocolContext#sharedResource}. */
+  @SuppressWarnings("unchecked") // A key's users agree on its type.
+  <T extends AutoCloseable, E extends Exception> T shared(Object key, User.Call<T, E> opener)
+      throws E {
+    SharedValues.Slot slot = phase.sharedResources.slot(key);
+    Object known = slot.fresh(Long.MIN_VALUE);
+    if (known != null) {
+      return (T) known;
+    }
+    return (T)
+        user.protocol.untimed(
+            () ->
+                slot.renew(
+                    phase.machine,
+                    user.parker::interruption,
+                    resource -> Load.FOREVER,
+                    () -> closedAtEnd(opener.call())));
+  }
+
+  private AutoCloseable closedAtEnd(AutoCloseable resource) {
+    Objects.requireNonNull(resource, "A shared resource cannot be null");
+    Runnable close = () -> close(resource, "close shared", "A shared resource could not be closed");
+    if (!phase.sharedResources.closeAtEnd(close)) {
+      close.run();
+      throw new IterationCut();
+    }
+    return resource;
+  }
+
+  void closeAll() {
+    close(takeSince(0));
+  }
+
+  /** Closing may block on whatever the user is stuck on, so it gets its own thread. */
+  void closeAsync(List<AutoCloseable> resources) {
+    if (!resources.isEmpty()) {
+      phase.machine.start("proofload-closer", () -> close(resources));
+    }
+  }
+
+  void close(List<AutoCloseable> resources) {
+    for (AutoCloseable resource : resources) {
+      close(resource, "close", "User " + user.id() + " could not close a resource");
+    }
+  }
+
+  private void close(AutoCloseable resource, String topic, String problem) {
+    try {
+      resource.close();
+    } catch (Exception e) {
+      phase.events.add(topic, () -> Event.note(problem + ": " + phase.errors.describe(e, user)));
+    }
+  }
+
+  private @Nullable AutoCloseable get(Object key) {
     for (Open entry : open) {
       if (entry.key().equals(key)) {
         return entry.resource();
@@ -22,7 +105,7 @@ final class UserResources {
     return null;
   }
 
-  synchronized void add(Object key, AutoCloseable resource) {
+  private synchronized void add(Object key, AutoCloseable resource) {
     open = Stream.concat(open.stream(), Stream.of(new Open(key, resource, opened++))).toList();
   }
 
@@ -38,13 +121,4 @@ final class UserResources {
     return all.reversed().stream().filter(e -> e.serial() >= mark).map(Open::resource).toList();
   }
 
-  static void close(List<AutoCloseable> resources, Consumer<Exception> onFailure) {
-    for (AutoCloseable resource : resources) {
-      try {
-        resource.close();
-      } catch (Exception e) {
-        onFailure.accept(e);
-      }
-    }
-  }
 }

@@ -56,7 +56,7 @@ final class UserRows {
     Optional<Feed.Row> own = lastUsed(feed);
     while (own.isEmpty()
         && phase.times.begun()
-        && phase.doneAt() == ProtocolContext.NEVER
+        && phase.threads.doneAt() == ProtocolContext.NEVER
         && phase.times.now() < phase.times.cutAt()) {
       waiter.await(() -> false, waiter.now() + POLL_NANOS);
     }
@@ -128,11 +128,11 @@ final class UserRows {
 
   private IterationCut ranOut(FeedCursor cursor) {
     if (!phase.times.begun()) {
-      phase.refuse(new BadInput(cursor.tooShortMessage()));
+      phase.earlyEnd.refuse(new BadInput(cursor.tooShortMessage()));
     } else if (cursor.order() == Feed.Order.ONCE) {
-      phase.stop(new Event(Event.Kind.EXHAUSTED, cursor.exhaustedMessage()));
+      phase.earlyEnd.stop(new Event(Event.Kind.EXHAUSTED, cursor.exhaustedMessage()));
     } else {
-      phase.stop(Event.fault(cursor.tooShortMessage()));
+      phase.earlyEnd.stop(Event.fault(cursor.tooShortMessage()));
     }
     return new IterationCut();
   }

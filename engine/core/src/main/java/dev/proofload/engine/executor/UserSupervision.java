@@ -21,13 +21,13 @@ record UserSupervision(UserContext user, RunningPhase phase, StepTracker tracker
         () -> {
           user.plan = phase.plan;
           forgetSecrets.run();
-          user.closeAsync(user.resources.takeSince(mark));
+          user.resources.closeAsync(user.resources.takeSince(mark));
         };
     Runnable whole =
         () -> {
           work.run();
           if (user.parker.isOwner()) {
-            user.close(user.resources.takeSince(mark));
+            user.resources.close(user.resources.takeSince(mark));
           }
         };
     return new SupervisedTask(phase.machine, user.parker, tracker, whole, restore).start(name);
@@ -76,7 +76,7 @@ record UserSupervision(UserContext user, RunningPhase phase, StepTracker tracker
 
   @Override
   public void addEvent(Event event) {
-    phase.addEvent(event);
+    phase.events.add(event);
   }
 
   @Override

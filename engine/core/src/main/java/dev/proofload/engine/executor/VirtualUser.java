@@ -63,8 +63,8 @@ public final class VirtualUser {
   static void launch(ScenarioExecutor executor, int id, Function<VirtualUser, UserLoop> prepare) {
     VirtualUser user = new VirtualUser(executor, id, prepare);
     executor.userStarted();
-    executor.phase.users.add(user);
-    executor.phase.launch(user.thread);
+    executor.users.all.add(user);
+    executor.launch(user.thread);
   }
 
   /** Makes the scenario and starts it. Returns what went wrong, if anything did. */
@@ -83,7 +83,7 @@ public final class VirtualUser {
       throw e;
     } catch (Throwable failure) {
       context.steps.checkGeneratorFailure(failure, context);
-      context.closeResources();
+      context.resources.closeAll();
       return Optional.of(failure);
     } finally {
       state = State.WAITING;
@@ -97,7 +97,7 @@ public final class VirtualUser {
 
   /** Accounts for a start that failed under load, as a failed iteration if one was assigned. */
   void recordFailedStart(Throwable failure, boolean assigned, long began) {
-    phase.addEvent("start", () -> Event.note(startFailureMessage(failure)));
+    phase.events.add("start", () -> Event.note(startFailureMessage(failure)));
     if (assigned && tracker.beginIteration(phase.times.machineTime(began))) {
       fail(failure, phase.machine.now());
     }
@@ -223,7 +223,7 @@ public final class VirtualUser {
 
   /** Closes what a stuck user has open, which may be what it is stuck on. */
   public void closeResources() {
-    context.closeResources();
+    context.resources.closeAll();
   }
 
   /** As in {@code , in 'pay' at Checkout.java:12}; empty if nothing is known. */
@@ -279,7 +279,7 @@ public final class VirtualUser {
     } catch (IterationCut e) {
       tracker.discardIteration();
     } catch (RuntimeException | Error e) {
-      phase.stop(
+      phase.earlyEnd.stop(
           Event.fault(
               ErrorClassifier.resourceShortage(e).orElse("The engine failed: " + describe(e))));
     } finally {
@@ -289,7 +289,7 @@ public final class VirtualUser {
         context.parker.reset();
       }
       executor.userFinished();
-      phase.threadDone();
+      phase.threads.done();
       stop();
       state = State.DONE;
     }
@@ -310,10 +310,10 @@ public final class VirtualUser {
         scenario.stop(context);
       }
     } catch (Throwable failure) {
-      phase.addEvent(
+      phase.events.add(
           "stop", () -> Event.note("User %s could not stop: %s".formatted(id, describe(failure))));
     } finally {
-      context.closeResources();
+      context.resources.closeAll();
       scenario = null;
     }
   }
