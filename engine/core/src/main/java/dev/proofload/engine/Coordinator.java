@@ -1,6 +1,5 @@
 package dev.proofload.engine;
 
-import dev.proofload.engine.executor.PhaseUsers;
 import static dev.proofload.spi.ProtocolContext.NEVER;
 
 import dev.proofload.BadInput;
@@ -10,8 +9,9 @@ import dev.proofload.Result;
 import dev.proofload.distributed.CoordinatorMessage;
 import dev.proofload.distributed.IntervalMerger;
 import dev.proofload.distributed.NodeMessage;
-import dev.proofload.engine.executor.RunningPhase;
+import dev.proofload.engine.executor.PhaseUsers;
 import dev.proofload.engine.executor.StartBarrier;
+import dev.proofload.engine.phase.RunningPhase;
 import dev.proofload.engine.schedule.LoadProfile;
 import dev.proofload.metrics.Event;
 import dev.proofload.metrics.GaugeKey;

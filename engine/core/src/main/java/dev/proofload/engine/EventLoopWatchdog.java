@@ -1,6 +1,6 @@
 package dev.proofload.engine;
 
-import dev.proofload.engine.executor.RunningPhase;
+import dev.proofload.engine.phase.RunningPhase;
 import dev.proofload.engine.runtime.Shard;
 import dev.proofload.metrics.Event;
 import dev.proofload.spi.Loop;

@@ -1,6 +1,6 @@
 package dev.proofload.engine;
 
-import dev.proofload.engine.executor.RunningPhase;
+import dev.proofload.engine.phase.RunningPhase;
 import dev.proofload.metrics.Interval;
 import dev.proofload.spi.Loop;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.proofload.engine;
 
-import dev.proofload.engine.executor.PhaseUsers;
 import static dev.proofload.spi.ProtocolContext.NEVER;
 
 import dev.proofload.Load;
-import dev.proofload.engine.executor.RunningPhase;
+import dev.proofload.engine.executor.PhaseUsers;
+import dev.proofload.engine.phase.RunningPhase;
 import dev.proofload.engine.schedule.LoadProfile;
 import dev.proofload.metrics.Interval;
 import dev.proofload.metrics.Window;

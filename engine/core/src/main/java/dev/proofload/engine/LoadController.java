@@ -5,7 +5,7 @@ import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Stage;
 import dev.proofload.distributed.CoordinatorMessage;
-import dev.proofload.engine.executor.RunningPhase;
+import dev.proofload.engine.phase.RunningPhase;
 import dev.proofload.engine.schedule.LoadProfile;
 import dev.proofload.metrics.Event;
 import dev.proofload.metrics.HistoryEntry;

@@ -1,6 +1,5 @@
 package dev.proofload.engine;
 
-import dev.proofload.engine.executor.PhaseUsers;
 import dev.proofload.Feed;
 import dev.proofload.Plan;
 import dev.proofload.Result;
@@ -10,8 +9,9 @@ import dev.proofload.distributed.NodeMessage;
 import dev.proofload.distributed.NodeRows;
 import dev.proofload.distributed.RowRange;
 import dev.proofload.engine.executor.FeedCursor;
-import dev.proofload.engine.executor.RunningPhase;
+import dev.proofload.engine.executor.PhaseUsers;
 import dev.proofload.engine.executor.VirtualUser;
+import dev.proofload.engine.phase.RunningPhase;
 import dev.proofload.engine.runtime.Machine;
 import dev.proofload.engine.runtime.RealMachine;
 import dev.proofload.metrics.Event;

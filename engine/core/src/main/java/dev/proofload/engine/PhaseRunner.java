@@ -1,16 +1,16 @@
 package dev.proofload.engine;
 
-import dev.proofload.engine.executor.PhaseUsers;
 import static dev.proofload.spi.ProtocolContext.NEVER;
 
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.engine.executor.ArrivalRateExecutor;
 import dev.proofload.engine.executor.ClosedModelExecutor;
-import dev.proofload.engine.executor.RunningPhase;
+import dev.proofload.engine.executor.PhaseUsers;
 import dev.proofload.engine.executor.ScenarioExecutor;
 import dev.proofload.engine.executor.StartBarrier;
 import dev.proofload.engine.executor.VirtualUser;
+import dev.proofload.engine.phase.RunningPhase;
 import dev.proofload.engine.runtime.PauseDetector;
 import dev.proofload.jvm.HeapGrowth;
 import dev.proofload.metrics.Event;
@@ -49,7 +49,8 @@ final class PhaseRunner {
 
   /** {@code onInterrupt} runs when the calling thread is interrupted. */
   PhaseRunner(
-      RunningPhase phase, PhaseUsers users,
+      RunningPhase phase,
+      PhaseUsers users,
       LoadController loadController,
       ProbeGroup probeGroup,
       NodeSync nodeSync,
@@ -67,14 +68,17 @@ final class PhaseRunner {
     for (Plan.Part part : phase.plan.parts()) {
       executors.add(
           switch (part.load()) {
-            case Load.Users closed -> new ClosedModelExecutor(phase, users, executors.size(), closed);
-            case Load.Arrivals rate -> new ArrivalRateExecutor(phase, users, executors.size(), rate);
+            case Load.Users closed ->
+                new ClosedModelExecutor(phase, users, executors.size(), closed);
+            case Load.Arrivals rate ->
+                new ArrivalRateExecutor(phase, users, executors.size(), rate);
           });
     }
     Thread writer = Thread.currentThread();
     PhaseTicker ticker =
         new PhaseTicker(
-            phase, users,
+            phase,
+            users,
             executors,
             slice -> {
               slices.add(slice);

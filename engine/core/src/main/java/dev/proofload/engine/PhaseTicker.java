@@ -1,13 +1,13 @@
 package dev.proofload.engine;
 
-import dev.proofload.engine.executor.PhaseUsers;
 import static dev.proofload.spi.ProtocolContext.NEVER;
 
 import dev.proofload.Failure;
 import dev.proofload.engine.errors.ErrorClassifier;
-import dev.proofload.engine.executor.RunningPhase;
+import dev.proofload.engine.executor.PhaseUsers;
 import dev.proofload.engine.executor.ScenarioExecutor;
 import dev.proofload.engine.executor.VirtualUser;
+import dev.proofload.engine.phase.RunningPhase;
 import dev.proofload.engine.runtime.PauseDetector;
 import dev.proofload.engine.runtime.Shard;
 import dev.proofload.metrics.Event;
@@ -40,7 +40,8 @@ final class PhaseTicker implements Runnable {
   private volatile boolean stopped;
 
   PhaseTicker(
-      RunningPhase phase, PhaseUsers users,
+      RunningPhase phase,
+      PhaseUsers users,
       List<ScenarioExecutor> executors,
       Consumer<IntervalBuilder.Slice> slices) {
     this.phase = phase;

@@ -3,7 +3,7 @@ package dev.proofload.engine;
 import dev.proofload.BadInput;
 import dev.proofload.Plan;
 import dev.proofload.Probe;
-import dev.proofload.engine.executor.RunningPhase;
+import dev.proofload.engine.phase.RunningPhase;
 import dev.proofload.engine.runtime.Machine;
 import dev.proofload.metrics.Event;
 import java.util.ArrayList;

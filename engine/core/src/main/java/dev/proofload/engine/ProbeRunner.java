@@ -7,7 +7,7 @@ import dev.proofload.Plan;
 import dev.proofload.Probe;
 import dev.proofload.Threads;
 import dev.proofload.engine.errors.ErrorClassifier;
-import dev.proofload.engine.executor.RunningPhase;
+import dev.proofload.engine.phase.RunningPhase;
 import dev.proofload.engine.runtime.Machine;
 import dev.proofload.engine.schedule.LoadProfile;
 import dev.proofload.engine.schedule.PhaseTimes;

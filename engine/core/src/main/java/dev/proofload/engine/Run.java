@@ -1,6 +1,5 @@
 package dev.proofload.engine;
 
-import dev.proofload.engine.executor.PhaseUsers;
 import dev.proofload.BadInput;
 import dev.proofload.Load;
 import dev.proofload.Plan;
@@ -9,12 +8,13 @@ import dev.proofload.Result;
 import dev.proofload.Scenario;
 import dev.proofload.distributed.LoadShare;
 import dev.proofload.distributed.NodeTransport;
-import dev.proofload.engine.executor.BranchCoverage;
 import dev.proofload.engine.executor.FeedCursor;
-import dev.proofload.engine.executor.RunningPhase;
+import dev.proofload.engine.executor.PhaseUsers;
 import dev.proofload.engine.executor.VirtualUser;
+import dev.proofload.engine.phase.RunningPhase;
 import dev.proofload.engine.runtime.Machine;
 import dev.proofload.engine.runtime.RealMachine;
+import dev.proofload.engine.user.BranchCoverage;
 import dev.proofload.metrics.Event;
 import dev.proofload.metrics.HistoryEntry;
 import dev.proofload.metrics.Interval;
@@ -26,7 +26,6 @@ import dev.proofload.spi.PhaseDirector;
 import dev.proofload.spi.RunKind;
 import dev.proofload.spi.StopCondition;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -326,8 +325,13 @@ public final class Run {
     return phase;
   }
 
-  private void runPhase(RunningPhase phase, PhaseUsers started, ProbeGroup probeGroup, Consumer<HistoryEntry> history) {
-    new PhaseRunner(phase, started, loadController, probeGroup, NodeSync.NONE, this::interrupt).run(history);
+  private void runPhase(
+      RunningPhase phase,
+      PhaseUsers started,
+      ProbeGroup probeGroup,
+      Consumer<HistoryEntry> history) {
+    new PhaseRunner(phase, started, loadController, probeGroup, NodeSync.NONE, this::interrupt)
+        .run(history);
     keepRefusal(phase);
   }
 

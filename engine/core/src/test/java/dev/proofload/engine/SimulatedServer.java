@@ -11,7 +11,7 @@ import dev.proofload.engine.RandomCase.Call;
 import dev.proofload.engine.RandomCase.Fault;
 import dev.proofload.engine.RandomCase.Limit;
 import dev.proofload.engine.RandomCase.Script;
-import dev.proofload.engine.executor.IterationCut;
+import dev.proofload.engine.user.IterationCut;
 import dev.proofload.metrics.Event;
 import dev.proofload.spi.PhaseDirector;
 import java.time.Duration;

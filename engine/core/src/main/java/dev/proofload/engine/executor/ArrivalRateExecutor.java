@@ -3,6 +3,7 @@ package dev.proofload.engine.executor;
 import static dev.proofload.spi.ProtocolContext.NEVER;
 
 import dev.proofload.Load;
+import dev.proofload.engine.phase.RunningPhase;
 import dev.proofload.engine.runtime.Shard;
 import dev.proofload.engine.schedule.ArrivalSchedule;
 import java.util.ArrayDeque;

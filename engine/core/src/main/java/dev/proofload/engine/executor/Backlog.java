@@ -1,10 +1,8 @@
 package dev.proofload.engine.executor;
 
-import dev.proofload.Result;
+import dev.proofload.engine.phase.RunningPhase;
 import dev.proofload.engine.runtime.PauseDetector;
-import dev.proofload.engine.runtime.Shard;
 import dev.proofload.engine.schedule.Schedule;
-import dev.proofload.metrics.Window;
 
 /** The iterations of a schedule that have not started. Each is taken or missed, exactly once. */
 final class Backlog {
@@ -68,7 +66,8 @@ final class Backlog {
       long waited = Math.max(0, now - due);
       long edge = Math.min(executor.profile.windowEnd(due), executor.loadEnd());
       long count = schedule.countBefore(Math.min(edge, due + waited / RESOLUTION));
-      executor.recordMissed(phase.shards.getFirst(), due, count, waited, withoutPauses(waited, paused));
+      executor.recordMissed(
+          phase.shards.getFirst(), due, count, waited, withoutPauses(waited, paused));
       schedule.skip(count);
     }
   }

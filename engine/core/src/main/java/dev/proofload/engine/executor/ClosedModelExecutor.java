@@ -1,6 +1,7 @@
 package dev.proofload.engine.executor;
 
 import dev.proofload.Load;
+import dev.proofload.engine.phase.RunningPhase;
 import dev.proofload.engine.schedule.LoadProfile;
 import dev.proofload.engine.schedule.PaceSchedule;
 import dev.proofload.metrics.Event;

@@ -1,11 +1,12 @@
 package dev.proofload.engine.executor;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.proofload.distributed.LoadShare;
 import dev.proofload.Load;
 import dev.proofload.Plan;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.proofload.distributed.LoadShare;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+
 /** The users that one phase has started on this machine. Thread-safe. */
 public final class PhaseUsers {
   private static final int DEFAULT_INITIAL_USERS = 10;

@@ -1,24 +1,16 @@
 package dev.proofload.engine.executor;
 
-import dev.proofload.engine.errors.ErrorClassifier;
 import dev.proofload.Load;
-import dev.proofload.Plan;
-import dev.proofload.Scenario;
-import dev.proofload.Secrets;
-import dev.proofload.Think;
+import dev.proofload.engine.errors.ErrorClassifier;
+import dev.proofload.engine.phase.RunningPhase;
+import dev.proofload.engine.recording.RunningScenario;
 import dev.proofload.engine.schedule.LoadProfile;
 import dev.proofload.metrics.Event;
-import dev.proofload.spi.DeclaredSteps;
-import dev.proofload.text.Text;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
 
 /** The users of one scenario, and the loop that gives them work. */
-public abstract sealed class ScenarioExecutor extends RunningScenario permits ClosedModelExecutor, ArrivalRateExecutor {
+public abstract sealed class ScenarioExecutor extends RunningScenario
+    permits ClosedModelExecutor, ArrivalRateExecutor {
   final PhaseUsers users;
   private final AtomicInteger activeUsers = new AtomicInteger();
 
@@ -63,7 +55,8 @@ public abstract sealed class ScenarioExecutor extends RunningScenario permits Cl
       thread.start();
     } catch (OutOfMemoryError e) {
       phase.threads.done();
-      ErrorClassifier.resourceShortage(e).ifPresent(sentence -> phase.earlyEnd.stop(Event.fault(sentence)));
+      ErrorClassifier.resourceShortage(e)
+          .ifPresent(sentence -> phase.earlyEnd.stop(Event.fault(sentence)));
     }
   }
 
@@ -76,5 +69,4 @@ public abstract sealed class ScenarioExecutor extends RunningScenario permits Cl
       addFact(Event.FINISHED, "" + phase.times.now() / 1e9);
     }
   }
-
 }

@@ -1,5 +1,6 @@
 package dev.proofload.engine.executor;
 
+import dev.proofload.engine.phase.RunningPhase;
 import dev.proofload.metrics.Event;
 import dev.proofload.text.Durations;
 import dev.proofload.text.Numbers;

@@ -1,0 +1,68 @@
+package dev.proofload.engine.phase;
+
+import dev.proofload.BadInput;
+import dev.proofload.engine.schedule.PhaseTimes;
+import dev.proofload.metrics.Event;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Ends a phase's load before its time, and keeps the reasons. Thread-safe. */
+public final class EarlyEnd {
+  private final PhaseTimes times;
+  private final PhaseThreads threads;
+  private final PhaseEvents events;
+  private final Set<Event.Kind> kinds = ConcurrentHashMap.newKeySet();
+  private final Queue<Event> stopReasons = new ConcurrentLinkedQueue<>();
+  private final AtomicReference<@Nullable BadInput> refusal = new AtomicReference<>();
+  private volatile Consumer<Event> onStop = why -> {};
+
+  EarlyEnd(PhaseTimes times, PhaseThreads threads, PhaseEvents events) {
+    this.times = times;
+    this.threads = threads;
+    this.events = events;
+  }
+
+  /** Ends the load early. Of each kind, only the first reason is kept; says if this was it. */
+  public boolean stop(Event why) {
+    boolean first = kinds.add(why.kind());
+    if (first) {
+      stopReasons.add(why);
+      onStop.accept(why);
+      events.add(why);
+      switch (why.kind()) {
+        case EXHAUSTED -> times.end();
+        case INTERRUPTED -> times.interrupt();
+        default -> times.halt();
+      }
+      threads.wakeAll();
+    }
+    return first;
+  }
+
+  /** The listener hears each reason to stop at least once, earlier ones too. */
+  public void whenStopped(Consumer<Event> listener) {
+    onStop = listener;
+    stopReasons.forEach(listener);
+  }
+
+  /** The event of a feed's running out, if that ended the load. */
+  public Optional<Event> exhaustion() {
+    return stopReasons.stream().filter(why -> why.kind() == Event.Kind.EXHAUSTED).findFirst();
+  }
+
+  public void refuse(BadInput badInput) {
+    refusal.compareAndSet(null, badInput);
+    // The run folder gets the cause alone. The advice after it may quote the input.
+    stop(Event.fault(String.valueOf(badInput.getMessage()).split("(?<=\\.) (?=[A-Z])", 2)[0]));
+  }
+
+  public Optional<BadInput> refusal() {
+    return Optional.ofNullable(refusal.get());
+  }
+}
