@@ -2,6 +2,7 @@ package dev.proofload.feed;
 
 import dev.proofload.BadInput;
 import dev.proofload.store.FileErrors;
+import dev.proofload.store.Spool;
 import dev.proofload.text.Text;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -23,7 +24,7 @@ public final class FeedFile {
   private final List<String> columns = new ArrayList<>();
   private final Map<String, String> missingColumns = new HashMap<>();
   private final ArrayList<List<? extends @Nullable String>> held = new ArrayList<>();
-  private @Nullable FeedSpool spool;
+  private @Nullable Spool spool;
   private long bytes;
   private long size;
   private long firstLine;
@@ -146,7 +147,7 @@ public final class FeedFile {
       bytes += 64 + (value == null ? 0 : value.length());
     }
     if (bytes > maxBytes) {
-      spool = new FeedSpool();
+      spool = new Spool();
       held.forEach(spool::add);
       held.clear();
       held.trimToSize();

@@ -1,6 +1,11 @@
 package dev.proofload.table;
 
-/** A pattern in which {@code *} is any text and every other character is itself. */
+/**
+ * A pattern in which {@code *} matches any text and every other character matches itself.
+ *
+ * <p>The timing module's {@code MethodPattern} has its own copy of this matching. That module runs
+ * inside the target, on Java 17 and with no dependencies, so it cannot use this class.
+ */
 final class StateGlob {
   private final String[] pieces;
 

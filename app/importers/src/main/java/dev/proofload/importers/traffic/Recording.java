@@ -2,7 +2,10 @@ package dev.proofload.importers.traffic;
 
 import dev.proofload.BadInput;
 import dev.proofload.http.message.HeaderFields;
+import dev.proofload.store.FileErrors;
+import dev.proofload.store.Spool;
 import dev.proofload.text.Numbers;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -27,7 +31,7 @@ public final class Recording implements AutoCloseable {
 
   private final String source;
   private final boolean captured;
-  private final ResponseSpool spool = new ResponseSpool();
+  private final Spool spool = onDisk(Spool::new);
   private final List<RecordedExchange> exchanges = new ArrayList<>();
   private final Map<String, Object> options = new LinkedHashMap<>();
   private final Set<String> notes = new LinkedHashSet<>();
@@ -59,7 +63,20 @@ public final class Recording implements AutoCloseable {
 
   /** Puts a reply's body aside, out of memory. */
   public Supplier<String> storeBody(String text) {
-    return text.isEmpty() || text.length() > MAX_RESPONSE_BYTES ? () -> "" : spool.store(text);
+    if (text.isEmpty() || text.length() > MAX_RESPONSE_BYTES) {
+      return () -> "";
+    }
+    long index = onDisk(() -> spool.add(List.of(text)));
+    return () -> onDisk(() -> Objects.requireNonNull(spool.row(index).getFirst()));
+  }
+
+  private static <T> T onDisk(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (UncheckedIOException e) {
+      String cause = FileErrors.of(Objects.requireNonNull(e.getCause()));
+      throw new BadInput("Cannot keep replies in the temporary folder: " + cause + ".", e);
+    }
   }
 
   public synchronized void add(RecordedExchange exchange) {

@@ -1,4 +1,4 @@
-package dev.proofload.feed;
+package dev.proofload.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,11 +16,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows on disk, written once and then read by number from any thread. The files are private and
- * unlinked at once, so even a killed run leaves no passwords behind. They are not channels, which
- * one interrupted user would close for all.
+ * Rows of text in temporary files, which any thread may append or read by index. The files are
+ * private and unlinked at once, so even a killed process leaves no passwords behind. They are not
+ * channels, because interrupting one user would close a channel for all.
+ *
+ * <p>Every method throws {@link UncheckedIOException} if the disk fails.
  */
-final class FeedSpool {
+public final class Spool implements AutoCloseable {
   private static final int ABSENT = -1;
 
   private final RandomAccessFile values;
@@ -28,8 +30,10 @@ final class FeedSpool {
   private final DataOutputStream valuesOut;
   private final DataOutputStream offsetsOut;
   private long written;
+  private long rows;
+  private boolean appending = true;
 
-  FeedSpool() {
+  public Spool() {
     try {
       values = unlinkedFile();
       offsets = unlinkedFile();
@@ -41,8 +45,14 @@ final class FeedSpool {
     }
   }
 
-  void add(List<? extends @Nullable String> row) {
+  /** Appends a row and returns its index. */
+  public synchronized long add(List<? extends @Nullable String> row) {
     try {
+      if (!appending) { // Reads share the file position with writes.
+        values.seek(values.length());
+        offsets.seek(offsets.length());
+        appending = true;
+      }
       for (String value : row) {
         byte[] bytes = value == null ? new byte[0] : value.getBytes(UTF_8);
         valuesOut.writeInt(value == null ? ABSENT : bytes.length);
@@ -50,13 +60,14 @@ final class FeedSpool {
         written += Integer.BYTES + bytes.length;
       }
       offsetsOut.writeLong(written);
+      return rows++;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  /** Ends the writing. */
-  void flush() {
+  /** Writes the buffered rows, so that a full disk shows now and not at the first read. */
+  public synchronized void flush() {
     try {
       valuesOut.flush();
       offsetsOut.flush();
@@ -65,7 +76,7 @@ final class FeedSpool {
     }
   }
 
-  List<@Nullable String> row(long index) {
+  public List<@Nullable String> row(long index) {
     ByteBuffer ends = read(offsets, index * Long.BYTES, 2 * Long.BYTES);
     long start = ends.getLong();
     ByteBuffer bytes = read(values, start, Math.toIntExact(ends.getLong() - start));
@@ -83,7 +94,21 @@ final class FeedSpool {
     return row;
   }
 
+  @Override
+  public synchronized void close() {
+    try (values;
+        offsets) {
+      appending = false; // Buffered rows are dropped, and a later call fails.
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   private synchronized ByteBuffer read(RandomAccessFile file, long position, int length) {
+    if (appending) {
+      flush();
+      appending = false;
+    }
     try {
       byte[] bytes = new byte[length];
       file.seek(position);
@@ -95,7 +120,7 @@ final class FeedSpool {
   }
 
   private static RandomAccessFile unlinkedFile() throws IOException {
-    File path = Files.createTempFile("proofload-feed", null).toFile();
+    File path = Files.createTempFile("proofload", null).toFile();
     RandomAccessFile file = new RandomAccessFile(path, "rw");
     if (!path.delete()) {
       path.deleteOnExit();
