@@ -6,7 +6,7 @@ import dev.proofload.metrics.Event;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a coordinator tells a node. No order holds a time of day. */
+/** A message from the coordinator to a node. None holds a wall-clock time. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 public sealed interface CoordinatorMessage {
   /**
@@ -33,7 +33,7 @@ public sealed interface CoordinatorMessage {
    */
   record Open(@Nullable Result previous) implements CoordinatorMessage {}
 
-  /** Begins the load, this many nanoseconds after the order arrives. */
+  /** Starts the load this many nanoseconds after the message arrives. */
   record Go(long in) implements CoordinatorMessage {}
 
   /** Holds a scenario at a level from a time of the phase on; at 0, from the next edge. */
@@ -41,10 +41,10 @@ public sealed interface CoordinatorMessage {
 
   record Stop(Event why) implements CoordinatorMessage {}
 
-  /** What the probes on the target last saw. */
+  /** The latest gauges of the probes on the target. */
   record Gauges(Map<String, Double> gauges) implements CoordinatorMessage {}
 
-  /** Every node's load is over, and the target's counts are read, so users may stop. */
+  /** Every node's load has ended and the probes have taken their last sample, so users may stop. */
   record Dismiss() implements CoordinatorMessage {}
 
   record ListUsers() implements CoordinatorMessage {}

@@ -21,9 +21,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /**
- * Adds up the nodes' intervals of one phase. Each node's nth interval belongs to the nth second
- * since the start, so no clock is compared with another. One thread uses it, but for {@link
- * #markReported}.
+ * Merges the nodes' intervals of one phase. Each node's nth interval belongs to the nth second
+ * since the start, so clocks are never compared. Only {@link #markReported} may be called from
+ * another thread.
  */
 public final class IntervalMerger {
   private final List<String> names;
@@ -81,12 +81,12 @@ public final class IntervalMerger {
     return Optional.ofNullable(whole).map(Second::merged);
   }
 
-  /** Marks an event as told, so that the nodes' copies of it are dropped. */
+  /** Marks an event as reported, so that the nodes' copies of it are dropped. */
   public void markReported(Event event) {
     reportedEvents.add(event);
   }
 
-  /** A node's event as the run tells it: once, and with the first node that had it. */
+  /** Reports a node's event once, with the name of the first node that had it. */
   public Optional<Event> eventIfNew(int node, Event event) {
     if (event.kind() == Event.Kind.FACT) {
       return Optional.of(event);
@@ -122,7 +122,7 @@ public final class IntervalMerger {
       part.events().forEach(event -> eventIfNew(node, event).ifPresent(events::add));
     }
 
-    /** The generator is as healthy as its worst node. */
+    /** The generator's health is that of its worst node. */
     private void addGauge(int node, String key, double value) {
       gauges.merge(key, value, Math::max);
       if (summedProbes.contains(GaugeKey.probeOf(key))) {

@@ -1,6 +1,9 @@
 package dev.proofload.distributed;
 
-/** Part {@code index} of {@code count}: it takes every user, arrival and row of that remainder. */
+/**
+ * Share {@code index} of {@code count}. It takes each user, arrival and row whose number modulo
+ * {@code count} is {@code index}.
+ */
 public record LoadShare(int index, int count) {
   public static final LoadShare WHOLE = new LoadShare(0, 1);
 
@@ -10,12 +13,12 @@ public record LoadShare(int index, int count) {
     }
   }
 
-  /** How many of {@code whole} things fall to this share. */
+  /** How many of {@code whole} items belong to this share. */
   public int of(int whole) {
     return Math.ceilDiv(whole - index, count);
   }
 
-  /** The place in the whole of this share's {@code nth} thing. */
+  /** The global index of this share's {@code nth} item. */
   public int globalIndex(int nth) {
     return index + nth * count;
   }

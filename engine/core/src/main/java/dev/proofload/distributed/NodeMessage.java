@@ -8,7 +8,7 @@ import dev.proofload.metrics.UserStatus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a coordinator hears from a node, or of it. */
+/** A message to the coordinator from a node, or about one. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 public sealed interface NodeMessage {
   /** Its users have started, and wait for the load to begin. */
@@ -33,7 +33,7 @@ public sealed interface NodeMessage {
   /** What a single try shows. */
   record Traced(String lines) implements NodeMessage {}
 
-  /** It has dealt all its rows of a feed, and a user waits for one. */
+  /** The node has used all its rows of a feed, and a user is waiting for one. */
   record Wants(String feed) implements NodeMessage {}
 
   /** The rows that it gives up, and how many it keeps. */

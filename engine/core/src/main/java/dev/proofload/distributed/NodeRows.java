@@ -10,7 +10,7 @@ import java.util.function.Consumer;
  * the {@link RowBroker} for more. Any thread may use it.
  */
 public final class NodeRows {
-  /** Lies beyond every feed. */
+  /** An index beyond the end of any feed. */
   public static final long NO_ROW = Long.MAX_VALUE;
 
   private final String feed;

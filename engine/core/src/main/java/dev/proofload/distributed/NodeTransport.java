@@ -6,7 +6,7 @@ import java.util.List;
 public interface NodeTransport {
   int MAX_NODES = 1000;
 
-  /** Hears each node's reports in order, on any thread. It must not block. */
+  /** Receives each node's messages in order, on any thread. It must not block. */
   @FunctionalInterface
   interface Listener {
     void onMessage(int node, NodeMessage report);
@@ -14,9 +14,9 @@ public interface NodeTransport {
 
   List<String> names();
 
-  /** Never blocks. A node gets its orders in order, or else is reported as lost. */
+  /** Never blocks. A node gets its messages in order, or else is reported as lost. */
   void send(int node, CoordinatorMessage order);
 
-  /** Also hands over the reports that have come so far. */
+  /** Also delivers the messages that have arrived so far. */
   void listen(Listener listener);
 }

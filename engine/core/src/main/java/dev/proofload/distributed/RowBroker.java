@@ -6,7 +6,8 @@ import java.util.Queue;
 
 /**
  * Moves a feed's rows to the nodes that have run out, so that the feed ends only when every row is
- * used. Each move halves the fullest hand, so there are few of them at any rate of requests.
+ * used. Each move takes half of the rows of the node that has most, so there are few moves at any
+ * request rate.
  */
 public final class RowBroker {
   private static final int NO_NODE = -1;
@@ -38,7 +39,7 @@ public final class RowBroker {
     return Arrays.stream(unused).min().orElse(NodeRows.NO_ROW);
   }
 
-  /** Passes over reports that are not about its feed. */
+  /** Ignores messages that are not about its feed. */
   public synchronized void onMessage(int node, NodeMessage report) {
     if (report instanceof NodeMessage.Wants wants && wants.feed().equals(feed)) {
       maxRowsHeld[node] = 0;

@@ -4,7 +4,7 @@ package dev.proofload.distributed;
 public record RowRange(long first, int step, long count) {
   static final RowRange NONE = new RowRange(0, 1, 0);
 
-  /** A share of the rows from one index up to another, which is left out. */
+  /** One share of the rows from a first index, inclusive, to a last, exclusive. */
   public static RowRange of(LoadShare share, long from, long until) {
     long first = from + share.index();
     return new RowRange(

@@ -119,7 +119,7 @@ record CsvLayout(char separator, long line, boolean padded, int fitting) {
       if (records.isMostlyEmpty()) {
         throw e;
       }
-      // Either this is the wrong separator, or reading the file will report the mistake.
+      // Either this is the wrong separator, or reading the file will report the error.
       return rows;
     }
   }

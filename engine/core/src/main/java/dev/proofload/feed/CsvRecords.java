@@ -91,7 +91,7 @@ public final class CsvRecords implements AutoCloseable {
         }
         skip(record);
       }
-      // The parser lets a quote that is never closed swallow the rest of the file.
+      // The parser reads an unclosed quote as running to the end of the file.
       if (quoted && !endsWithQuote()) {
         throw FileErrors.at(
             file,
@@ -142,7 +142,7 @@ public final class CsvRecords implements AutoCloseable {
     return width;
   }
 
-  /** Refuses a record that holds what the decoder puts in place of bytes that are not text. */
+  /** Refuses a record with the replacement character, which the decoder uses for invalid bytes. */
   void checkText(CsvRecord record) {
     for (int i = 0; i < record.getFieldCount(); i++) {
       String value = record.getField(i);

@@ -17,7 +17,7 @@ public record Event(
   /** The fact that names the probe which saw an event. */
   public static final String PROBE = "probe";
 
-  /** Among several scenarios, the place of the one that has a {@link #STEP} or has finished. */
+  /** With several scenarios, the index of the one that has a {@link #STEP} or has finished. */
   public static final String SCENARIO = "scenario";
 
   public static final String STEP = "step";
@@ -28,22 +28,22 @@ public record Event(
   /** The rule that stopped a run. */
   public static final String RULE = "rule";
 
-  /** On a feed's running out: the part of the run that it left undone, beyond the current phase. */
+  /** When a feed runs out: the part of the run after the current phase that was not done. */
   public static final String UNDONE = "undone";
 
   /** When, in seconds, a scenario's users had done their iterations. */
   public static final String FINISHED = "finished";
 
-  /** For how many seconds a probe held up the target, by having it collect its garbage. */
+  /** For how many seconds a probe paused the target by forcing a garbage collection. */
   public static final String COLLECTED = "collected";
 
   /** What an event means for the result. */
   public enum Kind {
     /** Worth reading; it changes nothing. */
     NOTE,
-    /** A probe's target ended or began anew. It reads as a note, and fails a soak. */
+    /** A probe's target ended or restarted. It is shown as a note, and fails a soak test. */
     RESTART,
-    /** Kept in the history for the judge or an analysis, and never shown. */
+    /** Stored in the history for the verdict or an analysis, and never shown. */
     FACT,
     /** The generator, or the set-up, is at fault: the run is invalid. */
     FAULT,
@@ -51,7 +51,7 @@ public record Event(
     INTERRUPTED,
     /** A rule stopped the run: it fails, and is not complete. */
     ABORTED,
-    /** A feed ran out, which is a proper end. */
+    /** A feed ran out, which is a normal way for a run to end. */
     EXHAUSTED
   }
 

@@ -13,9 +13,9 @@ import java.util.Objects;
  * @param start seconds since the phase began
  * @param seconds its length: 1, or less for a phase's last
  * @param measured how much of it lay after the warm-up and before the end of the load
- * @param users how many users were at work in it, thinking included
+ * @param users how many users were active in it, thinking included
  * @param asked how many arrivals the load asked for in it; 0 for a closed load
- * @param windows figures by the window that the work belongs to: {@link Stage#WARMUP}, a stage's
+ * @param windows metrics by the window that the work belongs to: {@link Stage#WARMUP}, a stage's
  *     name, or the empty name for stages without one
  * @param nodes each node's part in it; none in a local run
  */
@@ -50,10 +50,13 @@ public record Interval(
     this(start, seconds, measured, users, asked, windows, gauges, events, List.of());
   }
 
-  /** Seconds for which the whole generator stood still: collection, a signal, a busy host. */
+  /**
+   * Seconds for which the whole generator was paused, as by garbage collection, a signal or a busy
+   * host.
+   */
   public static final String PAUSED = "generator.paused";
 
-  /** Seconds for which users' own code held up an event loop, on the worst loop. */
+  /** Seconds for which users' code blocked an event loop, on the worst loop. */
   public static final String STALLED = "generator.stalled";
 
   /** The share of the time for which the event loops that have users were busy. */
@@ -64,7 +67,7 @@ public record Interval(
 
   public static final String HEAP_MB = "generator.heap_mb";
 
-  /** The figures of {@link #all}, to read only. Nearly always they need not be copied. */
+  /** The metrics of {@link #all}, read-only. This nearly always avoids a copy. */
   public Window merged() {
     return windows.size() == 1 ? windows.values().iterator().next() : all();
   }

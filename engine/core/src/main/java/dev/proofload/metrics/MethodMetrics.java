@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The target's own methods with their times. Mergeable; not thread-safe. */
 public final class MethodMetrics {
-  /** Methods beyond so many are counted together as {@link MethodName#OTHERS}. */
+  /** Methods beyond this limit are counted together as {@link MethodName#OTHERS}. */
   public static final int MAX_METHODS = 5_000;
 
   /** The form on disk. */

@@ -6,10 +6,12 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How the runs of one step, or a window's iterations, ended. Mergeable; not thread-safe. */
+/**
+ * The counts and latencies of one step, or of a window's iterations. Mergeable; not thread-safe.
+ */
 @JsonInclude(JsonInclude.Include.NON_DEFAULT)
 public final class Outcomes {
-  /** How one of them ended. */
+  /** How one step or iteration ended. */
   public enum Status {
     OK,
     FAILED,
@@ -26,7 +28,7 @@ public final class Outcomes {
   @JsonProperty("begun")
   private double completed;
 
-  /** Whether a protocol timed them, so that a group of the same name is another thing. */
+  /** Whether a protocol timed them, in which case a group of the same name is kept separately. */
   @JsonProperty private boolean request;
 
   // The longest wait that has no sample here, with and without the generator's delays.
@@ -35,11 +37,11 @@ public final class Outcomes {
 
   @JsonProperty private @Nullable Samples latency;
 
-  // Each is null for as long as it equals the one before it, which in most runs is always.
+  // Each is null while it equals the one before it, which in most runs is always the case.
   @JsonProperty private @Nullable Samples service;
   @JsonProperty private @Nullable Samples net;
 
-  /** A sum to be read and dropped, which takes memory to save time. */
+  /** A temporary sum, which uses more memory to be faster. */
   static Outcomes sum(Collection<Outcomes> parts) {
     Outcomes sum = new Outcomes();
     sum.latency = Samples.temporary();
@@ -109,8 +111,8 @@ public final class Outcomes {
   }
 
   /**
-   * These figures, with the longest wait as one more sample if it is longer than all others. So the
-   * maximum hides no wait, and short waits cannot flatter the percentiles.
+   * These metrics, with the longest unsampled wait as one more sample if it exceeds all others. The
+   * maximum then includes every wait, while short waits cannot lower the percentiles.
    */
   Outcomes withLongestWait() {
     boolean allFailed = count > 0 && latency().count() == 0;

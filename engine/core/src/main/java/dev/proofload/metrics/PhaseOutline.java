@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
-/** A phase's plan as plain data: all that judging and reports need of it, and no secret. */
+/** A phase's plan as plain data: what verdicts and reports need, without secrets. */
 public record PhaseOutline(
     List<ScenarioOutline> scenarios,
     List<String> rules,

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * thread-safe.
  *
  * <p>A histogram of that precision takes over 100 KB, and most steps have few samples in a second.
- * So samples are listed until there are many, and only then moved to a histogram. Totals that grow
- * by a trickle, of which there can be thousands, first take a packed one. That is a twentieth of
- * the size, and so slow that a busy step's total would take a processor from the load.
+ * So samples are kept in a list until there are many, and only then moved to a histogram. Totals
+ * that grow slowly, of which there can be thousands, first use a packed histogram. That is a
+ * twentieth of the size, but so slow that a busy step's total would need a whole processor.
  */
 public final class Samples {
   private static final int DIGITS = 3;
@@ -48,7 +48,7 @@ public final class Samples {
   private @Nullable Histogram histogram;
   private boolean temporary;
 
-  /** For a sum that is read and dropped, whose size does not matter. It is never packed. */
+  /** For a temporary sum, whose size does not matter. It is never packed. */
   static Samples temporary() {
     Samples samples = new Samples();
     samples.temporary = true;
@@ -129,7 +129,7 @@ public final class Samples {
     return count == 0 ? 0 : Math.clamp(sum / count, (double) min, (double) max);
   }
 
-  /** The mean of all but so many of the longest samples; 0 if that leaves none. */
+  /** The mean without the given number of longest samples; 0 if that leaves none. */
   public double meanWithoutLongest(long dropped) {
     long kept = Math.max(0, count - dropped);
     long[] buckets = buckets();

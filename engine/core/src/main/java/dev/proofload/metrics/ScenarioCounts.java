@@ -3,7 +3,7 @@ package dev.proofload.metrics;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 
-/** How one scenario's iterations fared in a window. Mergeable; not thread-safe. */
+/** One scenario's iteration counts in a window. Mergeable; not thread-safe. */
 @JsonInclude(JsonInclude.Include.NON_DEFAULT)
 public final class ScenarioCounts {
   @JsonProperty private long iterations;

@@ -6,9 +6,12 @@ import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stretches in which a closed load's users waited and none of their steps ended. Each is kept
- * as the waits that arrivals would have had under a schedule: from the longest, at its start, down
- * to the shortest, at its end or at the end of the window. Mergeable; not thread-safe.
+ * The periods in which a closed model's users waited and none of their steps ended. Each is stored
+ * as the range of waits that scheduled arrivals would have had: from the longest, at its start,
+ * down to the shortest, at its end or at the end of the window. Mergeable; not thread-safe.
+ *
+ * <p>The wait falls by one nanosecond per nanosecond, so the integral of {@code f(wait)} over a
+ * stall is {@code F(longest) - F(shortest)}, where {@code F} is the antiderivative of {@code f}.
  */
 @JsonInclude(JsonInclude.Include.NON_DEFAULT)
 public final class Stalls {
@@ -40,12 +43,18 @@ public final class Stalls {
     return longest().max();
   }
 
-  /** For how many nanoseconds an arrival would have had to wait longer than {@code wait}. */
+  /**
+   * For how many nanoseconds an arrival would have waited longer than {@code wait}. Here {@code
+   * f(w)} is 1 above {@code wait}, so {@code F(w) = max(0, w - wait)}.
+   */
   public double timeWaitingOver(double wait) {
     return integral(nanos -> Math.max(0, nanos - wait));
   }
 
-  /** The sum of the waits over {@code floor}, had one arrival come each nanosecond. */
+  /**
+   * The sum of the waits above {@code floor}, with one arrival per nanosecond. Here {@code f(w)} is
+   * {@code w} above the floor, so {@code F(w) = max(0, w * w - floor * floor) / 2}.
+   */
   public double totalWaitOver(double floor) {
     return integral(nanos -> Math.max(0, nanos * nanos - floor * floor) / 2);
   }

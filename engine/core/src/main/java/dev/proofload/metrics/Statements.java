@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** What the target's database did, by statement. Mergeable; not thread-safe. */
 public final class Statements {
-  /** Statements beyond so many are counted together. */
+  /** Statements beyond this limit are counted together. */
   public static final int MAX_STATEMENTS = 1_000;
 
   private static final String OTHERS = "(other statements)";

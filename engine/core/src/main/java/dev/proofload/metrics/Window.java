@@ -48,7 +48,7 @@ public final class Window {
     this.seconds = seconds;
   }
 
-  /** The iterations that started, but for those cut while thinking. */
+  /** The iterations that started, except those cut during think time. */
   public Outcomes started() {
     return iterations;
   }
@@ -99,7 +99,7 @@ public final class Window {
     return Collections.unmodifiableMap(shared ? sharedStalls : stalls);
   }
 
-  /** A state table's figures, by its id. */
+  /** A state table's metrics, by its id. */
   public TableMetrics table(String id) {
     return entry(tables, id, TableMetrics::new);
   }
@@ -130,7 +130,7 @@ public final class Window {
     errors.merge(List.of(error.step(), error.kind()), error, ErrorCount::plus);
   }
 
-  /** Adds figures from another time or another thread. The seconds covered add up too. */
+  /** Adds metrics from another time or another thread. The seconds covered add up too. */
   public void add(Window other) {
     seconds += other.seconds;
     iterations.add(other.iterations);
@@ -215,7 +215,7 @@ public final class Window {
     stored.forEach(this::error);
   }
 
-  /** The JIT inlines a plain look-up, and not {@code computeIfAbsent}. */
+  /** The JIT compiler inlines a plain look-up, but not {@code computeIfAbsent}. */
   private static <V> V entry(Map<String, V> map, String name, Supplier<V> first) {
     V known = map.get(name);
     return known != null ? known : map.computeIfAbsent(name, key -> first.get());

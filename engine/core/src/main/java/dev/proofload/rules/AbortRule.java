@@ -9,11 +9,11 @@ import java.util.Deque;
 import java.util.Map;
 import java.util.Optional;
 
-/** Watches a rule over a sliding stretch of measured time, to stop a hopeless run early. */
+/** Checks a rule over a sliding window of measured time, to stop a failing run early. */
 public final class AbortRule implements StopCondition {
   private static final double DEFAULT_SECONDS = 10;
 
-  /** The stretch slides in this many steps, so that a long one costs no more than a short one. */
+  /** The window slides in this many steps, so that a long one costs no more than a short one. */
   private static final int SLICES = 10;
 
   private final Rule rule;
@@ -30,7 +30,7 @@ public final class AbortRule implements StopCondition {
     return rule.over().isZero() ? DEFAULT_SECONDS : rule.over().toNanos() / 1e9;
   }
 
-  /** The event that should stop the run, if this interval completes a stretch that breaks it. */
+  /** Returns an abort event if this interval completes a window in which the rule is broken. */
   @Override
   public Optional<Event> check(Interval interval) {
     if (interval.measured() == 0) {
@@ -45,7 +45,8 @@ public final class AbortRule implements StopCondition {
     }
     Totals oldest = slidingWindows.removeFirst();
     Window window = oldest.window(rule.stage());
-    // At first only the long iterations that fail have ended, so those under way count too.
+    // The error rate is failed / max(finished, active users). Otherwise long iterations that fail
+    // early would abort the run before any other could finish.
     for (long ended = window.started().count(); ended < interval.users(); ended++) {
       window.cutWhileThinking();
     }

@@ -15,11 +15,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Finds a schedule that was not kept up with: too little got done, and the backlog still grew. */
+/**
+ * Detects a schedule that was not met: too few iterations finished, and the backlog kept growing.
+ */
 final class BacklogCheck {
   private static final double MIN_SERVED_SHARE = 0.9;
 
-  /** Waits that differ by less than this are level. */
+  /** Latency must rise by more than this factor to count as growth. */
   private static final double MIN_GROWTH_FACTOR = 1.03;
 
   private static final int LAST_INTERVALS = 3;
@@ -39,14 +41,17 @@ final class BacklogCheck {
           all, mean + (other.mean - mean) * other.count / all, Math.max(max, other.max));
     }
 
-    /** Only slow work outlasts a load, which raises the mean even if no wait is longer. */
+    /**
+     * The maximum must rise too. Only slow work outlasts the load, so the mean rises even with no
+     * backlog.
+     */
     boolean exceed(List<Waits> before) {
       return mean > MIN_GROWTH_FACTOR * before.getLast().mean
           && before.stream().allMatch(earlier -> max > MIN_GROWTH_FACTOR * earlier.max);
     }
   }
 
-  /** The same with and without the generator's delays. */
+  /** Latency with and without the generator's delays. */
   private record Times(Waits latency, Waits net) {
     Times plus(Times other) {
       return new Times(latency.plus(other.latency), net.plus(other.net));
@@ -96,7 +101,9 @@ final class BacklogCheck {
         part.name(), name -> new FinalLatencies(new HashMap<>(), new HashMap<>()));
   }
 
-  /** {@code stopped} runs start no backlog, so what they missed is no sign of growth. */
+  /**
+   * A {@code stopped} run drops its backlog, so its missed iterations are no evidence of growth.
+   */
   Optional<Shortfall> find(PhaseOutline outline, Totals totals, boolean stopped) {
     Window window = totals.window("");
 
@@ -109,7 +116,7 @@ final class BacklogCheck {
                       error ->
                           VerdictEvaluator.UNFINISHED_KINDS.contains(error.kind())
                               && totals.shareScenario(part.name(), error.step()));
-      // One iteration in flight at the end is too little to go by.
+      // The + 1 allows for one iteration that is still in flight at the end.
       if (part.peakRate() > 0
           && counts != null
           && counts.served() + 1 < MIN_SERVED_SHARE * counts.iterations()
@@ -133,7 +140,9 @@ final class BacklogCheck {
     return Optional.empty();
   }
 
-  /** A step that first ended after the load was held back, unless all its runs were as slow. */
+  /**
+   * For a step that first ended after the load: whether it was queued, and not just always slow.
+   */
   private static boolean heldBack(Outcomes step, Window window) {
     double extraSeconds = (step.net().max() - step.service().min()) / 1e9;
     return extraSeconds > Math.max(1, window.seconds() / 2);

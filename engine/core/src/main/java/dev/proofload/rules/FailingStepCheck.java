@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a step or scenario that mostly fails, or hangs, and that healthy work beside it would hide
- * from the rule on all errors.
+ * Detects a step or scenario that mostly fails or hangs while healthy work keeps the overall error
+ * rate within its rule.
  */
 final class FailingStepCheck {
   private static final double MIN_FAILED_SHARE = 0.5;
@@ -35,7 +35,7 @@ final class FailingStepCheck {
   }
 
   /**
-   * A sentence for each, the one with the most errors first.
+   * Returns a sentence for each such step, the one with the most errors first.
    *
    * @param certain whether to leave out the failures that the generator's pauses could explain
    */
@@ -63,7 +63,9 @@ final class FailingStepCheck {
         || rule.step().equals(Rule.EACH_STEP);
   }
 
-  /** With no step, the name is a scenario's, whose own code failed between its steps. */
+  /**
+   * If {@code step} is null, the name is that of a scenario whose own code failed between steps.
+   */
   private Optional<String> mostlyFailed(
       String name, @Nullable Outcomes step, List<ErrorCount> errors, boolean certain) {
     ScenarioCounts scenario = window.scenarios().get(name);
@@ -71,7 +73,7 @@ final class FailingStepCheck {
         Math.max(step == null ? 0 : step.count(), scenario == null ? 0 : scenario.iterations());
     long failed = errors.stream().mapToLong(ErrorCount::count).sum();
     long counted = failed - (step == null || !certain ? 0 : step.excused());
-    // One failure is chance, unless it is all that a step did for most of the run.
+    // A single failure is ignored, unless the step spent at least half of the run on it.
     boolean repeated =
         counted > 1 || (step != null && step.latency().max() / 1e9 >= window.seconds() / 2);
     double share = runs == 0 ? 0 : Math.min(1, (double) counted / runs);
@@ -90,7 +92,7 @@ final class FailingStepCheck {
   }
 
   /**
-   * Beside other scenarios, a hang does not silence the run, so {@link HangDetector} cannot see it.
+   * Detects a hang in one scenario. {@link HangDetector} misses it while other scenarios succeed.
    */
   private Optional<String> hung(String name) {
     Stalls stalls = window.stalls(false).get(name);
@@ -107,7 +109,10 @@ final class FailingStepCheck {
             .formatted(name, Numbers.millis(seconds * 1000), Numbers.percent(share)));
   }
 
-  /** A step's own rules decide, or else those on all errors. One on a stage can only excuse. */
+  /**
+   * The step's own error rules decide, or else the overall ones. A rule limited to a stage can
+   * allow the failures, but cannot forbid them.
+   */
   private boolean allowed(String step, double share) {
     List<Rule> own =
         rules.stream()

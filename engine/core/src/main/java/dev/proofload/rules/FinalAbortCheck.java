@@ -10,13 +10,14 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Judges a phase's abort rules at its end. A {@link AbortRule} sees only whole stretches while the
- * load runs, so it misses a run that is shorter than one, and the last stretch of any run.
+ * Evaluates a phase's abort rules at its end. During the load an {@link AbortRule} sees only
+ * complete windows, so it misses a run that is shorter than its window, and the last window of any
+ * run.
  */
 final class FinalAbortCheck {
   private static final double MIN_WINDOW_SHARE = 0.5;
 
-  /** The totals from a time of the phase on. */
+  /** The totals since {@code from} seconds into the phase. */
   private record LastWindow(double from, Totals totals) {}
 
   private final Map<Rule, LastWindow> rules = new LinkedHashMap<>();
@@ -42,7 +43,10 @@ final class FinalAbortCheck {
     return rules.keySet();
   }
 
-  /** What is true of the whole run is true of some stretch in it, so both are read. */
+  /**
+   * Reads the last window and the whole run. A rule that is broken over the whole run must be
+   * broken in some window.
+   */
   List<MetricValue> read(Rule rule, Totals whole) {
     boolean addsUp =
         rule.metric() instanceof Rule.Metric.Counter counter
@@ -50,12 +54,12 @@ final class FinalAbortCheck {
             && rule.isUpperLimit()
             && whole.window("").seconds() > AbortRule.windowSeconds(rule);
     Totals last = Objects.requireNonNull(rules.get(rule)).totals();
-    // A load that ended early leaves only a part of that stretch, or only its slowest replies.
+    // If the load ended early, the last window is partial or holds only the slowest responses.
     Stream<MetricValue> lastWindow =
         last.window("").seconds() < MIN_WINDOW_SHARE * AbortRule.windowSeconds(rule)
             ? Stream.empty()
             : MetricValue.of(rule, last).stream().filter(MetricValue.Measured.class::isInstance);
-    // A count over the whole run says nothing of one stretch, unless even that is within the limit.
+    // A count over the whole run bounds each window's count, so it can prove a pass but not a fail.
     Stream<MetricValue> ofWhole =
         MetricValue.of(rule, whole).stream()
             .filter(

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The course of each probe's gauges, in a few numbers. */
+/** Summary statistics of each probe's gauges. */
 final class GaugeTotals {
   private static final class GaugeSeries {
     final DoubleSummaryStatistics all = new DoubleSummaryStatistics();

@@ -9,8 +9,9 @@ import java.util.Collection;
 import java.util.List;
 
 /**
- * The stretches in which no step succeeded while most users waited in vain. With no schedule those
- * users send nothing, so a hang of any length adds only a few errors.
+ * Detects periods in which no step succeeded while most users waited for a response. In a closed
+ * model waiting users send nothing, so a hang of any length adds only a few errors (coordinated
+ * omission).
  */
 final class HangDetector {
   private static final double MIN_HANG_SECONDS = 5;
@@ -52,7 +53,7 @@ final class HangDetector {
     if (users == 0 || 2 * stuck < users) {
       return 0;
     }
-    // Silence alone may be think time.
+    // A time without successes may be think time, so it is capped by how long users really waited.
     double seconds =
         Math.min(secondsWithoutSuccess, longestWait * Math.max(1, (double) stuck / users));
     return seconds >= MIN_HANG_SECONDS ? seconds : 0;
@@ -63,8 +64,9 @@ final class HangDetector {
   }
 
   /**
-   * A hang that the figures hide is held against the rule on errors as a share of the time, which
-   * is what a schedule would have counted. One that never ended counts as all of it.
+   * Checks a hang that the latency percentiles do not show against the error rule. Arrivals on a
+   * schedule would have failed for {@code hang time / measured time} of the run, so that is taken
+   * as the error rate. A hang that never ended counts as 100%.
    */
   List<String> brokenRules(List<Rule> rules, Totals totals) {
     Window window = totals.window("");

@@ -16,32 +16,33 @@ import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 
-/** What a rule's figure is in some totals, or why there is none. */
+/** The value of a rule's metric in some totals, or the reason why there is none. */
 sealed interface MetricValue {
   Map<String, ToDoubleFunction<Latency>> LATENCY_METRICS = times();
 
   /** Says what was read, as in {@code p99 of login was 340 ms}. */
   String sentence();
 
-  /** No figure, which no rule passes on. */
+  /** There is no value, so the rule cannot pass. */
   record Missing(String sentence) implements MetricValue {}
 
   /**
-   * A figure, three ways.
+   * The value as measured, and two variants that tell whether the target or the generator caused
+   * it.
    *
-   * @param targetOnly what the target alone answers for: service time, and errors in finished work;
-   *     NaN if it cannot be told apart
+   * @param targetOnly the part caused by the target alone: service time, and errors in finished
+   *     work; NaN if it cannot be told apart
    * @param withoutGeneratorDelay with the generator's own delays taken out
    */
   record Measured(double actual, double targetOnly, double withoutGeneratorDelay, String sentence)
       implements MetricValue {
-    /** A figure that was measured inside the target, so that the generator has no part in it. */
+    /** A value that was measured inside the target, which the generator cannot affect. */
     static Measured ofTarget(double actual, String sentence) {
       return new Measured(actual, actual, actual, sentence);
     }
   }
 
-  /** A reading for each step, timer, method or gauge that the rule covers; the worst first. */
+  /** A value for each step, timer, method or gauge that the rule covers, the worst first. */
   static List<MetricValue> of(Rule rule, Totals totals) {
     Window window = totals.window(rule.stage());
     List<MetricValue> readings = new ArrayList<>();
@@ -87,7 +88,7 @@ sealed interface MetricValue {
     return name.equals(rule.step()) || name.equals(rule.step() + Window.GROUP_SUFFIX);
   }
 
-  /** A time figure of some samples, in milliseconds. */
+  /** A latency statistic of some samples, in milliseconds. */
   static double millis(String key, Samples samples) {
     return LATENCY_METRICS
         .getOrDefault(key, Latency::max)
@@ -134,7 +135,8 @@ sealed interface MetricValue {
       return new Missing("nothing was measured");
     }
     if (rule.metric() instanceof Metric.Errors) {
-      // Failures end early, so leaving out those who still think would inflate their share.
+      // Iterations cut during think time count too. Failures end early, so the error rate would
+      // otherwise be too high.
       long all = iterations.count() + (of.isEmpty() ? window.cutThinking() : 0);
       ToDoubleFunction<ToLongFunction<Outcomes>> without =
           left -> Math.max(share(steps, steps.count(), left), share(iterations, all, left));
@@ -168,7 +170,7 @@ sealed interface MetricValue {
             .formatted(of.isEmpty() ? " of successful iterations" : of, Numbers.rate(rate)));
   }
 
-  /** The failed share, with some of the failures forgiven. */
+  /** The error rate without the {@code forgiven} failures. */
   private static double share(Outcomes outcomes, long all, ToLongFunction<Outcomes> forgiven) {
     return all == 0 ? 0 : (double) (outcomes.failed() - forgiven.applyAsLong(outcomes)) / all;
   }

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Says which parts of a plan were not run. */
+/** Finds the parts of a plan that did not run. */
 final class PlanCoverage {
   private static final int MAX_NAMED = 5;
 

@@ -20,7 +20,10 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up a run's history, live or from disk, into its result. Any thread may ask for it. */
+/**
+ * Aggregates a run's history, live or from disk, into its result. Any thread may ask for the
+ * result.
+ */
 public final class ResultAggregator implements Consumer<HistoryEntry> {
   private static final String KILLED = "The run was killed before it ended.";
 
@@ -69,7 +72,9 @@ public final class ResultAggregator implements Consumer<HistoryEntry> {
         .toList();
   }
 
-  /** The whole run: the figures of all phases together, and the verdict of the worst. */
+  /**
+   * The result of the whole run: the metrics of all phases together, and the worst phase's verdict.
+   */
   public synchronized Result result() {
     List<Result> phases = phases(ended);
     if (phases.isEmpty()) {

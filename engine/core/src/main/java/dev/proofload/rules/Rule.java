@@ -3,7 +3,7 @@ package dev.proofload.rules;
 import java.time.Duration;
 
 /**
- * A condition on a result: {@code [STEP: ]FIGURE < VALUE[ during STAGE]}.
+ * A condition on a result: {@code [STEP: ]METRIC < VALUE[ during STAGE]}.
  *
  * @param text as it was written
  * @param step the name of a step, timer, method or probe; {@link #EACH_STEP}; or empty for the
@@ -31,7 +31,7 @@ public record Rule(
     /** A key of {@code latency_ms}. */
     record Time(String key) implements Metric {}
 
-    /** The failed share. */
+    /** The error rate. */
     record Errors() implements Metric {}
 
     /** A step's successes per second; unscoped, successful iterations per second. */
@@ -43,7 +43,7 @@ public record Rule(
     record Counter(String name, String per) implements Metric {}
   }
 
-  /** How the figure must stand to the limit. */
+  /** How the metric must compare with the limit. */
   public enum Comparison {
     BELOW,
     AT_MOST,
@@ -59,7 +59,7 @@ public record Rule(
     return metric instanceof Metric.Errors && step.isEmpty() && stage.isEmpty();
   }
 
-  /** Whether lower figures are better. */
+  /** Whether lower values are better. */
   public boolean isUpperLimit() {
     return comparison == Comparison.BELOW || comparison == Comparison.AT_MOST;
   }

@@ -20,7 +20,7 @@ public final class RuleParser {
   private static final String NAME = "[\\p{L}_][\\p{L}\\p{N}_. -]*?";
   private static final Pattern RULE =
       Pattern.compile(
-          "(?:(?<step>.+):)?\\s*(?<figure>%s)(?:\\s*/\\s*(?<per>%s))?\\s*(?<sign>[<>]=?)\\s*"
+          "(?:(?<step>.+):)?\\s*(?<metric>%s)(?:\\s*/\\s*(?<per>%s))?\\s*(?<sign>[<>]=?)\\s*"
                   .formatted(NAME, NAME)
               + "(?<value>[^<>]+?)(?:\\s+during\\s+(?<stage>.+?))?(?:\\s+over\\s+(?<over>\\d.*))?",
           Pattern.CASE_INSENSITIVE);
@@ -44,15 +44,15 @@ public final class RuleParser {
     Matcher parts = RULE.matcher(text);
     if (text.length() > MAX_LENGTH || !parts.matches()) {
       throw syntaxError(
-          text, "Write [STEP: ]FIGURE < VALUE[ during STAGE], as in 'login: p99 < 200ms'.");
+          text, "Write [STEP: ]METRIC < VALUE[ during STAGE], as in 'login: p99 < 200ms'.");
     }
     String step = optional(parts, "step");
     String value = parts.group("value").strip();
-    Metric metric = metric(text, parts.group("figure"), optional(parts, "per"), value);
+    Metric metric = metric(text, parts.group("metric"), optional(parts, "per"), value);
     if (metric instanceof Metric.Counter counter && !step.isEmpty() && !isGauge(step, counter)) {
       throw syntaxError(
           text,
-          "A step has no figure '%s'. Use %s, errors or rate."
+          "A step has no metric '%s'. Use %s, errors or rate."
               .formatted(counter.name(), String.join(", ", MetricValue.LATENCY_METRICS.keySet())));
     }
     String over = optional(parts, "over");
@@ -90,7 +90,7 @@ public final class RuleParser {
     } else if (LIKE_A_PERCENTILE.matcher(key).matches() || value.matches(".*\\d\\s*[a-zµ]+")) {
       throw syntaxError(
           text,
-          "There is no time figure '%s'. Use one of %s."
+          "There is no latency metric '%s'. Use one of %s."
               .formatted(name, String.join(", ", MetricValue.LATENCY_METRICS.keySet())));
     }
     return new Metric.Counter(name, "");
@@ -100,7 +100,7 @@ public final class RuleParser {
     if (metric instanceof Metric.Time) {
       return time(text, value).toNanos() / 1e6;
     }
-    // A bare 1 after "errors <" could be a count, a share or a percentage, so it takes the sign.
+    // In "errors < 1" the 1 could be a count, a fraction or a percentage, so the % is required.
     record Units(List<String> allowed, String example) {}
     Units units =
         switch (metric) {
@@ -117,7 +117,7 @@ public final class RuleParser {
     Matcher number = NUMBER.matcher(value);
     if (!number.matches() || !(units.allowed().contains(number.group(2)) || value.equals("0"))) {
       throw syntaxError(
-          text, "'%s' does not fit the figure. Give %s.".formatted(value, units.example()));
+          text, "'%s' does not fit the metric. Give %s.".formatted(value, units.example()));
     }
     return new BigDecimal(number.group(1))
         .movePointLeft(number.group(2).equals("%") && !inPercent(metric) ? 2 : 0)

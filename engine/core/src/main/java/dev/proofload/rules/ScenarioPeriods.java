@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** How long each step's own scenarios were measured, in a phase that has several side by side. */
+/**
+ * For how long each step's scenarios were measured, in a phase with several concurrent scenarios.
+ */
 final class ScenarioPeriods {
   private record Period(double from, double until) {}
 

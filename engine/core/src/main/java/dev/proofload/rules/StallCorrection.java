@@ -8,12 +8,14 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a closed load's stalls would have done to a percentile or the mean under a schedule.
+ * Corrects a closed model's percentiles and mean for coordinated omission: computes what its stalls
+ * would have done to requests that arrive on a schedule.
  *
- * <p>Arrivals come evenly, so the share of them that wait longer than {@code x} is the share of the
- * time in which a stall had more than {@code x} still to run. The percentile {@code q} is the least
- * {@code x} for which that share is at most {@code 1 - q}. The mean is the waits' integral over the
- * time. Only waits far over a step's median count, so that a step that is always slow is no stall.
+ * <p>Arrivals are uniform, so the fraction that waits longer than {@code x} is {@code S(x) = (time
+ * in which a stall had more than x left to run) / (measured time)}. The percentile {@code q} is the
+ * least {@code x} with {@code S(x) <= 1 - q}, which is found by bisection. The mean is the integral
+ * of the waits divided by the measured time. Only waits far above a step's median count, so that a
+ * step that is always slow is not taken for a stall.
  */
 final class StallCorrection {
   private static final int MIN_MEDIAN_MULTIPLE = 5;
@@ -74,7 +76,7 @@ final class StallCorrection {
     return stalledNanos / 1e6;
   }
 
-  /** The figure in milliseconds from the stalls alone; 0 for one that they do not change. */
+  /** The metric in milliseconds from the stalls alone; 0 if they do not affect it. */
   double millis(String metric) {
     if (metric.equals("mean")) {
       return parts.stream().mapToDouble(p -> p.weight() * p.stalls().totalWaitOver(p.floor())).sum()

@@ -10,7 +10,7 @@ import dev.proofload.text.Numbers;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Reads a rule on a time that is no step: a protocol's timer, or one of the target's methods. */
+/** Reads a rule's value from a protocol's timer or from one of the target's methods. */
 final class TimerValues {
   private TimerValues() {}
 
@@ -41,7 +41,7 @@ final class TimerValues {
       return new MetricValue.Missing("%s is a timer, which has only times".formatted(rule.step()));
     }
     double actual = MetricValue.millis(key, samples);
-    // A pause of the generator lengthens only the samples that it meets, which are the slowest.
+    // A generator pause lengthens only the samples that overlap it, which are the slowest.
     double pause = Math.max(0, totals.gauge(Interval.PAUSED).getMax()) * 1000;
     double excused = Math.max(actual - pause, Math.min(actual, MetricValue.millis("p50", samples)));
     return new MetricValue.Measured(

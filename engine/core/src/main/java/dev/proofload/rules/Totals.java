@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 
 /** The sum of intervals, without their warm-up. Its size does not grow with their number. */
 public final class Totals {
-  /** Above this load, the generator and not the target sets the pace. */
+  /** Above this utilisation, the generator limits the rate and the target does not. */
   private static final double SATURATION_THRESHOLD = 0.9;
 
   private static final int MAX_NOTES = 50;
@@ -59,7 +59,7 @@ public final class Totals {
                 }
               }
             });
-    // Scenarios side by side have windows that overlap, so their seconds do not add up.
+    // The windows of concurrent scenarios overlap, so their seconds cannot be summed.
     measured.coverSeconds(Math.rint(seconds * 1e9) / 1e9);
     tables.add(interval);
     phases.getLast().addMeasured(interval.measured());
@@ -69,7 +69,8 @@ public final class Totals {
     }
     if (warmup != null) {
       Window copy = new Window();
-      copy.add(warmup); // Asking a window for a name adds it, and others read this one.
+      copy.add(warmup); // Looking up a name in a window adds that name, and this window has other
+      // readers.
       copy.scenarios().keySet().forEach(name -> heldInWarmup(name).add(copy.held(name)));
     }
     interval.events().forEach(this::add);
@@ -198,7 +199,9 @@ public final class Totals {
     return measured.seconds() == 0 ? 0 : busySeconds / measured.seconds();
   }
 
-  /** A JVM's first seconds go on compiling, so a run must be longer than that to tell. */
+  /**
+   * A JVM spends its first seconds on JIT compilation, so only a longer run can show saturation.
+   */
   boolean saturated() {
     return measured.seconds() >= 2 && busy() >= SATURATION_THRESHOLD;
   }

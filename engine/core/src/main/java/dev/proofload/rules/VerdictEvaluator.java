@@ -25,10 +25,10 @@ import java.util.stream.Stream;
 final class VerdictEvaluator {
   record Evaluation(Verdict verdict, String reason, List<RuleResult> rules) {}
 
-  /** Who a broken rule is down to, in rising order of evidence against the target. */
+  /** The cause of a broken rule, in rising order of evidence against the target. */
   private enum Blame {
     NOBODY,
-    /** The rule could not be judged, which is neither a pass nor the target's fail. */
+    /** The rule could not be evaluated, so it neither passes nor counts against the target. */
     UNJUDGED,
     PROBE,
     GENERATOR,
@@ -164,7 +164,9 @@ final class VerdictEvaluator {
     return moreCpuCouldHelp && totals.saturated() ? Blame.GENERATOR : Blame.UNCLEAR;
   }
 
-  /** A stop leaves work undone: that lowers a rate or a count, and what was due is missed. */
+  /**
+   * Stopping a run lowers rates and counts, and turns the arrivals that were due into missed ones.
+   */
   private boolean stoppingExplains(Rule rule) {
     Outcomes iterations = totals.window(rule.stage()).iterations();
     return stopped
@@ -176,7 +178,13 @@ final class VerdictEvaluator {
         };
   }
 
-  /** Whether they were long enough to break a rule on time, and met enough of the work. */
+  /**
+   * Whether garbage collections forced by a probe could explain a broken latency rule. If the
+   * longest pause is L and pauses take a fraction f of the time, at most about f of the requests
+   * are delayed, each by at most L. That adds up to L to the maximum, L * f to the mean and L *
+   * sqrt(f) to the standard deviation. It adds L to a percentile q only if 1 - q is at most f,
+   * which is doubled as a margin.
+   */
   private boolean forcedGcExplains(Rule rule, double actual) {
     if (!(rule.metric() instanceof Metric.Time time) || totals.forcedGcs.getCount() == 0) {
       return false;
@@ -277,10 +285,12 @@ final class VerdictEvaluator {
       Samples held = totals.window("").held(part.name());
       Samples earlier = totals.heldInWarmup(part.name());
       if (held.count() == 0 && earlier.count() > 2L * part.cap()) {
-        // The users kept getting answers, but never got through the warm-up's backlog.
+        // The users got responses, but never cleared the warm-up's backlog.
         held = earlier;
       }
-      // A freeze catches each user once, and says nothing of how many the load needs.
+      // Little's law: users needed = arrival rate * time per iteration. One freeze of the target
+      // delays each user once, so the mean leaves out as many of the longest times as there are
+      // users.
       double millis =
           Math.max((double) held.percentiles(50)[0], held.meanWithoutLongest(part.cap())) / 1e6;
       double needed = part.peakRate() * millis / 1000;

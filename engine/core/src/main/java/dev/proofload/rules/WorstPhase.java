@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 
-/** A run of several phases is as good as its worst, and so is each of its rules. */
+/** Combines phases: the run and each of its rules get the verdict of their worst phase. */
 final class WorstPhase {
   private WorstPhase() {}
 
@@ -60,7 +60,9 @@ final class WorstPhase {
         text, rule.actual(), rule.verdict(), rule.reason() + " in phase " + worst.number());
   }
 
-  /** A phase that was stopped too early to be judged does not hide an earlier one's fail. */
+  /**
+   * A phase that was stopped too early to be evaluated does not hide an earlier phase's failure.
+   */
   private static int severity(Verdict verdict, Result phase) {
     return switch (verdict) {
       case PASS -> 0;

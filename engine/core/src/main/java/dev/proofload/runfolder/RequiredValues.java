@@ -13,8 +13,8 @@ import tools.jackson.databind.introspect.AnnotatedParameter;
 import tools.jackson.databind.introspect.JacksonAnnotationIntrospector;
 
 /**
- * Holds JSON to the types' own word on null, so that a damaged file is refused where it is read. A
- * component that older files lack must be {@link Nullable}, or have a {@link JsonInclude}.
+ * Refuses null in JSON wherever the type does not allow it, so that a damaged file fails when it is
+ * read. A component that older files lack must be {@link Nullable}, or have a {@link JsonInclude}.
  */
 final class RequiredValues extends JacksonAnnotationIntrospector {
   private static final long serialVersionUID = 1;

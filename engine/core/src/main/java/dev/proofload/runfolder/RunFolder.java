@@ -119,7 +119,7 @@ public record RunFolder(Path path, RunInfo info) {
     }
   }
 
-  /** Adds up the history again. */
+  /** Recomputes the result from the history. */
   public Result result() {
     ResultAggregator aggregator = new ResultAggregator();
     read(aggregator);

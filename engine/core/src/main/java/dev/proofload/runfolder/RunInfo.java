@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What was run, as {@code run.json} holds it.
  *
- * @param started the wall clock's time, which no figure depends on
+ * @param started the wall clock's time, which no metric depends on
  * @param source the plan as it was written, with its placeholders unresolved
  * @param settings their names only, since any value may be a secret
  * @param against the name of the reference that the run must be compared with, if there is one
@@ -56,7 +56,9 @@ public record RunInfo(
         null);
   }
 
-  /** Of a run that another tool made, and so with no seed and none of this machine's facts. */
+  /**
+   * Describes a run imported from another tool, which has no seed and no details of this machine.
+   */
   public static RunInfo imported(
       String format,
       RunKind kind,

@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a run in a new folder as it happens, each entry as a whole line. */
+/** Writes a run to a new folder as it happens, one complete line per history entry. */
 public final class RunWriter {
   private final RunFolder folder;
   private final boolean madeFolder;
@@ -70,7 +70,7 @@ public final class RunWriter {
   }
 
   /**
-   * Executes the run and keeps its history. Bad input that shows before any load leaves no folder.
+   * Executes the run and writes its history. Bad input found before any load leaves no folder.
    *
    * @param listener gets each entry once it is on disk
    */
@@ -91,7 +91,7 @@ public final class RunWriter {
     }
   }
 
-  /** Keeps a history that was made elsewhere. Should that fail, it leaves no folder. */
+  /** Writes an imported history. If that fails, the folder is removed. */
   public void record(Consumer<Consumer<HistoryEntry>> source) {
     try (history) {
       source.accept(

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Takes secrets out of text that is about to be kept or shown. */
+/** Masks secrets in text that is about to be stored or shown. */
 public final class Redaction {
   public static final String MASK = "***";
 
@@ -66,7 +66,10 @@ public final class Redaction {
     return SECRET_NAME.matcher(CAMEL_HUMP.matcher(name).replaceAll("_")).find();
   }
 
-  /** Masks every known value, whatever its name, the environment's secrets, and their like. */
+  /**
+   * Masks every known value whatever its name, the environment's secrets, and text that looks like
+   * a secret.
+   */
   public static String ofAll(String text, Secrets secrets) {
     return mask(
         text,
@@ -113,8 +116,9 @@ public final class Redaction {
   }
 
   /**
-   * An error's address is what its reader needs most. A path may hold a key, as a webhook's does,
-   * so it must be short words, or that of a Referer, whose variable parts are masked on their own.
+   * Whether a value is an address that can be shown, which helps most in reading an error. A path
+   * may hold a key, as a webhook's does, so it must consist of short words, or be a Referer's,
+   * whose variable parts are masked separately.
    */
   private static boolean isPlainAddress(String name, String value) {
     Matcher address = ADDRESS.matcher(value);

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Finds which of many texts another holds, in a time that does not grow with their number. */
+/** Finds which of many strings occur in a text, in a time that does not grow with their number. */
 public final class SubstringFinder {
   private static final int PREFIX_LENGTH = 3;
 
@@ -29,7 +29,7 @@ public final class SubstringFinder {
     }
   }
 
-  /** In the order of their first places, and at one place the longest first. */
+  /** In order of first occurrence, and at the same position the longest first. */
   public Set<String> in(String text) {
     Set<String> found = new LinkedHashSet<>();
     for (int at = 0; at + PREFIX_LENGTH <= text.length() && !all.isEmpty(); at++) {

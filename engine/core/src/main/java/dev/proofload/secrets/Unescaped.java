@@ -66,7 +66,7 @@ final class Unescaped {
     new Unescaped(written, at -> at).visit(MAX_LAYERS, visitor);
   }
 
-  /** Where a place in {@link #text} is in what was written. */
+  /** Maps an index in {@link #text} to the index in the original text. */
   int origin(int index) {
     return origin.applyAsInt(index);
   }

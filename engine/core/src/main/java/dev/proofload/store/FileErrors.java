@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import tools.jackson.core.exc.JacksonIOException;
 
-/** What to say and do when a file cannot be used. */
+/** Error messages and clean-up for files that cannot be read or written. */
 public final class FileErrors {
   private FileErrors() {}
 
@@ -26,7 +26,7 @@ public final class FileErrors {
     return new BadInput(Text.plain("%s:%s: %s".formatted(file, line, causeAndFix)));
   }
 
-  /** It keeps no cause, since a parser's may quote a secret. */
+  /** The exception has no cause, since a parser's message may quote a secret. */
   public static BadInput unreadable(Object file, IOException error) {
     return new BadInput(Text.plain("Cannot read %s: %s.".formatted(file, of(error))));
   }
@@ -63,7 +63,7 @@ public final class FileErrors {
     };
   }
 
-  /** Takes away what a failed write left, since half a file would be in the way of the next try. */
+  /** Deletes what a failed write left, since a partial file would block the next attempt. */
   public static void remove(Path file, Exception cause) {
     try {
       Files.deleteIfExists(file);

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.List;
 import java.util.UUID;
 
-/** Short ids that depend on content alone, so that figures from any user, node or phase merge. */
+/** Short ids that depend on content alone, so that metrics from any user, node or phase merge. */
 final class ContentIds {
   private ContentIds() {}
 

@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One entity's way through a table: it picks the rows, keeps the figures and recalls the past. */
+/**
+ * Tracks one entity through a table: picks its rows, records metrics and keeps its recent history.
+ */
 public final class EntityTracker {
   private static final int HISTORY_SIZE = 12;
 

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A table's rows without their handlers. Tables with the same layout share their figures. */
+/** A table's rows without their handlers. Tables with the same layout share their metrics. */
 public final class StateTableLayout {
   private static final int MAX_ROWS = 10_000;
 

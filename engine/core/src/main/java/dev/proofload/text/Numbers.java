@@ -6,7 +6,7 @@ import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.util.Locale;
 
-/** Figures for people, the same in every locale. Nothing above 0 is ever shown as 0. */
+/** Formats numbers for people, the same in every locale. Nothing above 0 is ever shown as 0. */
 public final class Numbers {
   private Numbers() {}
 
@@ -29,7 +29,7 @@ public final class Numbers {
   }
 
   public static String percent(double share) {
-    // A share just under the whole must not round up to it.
+    // A share just under 100% must not round up to it.
     return (share > 0.999 && share < 1 ? "99.9" : format(share * 100)) + "%";
   }
 

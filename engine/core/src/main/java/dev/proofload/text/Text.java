@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Makes other people's text fit for a message. */
+/** Makes untrusted text safe and short enough for a message. */
 public final class Text {
   private static final Pattern BREAKS = Pattern.compile("[\\t\\n\\r\\u2028\\u2029]+");
   private static final Pattern CONTROLS =
@@ -16,7 +16,7 @@ public final class Text {
 
   private Text() {}
 
-  /** One line with nothing that a terminal would obey or that XML forbids. */
+  /** Returns one line without terminal control characters or characters that XML forbids. */
   public static String plain(String text) {
     return CONTROLS.matcher(BREAKS.matcher(text).replaceAll(" ")).replaceAll("\ufffd");
   }

@@ -50,10 +50,10 @@ class RuleParserTest {
       value = {
         "p99 < 200 | a number and a unit",
         "p98 < 200ms | p50, p75, p90",
-        "latency < 200ms | no time figure 'latency'",
+        "latency < 200ms | no latency metric 'latency'",
         "errors < 1 | errors < 1%",
-        "p99 200ms | FIGURE < VALUE",
-        "login: calls < 3 | A step has no figure"
+        "p99 200ms | METRIC < VALUE",
+        "login: calls < 3 | A step has no metric"
       })
   void aMistakeGetsItsFix(String rule, String fix) {
     assertThatThrownBy(() -> Rule.parse(rule))
