@@ -1,0 +1,6 @@
+/**
+ * The servers and scenarios of {@code proofload demo}.
+ *
+ * <p>Internal: it may change in any release.
+ */
+package dev.proofload.demo;
