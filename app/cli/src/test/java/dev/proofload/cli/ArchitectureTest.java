@@ -81,18 +81,20 @@ class ArchitectureTest {
   }
 
   @Test
-  void nothingThatMakesAFigureReadsTheWallClock() {
+  void nothingThatMakesAMetricReadsTheWallClock() {
     noClasses()
         .that()
         .resideInAnyPackage(
             "..engine..",
-            "..figures..",
             "..metrics..",
             "..rules..",
             "..analysis..",
             "..http..",
             "..jdbc..",
             "..soak..")
+        .and()
+        // A cookie's Expires is a date, and the reply may have no Date header to compare it with.
+        .doNotHaveSimpleName("SetCookie")
         .should()
         .callMethod(System.class, "currentTimeMillis")
         .orShould()
