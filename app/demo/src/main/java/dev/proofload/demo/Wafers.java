@@ -36,25 +36,14 @@ public final class Wafers {
   private StateTable<Wafer> table() {
     // spotless:off
     return StateTable.of(Wafer::flowpath, Wafer::state)
-        .when("*Step2", "InProcess")
-        .chance(0.03)
-        .then("abort", post("abort"))
-        .when("*Step4", "Queued")
-        .chance(0.9)
-        .then("skip", post("skip"))
-        .when("*Step9", "InProcess")
-        .chance(0.007)
-        .then("report defect", post("report-defect"))
-        .when("*Step10", "Processed")
-        .end("terminate", post("terminate"))
-        .when("*", "Queued")
-        .then("dispatch", mes::dispatch)
-        .when("*", "Dispatched")
-        .then("track in", post("track-in"))
-        .when("*", "InProcess")
-        .then("track out", this::process)
-        .when("*", "Processed")
-        .then("move next", post("move-next"))
+        .when("*Step2", "InProcess").chance(0.03).then("abort", post("abort"))
+        .when("*Step4", "Queued").chance(0.9).then("skip", post("skip"))
+        .when("*Step9", "InProcess").chance(0.007).then("report defect", post("report-defect"))
+        .when("*Step10", "Processed").end("terminate", post("terminate"))
+        .when("*", "Queued").then("dispatch", mes::dispatch)
+        .when("*", "Dispatched").then("track in", post("track-in"))
+        .when("*", "InProcess").then("track out", this::process)
+        .when("*", "Processed").then("move next", post("move-next"))
         .build();
     // spotless:on
   }
