@@ -28,13 +28,14 @@ class ExamplesTest {
     }
   }
 
-  private CommandOutcome tryOut(Path file) {
-    return CommandOutcome.of("try --json --set base=" + shop.url(), file);
+  private CommandOutcome tryOut(Path file) throws IOException {
+    boolean needsShop = Files.readString(file).contains("base");
+    return CommandOutcome.of("try --json" + (needsShop ? " --set base=" + shop.url() : ""), file);
   }
 
   @ParameterizedTest
   @MethodSource("examples")
-  void eachExampleWorks(Path example) {
+  void eachExampleWorks(Path example) throws IOException {
     CommandOutcome outcome = tryOut(example);
     assertThat(outcome.status()).as(outcome.err()).isZero();
     assertThat(outcome.result().iterations().ok()).isOne();
