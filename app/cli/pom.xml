@@ -100,6 +100,12 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>3.0.9</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Only so that the agent's jar is built before the tests that attach it. -->
     <dependency>
       <groupId>dev.proofload</groupId>

@@ -13,16 +13,6 @@
   <dependencies>
     <dependency>
       <groupId>dev.proofload</groupId>
-      <artifactId>proofload-http</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.proofload</groupId>
-      <artifactId>proofload-jdbc</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.proofload</groupId>
       <artifactId>proofload-probes</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -37,26 +27,14 @@
       <version>3.2</version>
     </dependency>
     <dependency>
-      <groupId>dev.proofload</groupId>
-      <artifactId>proofload-testkit</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
+      <groupId>com.jayway.jsonpath</groupId>
+      <artifactId>json-path</artifactId>
+      <version>3.0.0</version>
     </dependency>
     <dependency>
-      <groupId>com.networknt</groupId>
-      <artifactId>json-schema-validator</artifactId>
-      <version>3.0.9</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.jetty.websocket</groupId>
-      <artifactId>jetty-websocket-jetty-server</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.proofload</groupId>
-      <artifactId>proofload-demo</artifactId>
-      <version>${project.version}</version>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.20</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -23,6 +23,16 @@
     </dependency>
     <dependency>
       <groupId>dev.proofload</groupId>
+      <artifactId>proofload-http</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.proofload</groupId>
+      <artifactId>proofload-jdbc</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.proofload</groupId>
       <artifactId>proofload-junit</artifactId>
       <version>${project.version}</version>
     </dependency>

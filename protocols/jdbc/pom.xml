@@ -23,8 +23,26 @@
     </dependency>
     <dependency>
       <groupId>dev.proofload</groupId>
+      <artifactId>proofload-plan</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.proofload</groupId>
       <artifactId>proofload-testkit</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.proofload</groupId>
+      <artifactId>proofload-http</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.proofload</groupId>
+      <artifactId>proofload-http</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -43,7 +43,7 @@ class ArchitectureTest {
                   "demo",
                   "http")),
           Map.entry("console", Set.of("report", "analysis")),
-          Map.entry("plan", Set.of("soak", "probes", "http", "jdbc")),
+          Map.entry("plan", Set.of("soak", "probes")),
           Map.entry("demo", Set.of("http", "timing")),
           Map.entry("report", Set.of("analysis")),
           Map.entry("soak", Set.of("probes", "analysis")),

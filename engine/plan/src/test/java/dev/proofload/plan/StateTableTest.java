@@ -3,20 +3,13 @@ package dev.proofload.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.proofload.Load;
-import dev.proofload.Plan;
 import dev.proofload.Result;
-import dev.proofload.TableResult;
-import dev.proofload.demo.Fab;
-import dev.proofload.demo.Shop;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class StateTableTest extends PlanFixture {
+class StateTableTest extends PlanFolder {
   private static final String TABLE =
       """
       steps:
@@ -28,41 +21,13 @@ class StateTableTest extends PlanFixture {
       """;
 
   @Test
-  void theExampleDrivesTheDemoFab() {
-    try (Fab fab = Fab.start(0, Fab.Routing.DEFAULT)) {
-      Plan plan =
-          PlanFile.at(Path.of("../../examples/fab/fab.yaml"))
-              .settings(Map.of("base", fab.url()))
-              .read();
-      TableResult table =
-          plan.load(load -> Load.iterations(2, 5)).seed(1).run().tables().getFirst();
-      assertThat(table.ended()).isEqualTo(fab.counts().terminated()).isEqualTo(10);
-      assertThat(fab.counts().illegal()).isZero();
-      assertThat(table.rows())
-          .extracting(TableResult.Row::chance)
-          .startsWith(0.03, 0.9, 0.007, 1.0);
-      assertThat(table.rows().get(1).observedChance()).isEqualTo(fab.counts().skipped());
-    }
-  }
-
-  @Test
-  void theManualsTableDrivesTheDemoShop() throws IOException {
-    try (Shop shop = Shop.start()) {
-      settings.put("base", shop.url());
-      Result result = once(DocsTest.blocks("state-tables.md", "yaml").getFirst());
-      assertThat(result.errors()).isEmpty();
-      assertThat(result.tables().getFirst().ended()).isOne();
-    }
-  }
-
-  @Test
-  void theHistoryShowsTheStateThoughSavedValuesAreMasked() {
+  void theHistoryShowsTheStateThoughSavedValuesAreMasked() throws IOException {
     assertThat(once(TABLE).errors().getFirst().sample())
         .endsWith("History: (Fresh) hold → (On\\Hold)");
   }
 
   @Test
-  void aStateWithASecretsNameStaysMasked() {
+  void aStateWithASecretsNameStaysMasked() throws IOException {
     Result result = once(TABLE.replace("status", "token"));
     assertThat(result.errors().getFirst().sample()).doesNotContain("On\\Hold");
     assertThat(result.tables().toString()).contains("***").doesNotContain("On\\Hold", "Fresh");

@@ -1,9 +1,9 @@
 package dev.proofload.http;
 
 import dev.proofload.BadInput;
-import dev.proofload.http.json.ExactNumbers;
-import dev.proofload.http.json.JsonPaths;
 import dev.proofload.http.message.PercentEncoding;
+import dev.proofload.plan.json.ExactNumbers;
+import dev.proofload.plan.json.JsonPaths;
 import dev.proofload.text.Expressions;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.proofload.plan.value;
 
-import dev.proofload.http.json.JsonPaths;
 import dev.proofload.plan.Values;
+import dev.proofload.plan.json.JsonPaths;
 import dev.proofload.plan.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.proofload.plan.value;
 
 import dev.proofload.Failure;
-import dev.proofload.http.json.ExactNumbers;
 import dev.proofload.plan.Values;
+import dev.proofload.plan.json.ExactNumbers;
 import dev.proofload.store.Json;
 import dev.proofload.text.Text;
 import java.math.BigDecimal;

@@ -1,4 +1,4 @@
-package dev.proofload.plan;
+package dev.proofload.http.yaml;
 
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;

@@ -1,4 +1,4 @@
-package dev.proofload.plan;
+package dev.proofload.http.yaml;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.proofload.Plan;
 import dev.proofload.analysis.soak.SoakSetup;
+import dev.proofload.plan.OemStressReader;
+import dev.proofload.plan.PlanFile;
 import dev.proofload.soak.Soak;
 import dev.proofload.soak.SoakModule;
 import dev.proofload.spi.RunKind;
+import dev.proofload.testkit.Guides;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -103,7 +106,7 @@ class SoakPlanTest {
         folder.resolve("Checkout.java"),
         "public class Checkout implements dev.proofload.Scenario { public void run(dev.proofload.User u) {} }");
     String yaml =
-        DocsTest.blocks("soak.md", "yaml").getFirst().replace("jmx://", "jmx://ann:hun/ter2@");
+        Guides.blocks("soak.md", "yaml").getFirst().replace("jmx://", "jmx://ann:hun/ter2@");
     Path file = Files.writeString(folder.resolve("soak.yaml"), yaml);
     Plan plan = PlanFile.at(file).settings(Map.of("base", "http://127.0.0.1:1")).read();
 

@@ -1,4 +1,4 @@
-package dev.proofload.http.json;
+package dev.proofload.plan.json;
 
 import java.math.BigDecimal;
 import tools.jackson.core.JsonParser;

@@ -1,4 +1,4 @@
-package dev.proofload.plan;
+package dev.proofload.http.yaml;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.proofload.BadInput;
 import dev.proofload.Load;
 import dev.proofload.Plan;
+import dev.proofload.plan.PlanFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,8 +69,6 @@ class PlanErrorsTest extends PlanFixture {
           load: [{rate: 5, duration: 1s}, {users: 1, duration: 1s}]¶steps: [{get: /}] | 1:33 | needs 'rate'
           steps: [{get: /}]¶require:¶- login: p95 < 1s       | 3:3  | in quotes
           steps: [{get: /}]¶require: [p95 < 1s during peak]  | 2:27 | no stage 'peak'
-          steps: [{sql: select 1}]                           | 1:9  | names no database
-          jdbc: {url: "jdbc:nosuch:x"}¶steps: [{sql: select 1}] | 1:13 | --classpath
           steps: &a [{group: g, steps: *a}]                  | 1:30 | No anchor
           steps: [{get: /}]¶---¶steps: [{get: /}]            | 3:1  | one plan
           """)

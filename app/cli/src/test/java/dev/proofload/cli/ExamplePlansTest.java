@@ -1,4 +1,4 @@
-package dev.proofload.plan;
+package dev.proofload.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,14 +6,19 @@ import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Result;
 import dev.proofload.Stage;
+import dev.proofload.TableResult;
+import dev.proofload.demo.Fab;
 import dev.proofload.demo.Shop;
+import dev.proofload.plan.PlanFile;
+import dev.proofload.testkit.Guides;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-class ShopTest {
+class ExamplePlansTest {
   private static final Path EXAMPLE = Path.of("../../examples/shop/shop.yaml");
 
   @Test
@@ -36,6 +41,37 @@ class ShopTest {
           .containsEntry("POST /orders", result.step("checkout").count())
           .containsEntry("GET /orders/{id}", result.step("shipped poll").count())
           .containsEntry("GET /items/{id}", result.step("item").count());
+    }
+  }
+
+  @Test
+  void theExampleDrivesTheDemoFab() {
+    try (Fab fab = Fab.start(0, Fab.Routing.DEFAULT)) {
+      Plan plan =
+          PlanFile.at(Path.of("../../examples/fab/fab.yaml"))
+              .settings(Map.of("base", fab.url()))
+              .read();
+      TableResult table =
+          plan.load(load -> Load.iterations(2, 5)).seed(1).run().tables().getFirst();
+      assertThat(table.ended()).isEqualTo(fab.counts().terminated()).isEqualTo(10);
+      assertThat(fab.counts().illegal()).isZero();
+      assertThat(table.rows())
+          .extracting(TableResult.Row::chance)
+          .startsWith(0.03, 0.9, 0.007, 1.0);
+      assertThat(table.rows().get(1).observedChance()).isEqualTo(fab.counts().skipped());
+    }
+  }
+
+  @Test
+  void theManualsTableDrivesTheDemoShop(@TempDir Path folder) throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("plan.yaml"), Guides.blocks("state-tables.md", "yaml").getFirst());
+    try (Shop shop = Shop.start()) {
+      Plan plan = PlanFile.at(file).settings(Map.of("base", shop.url())).read();
+      Result result = plan.load(load -> Load.iterations(1, 1)).run();
+      assertThat(result.errors()).isEmpty();
+      assertThat(result.tables().getFirst().ended()).isOne();
     }
   }
 }

@@ -1,4 +1,4 @@
-package dev.proofload.plan;
+package dev.proofload.http.yaml;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -56,18 +56,5 @@ class DeclaredStepsTest extends PlanFixture {
         .hasSize(17)
         .containsExactlyInAnyOrderElementsOf(
             result.steps().stream().map(Result.Step::name).toList());
-  }
-
-  @Test
-  void statementsTransactionsAndWebSocketsAreDeclared() {
-    Plan plan =
-        read(
-            """
-            jdbc: {url: "jdbc:postgresql://127.0.0.1/unused"}
-            steps:
-              - {transaction: pay, steps: [{sql: select 1}]}
-              - {websocket: /chat, messages: [{send: hi}, {send: ping, receive: pong}]}
-            """);
-    assertThat(declared(plan)).containsExactly("pay", "pay commit", "select 1", "WS /chat", "pong");
   }
 }

@@ -1,4 +1,4 @@
-package dev.proofload.plan;
+package dev.proofload.http.yaml;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,8 +15,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 
 /** The JDK's server. It notes each request, and answers with its body unless told otherwise. */
-final class EchoHttpServer implements AutoCloseable {
-  record Seen(String method, String target, Headers headers, String body, int port) {}
+public final class EchoHttpServer implements AutoCloseable {
+  public record Seen(String method, String target, Headers headers, String body, int port) {}
 
   record Answer(int status, Map<String, String> headers, String body) {}
 
@@ -24,7 +24,7 @@ final class EchoHttpServer implements AutoCloseable {
     System.setProperty("sun.net.httpserver.nodelay", "true");
   }
 
-  final List<Seen> seen = new CopyOnWriteArrayList<>();
+  public final List<Seen> seen = new CopyOnWriteArrayList<>();
   private final Map<String, Function<Seen, Answer>> answers = new ConcurrentHashMap<>();
   private final HttpServer server;
 
@@ -38,7 +38,7 @@ final class EchoHttpServer implements AutoCloseable {
     return "http://127.0.0.1:" + server.getAddress().getPort();
   }
 
-  void on(String path, String body) {
+  public void on(String path, String body) {
     on(path, request -> new Answer(200, Map.of(), body));
   }
 

@@ -1,7 +1,6 @@
-package dev.proofload.plan;
+package dev.proofload.http.yaml;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proofload.Plan;
 import dev.proofload.store.Json;
@@ -55,14 +54,5 @@ class EscapedSecretsTest extends PlanFixture {
             """);
 
     assertThat(plan.source()).contains("/a").doesNotContain("hush");
-  }
-
-  @Test
-  void aMessageAboutAJdbcUrlHoldsNoPassword() {
-    assertThatThrownBy(
-            () ->
-                read("jdbc: {url: 'jdbc:oracle:thin:ann/hush@db:1521/x'}\nsteps: [sql: select 1]"))
-        .hasMessageContaining("ann/***@db")
-        .hasMessageNotContaining("hush");
   }
 }

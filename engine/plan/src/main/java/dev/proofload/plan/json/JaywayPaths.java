@@ -1,4 +1,4 @@
-package dev.proofload.http.json;
+package dev.proofload.plan.json;
 
 import com.jayway.jsonpath.Configuration;
 import com.jayway.jsonpath.JsonPath;

@@ -1,4 +1,4 @@
-package dev.proofload.http.json;
+package dev.proofload.plan.json;
 
 import dev.proofload.text.Expressions;
 import java.text.ParseException;

@@ -1,6 +1,6 @@
-package dev.proofload.http.json;
+package dev.proofload.plan.json;
 
-import dev.proofload.http.json.JsonPathQuery.Context;
+import dev.proofload.plan.json.JsonPathQuery.Context;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package dev.proofload.plan;
+package dev.proofload.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,27 +6,22 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.proofload.plan.PlanFile;
+import dev.proofload.plan.PlanKeys;
+import dev.proofload.testkit.Guides;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-class DocsTest extends PlanFixture {
+class PlanDocsTest {
   private static final Path DOCS = Path.of("../../docs");
   private static final Schema SCHEMA =
       SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7).getSchema(PlanKeys.schema());
-
-  static List<String> blocks(String page, String language) throws IOException {
-    return Pattern.compile("(?s)```" + language + "\n(.*?)```")
-        .matcher(Files.readString(DOCS.resolve("guides").resolve(page)))
-        .results()
-        .map(block -> block.group(1))
-        .toList();
-  }
 
   @Test
   void theSchemaAndTheReferenceAreCurrent() throws IOException {
@@ -47,20 +42,27 @@ class DocsTest extends PlanFixture {
   }
 
   @Test
-  void theManualsPlansLoadAndFitTheSchema() throws IOException {
-    settings.put("db", "jdbc:postgresql://127.0.0.1/shop");
-    environment.putAll(Map.of("DB_PASSWORD", "one", "CLIENT_SECRET", "two"));
-    write("accounts.csv", "name,password,item\n" + "ann,pw,1\n".repeat(100));
-    write("photo.jpg", "x");
-    write("order.xml", "<order/>");
-    write(
-        "Checkout.java",
+  void theManualsPlansLoadAndFitTheSchema(@TempDir Path folder) throws IOException {
+    var settings = Map.of("base", "http://127.0.0.1:1", "db", "jdbc:postgresql://127.0.0.1/shop");
+    var environment = Map.of("DB_PASSWORD", "one", "CLIENT_SECRET", "two");
+    Files.writeString(
+        folder.resolve("accounts.csv"), "name,password,item\n" + "ann,pw,1\n".repeat(100));
+    Files.writeString(folder.resolve("photo.jpg"), "x");
+    Files.writeString(folder.resolve("order.xml"), "<order/>");
+    Files.writeString(
+        folder.resolve("Checkout.java"),
         "class Checkout implements dev.proofload.Scenario { public void run(dev.proofload.User u) {} }");
-    List<String> plans = new ArrayList<>(blocks("plans.md", "yaml"));
-    plans.addAll(blocks("databases.md", "yaml"));
+    List<String> plans = new ArrayList<>(Guides.blocks("plans.md", "yaml"));
+    plans.addAll(Guides.blocks("databases.md", "yaml"));
     assertThat(plans).hasSizeGreaterThan(5);
     for (String plan : plans) {
-      assertThat(read(plan).parts()).isNotEmpty();
+      assertThat(
+              PlanFile.at(Files.writeString(folder.resolve("plan.yaml"), plan))
+                  .settings(settings)
+                  .environment(environment)
+                  .read()
+                  .parts())
+          .isNotEmpty();
       assertThat(SCHEMA.validate(plan, InputFormat.YAML)).as(plan).isEmpty();
     }
     assertThat(

@@ -3,4 +3,4 @@
  *
  * <p>Internal: it may change in any release.
  */
-package dev.proofload.http.json;
+package dev.proofload.plan.json;

@@ -1,8 +1,9 @@
-package dev.proofload.plan;
+package dev.proofload.http.yaml;
 
 import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Result;
+import dev.proofload.plan.PlanFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -14,24 +15,24 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A folder for a plan, and a server that is its setting {@code base}. */
-abstract class PlanFixture {
-  @TempDir Path folder;
-  EchoHttpServer server;
-  final Map<String, String> settings = new HashMap<>();
-  final Map<String, String> environment = new HashMap<>();
+public abstract class PlanFixture {
+  @TempDir protected Path folder;
+  protected EchoHttpServer server;
+  protected final Map<String, String> settings = new HashMap<>();
+  protected final Map<String, String> environment = new HashMap<>();
 
   @BeforeEach
-  void serve() throws IOException {
+  protected void serve() throws IOException {
     server = new EchoHttpServer();
     settings.put("base", server.url());
   }
 
   @AfterEach
-  void stopServing() {
+  protected void stopServing() {
     server.close();
   }
 
-  Path write(String name, String text) {
+  protected Path write(String name, String text) {
     try {
       return Files.writeString(folder.resolve(name), text);
     } catch (IOException e) {
@@ -39,11 +40,11 @@ abstract class PlanFixture {
     }
   }
 
-  Plan read(String yaml) {
+  protected Plan read(String yaml) {
     return PlanFile.at(write("plan.yaml", yaml)).settings(settings).environment(environment).read();
   }
 
-  Result once(String yaml) {
+  protected Result once(String yaml) {
     return read(yaml).load(load -> Load.iterations(1, 1)).run();
   }
 }

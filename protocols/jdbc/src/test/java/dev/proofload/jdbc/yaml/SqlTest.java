@@ -1,10 +1,12 @@
-package dev.proofload.plan;
+package dev.proofload.jdbc.yaml;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proofload.Load;
 import dev.proofload.Result;
+import dev.proofload.http.yaml.PlanFixture;
+import dev.proofload.testkit.Guides;
 import dev.proofload.testkit.Postgres;
 import java.io.IOException;
 import org.junit.jupiter.api.AfterAll;
@@ -62,8 +64,8 @@ class SqlTest extends PlanFixture {
 
   @Test
   void theExamplesOfTheManualRun() throws IOException {
-    write("Orders.java", DocsTest.blocks("databases.md", "java").getFirst());
-    for (String plan : DocsTest.blocks("databases.md", "yaml")) {
+    write("Orders.java", Guides.blocks("databases.md", "java").getFirst());
+    for (String plan : Guides.blocks("databases.md", "yaml")) {
       read(plan).load(load -> Load.iterations(2, 3)).withoutRules().run().assertPassed();
     }
     once("java: Orders.java").assertPassed();

@@ -1,17 +1,17 @@
-package dev.proofload.http.json;
+package dev.proofload.plan.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.proofload.http.json.JsonPathFilters.Bound;
-import dev.proofload.http.json.JsonPathFilters.Literal;
-import dev.proofload.http.json.JsonPathFilters.Operand;
-import dev.proofload.http.json.JsonPathFilters.Term;
-import dev.proofload.http.json.JsonPathFilters.Test;
-import dev.proofload.http.json.JsonPathQuery.Child;
-import dev.proofload.http.json.JsonPathQuery.Children;
-import dev.proofload.http.json.JsonPathQuery.Segment;
-import dev.proofload.http.json.JsonPathQuery.Selector;
-import dev.proofload.http.json.JsonPathQuery.Slice;
+import dev.proofload.plan.json.JsonPathFilters.Bound;
+import dev.proofload.plan.json.JsonPathFilters.Literal;
+import dev.proofload.plan.json.JsonPathFilters.Operand;
+import dev.proofload.plan.json.JsonPathFilters.Term;
+import dev.proofload.plan.json.JsonPathFilters.Test;
+import dev.proofload.plan.json.JsonPathQuery.Child;
+import dev.proofload.plan.json.JsonPathQuery.Children;
+import dev.proofload.plan.json.JsonPathQuery.Segment;
+import dev.proofload.plan.json.JsonPathQuery.Selector;
+import dev.proofload.plan.json.JsonPathQuery.Slice;
 import java.text.ParseException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.proofload.plan;
+package dev.proofload.http.yaml;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

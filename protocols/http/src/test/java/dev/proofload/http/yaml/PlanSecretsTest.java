@@ -1,4 +1,4 @@
-package dev.proofload.plan;
+package dev.proofload.http.yaml;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class SecretsTest extends PlanFixture {
+class PlanSecretsTest extends PlanFixture {
   @Test
   void noSecretReachesTheFolderAnErrorOrATrace() throws IOException {
     environment.put("REGION", "hush-env");
