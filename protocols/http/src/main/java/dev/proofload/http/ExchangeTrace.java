@@ -9,7 +9,9 @@ import dev.proofload.secrets.Redaction;
 import dev.proofload.text.Numbers;
 import java.util.stream.Collectors;
 
-/** What a single try shows of an exchange. The engine masks the secrets that it knows. */
+/**
+ * Describes an exchange for the {@code try} command. The engine masks the secrets that it knows.
+ */
 final class ExchangeTrace {
   private static final int MAX_SHOWN_BYTES = 2000;
 
@@ -29,7 +31,7 @@ final class ExchangeTrace {
         + text("< ", reply.excerpt(MAX_SHOWN_BYTES + 1), reply.size());
   }
 
-  /** What the client made of an exchange. */
+  /** The client's own notes on an exchange. */
   static String note(String sentence) {
     return "* " + sentence + "\n";
   }

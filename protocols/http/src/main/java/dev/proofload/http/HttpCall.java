@@ -105,7 +105,7 @@ final class HttpCall implements BooleanSupplier {
     pool.submit(exchange);
   }
 
-  /** Takes in a finished exchange, and returns false if that led to another. */
+  /** Handles a finished exchange. Returns false if that started another, such as a redirect. */
   boolean advance() {
     HttpExchange done = exchange();
     recordMetrics(done);
@@ -215,7 +215,7 @@ final class HttpCall implements BooleanSupplier {
     }
   }
 
-  /** Ends the step at the time when the reply was whole, whatever the checks take. */
+  /** Ends the step at the time the reply was complete, so the checks add no latency. */
   Response complete() {
     HttpExchange last = exchange();
     Response response;

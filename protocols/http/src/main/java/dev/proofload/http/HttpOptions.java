@@ -62,7 +62,7 @@ public final class HttpOptions implements Plan.Option, Cloneable {
             route.tls().insecure(), PlanInputs.file(pem), route.tls().clientCertificate()));
   }
 
-  /** Shows a client certificate. Both files are PEM, and they may be the same file. */
+  /** Presents a client certificate. Both files are PEM, and they may be the same file. */
   public HttpOptions cert(Path cert, Path key) {
     return cert(cert, key, "");
   }
@@ -149,7 +149,7 @@ public final class HttpOptions implements Plan.Option, Cloneable {
     return with(options -> options.oauth2 = oauth2);
   }
 
-  /** Asks for compressed replies, as browsers do. Those that come are read either way. */
+  /** Asks for compressed replies, as browsers do. They are decompressed even without this. */
   public HttpOptions compressed() {
     return header("Accept-Encoding", "gzip, deflate, br, zstd");
   }

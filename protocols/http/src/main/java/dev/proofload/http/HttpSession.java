@@ -47,7 +47,7 @@ final class HttpSession implements Secrets {
     this.base = base.isEmpty() ? null : user.shared("HTTP base " + base, () -> Url.parse(base));
     context = ProtocolContext.of(user);
     transport = ((NettyLoop) context.loop()).transport();
-    // One for all: with thousands of users, what each has of its own is out of the cache.
+    // Shared by all users, because thousands of separate copies would not fit in the CPU's cache.
     LongSupplier clock = user.shared("HTTP clock", () -> context::now);
     pool = new ConnectionPool(transport, clock);
     requestPool = pool;
@@ -72,7 +72,7 @@ final class HttpSession implements Secrets {
   }
 
   /**
-   * Users are dealt to loops in the same way, so those of a pool are on its loop where possible.
+   * Users are assigned to loops in the same way, so a pool's users share its loop where possible.
    */
   private ConnectionPool sharedPool(int pools) {
     return user.shared(
@@ -85,7 +85,7 @@ final class HttpSession implements Secrets {
     return stream == null ? requestPool : pool;
   }
 
-  /** Sets TLS up on first need: off the loop, and as shared work outside the figures. */
+  /** Sets TLS up on first need: off the loop, and as shared work outside the metrics. */
   void prepareTls(Origin origin, Route route) {
     if (origin.tls() && !route.tls().loaded(route.http2())) {
       user.shared("TLS " + route.tls() + route.http2(), () -> route.tls().load(route.http2()));

@@ -72,7 +72,7 @@ public final class OAuth2 {
         && context.dropShared(key, token -> ((Token) token).header().equals(authorization));
   }
 
-  /** A new token did not help, so more 401s must not each cost the issuer a request. */
+  /** A new token did not help, so further 401s must not each cause a token request. */
   void pauseRenewals(User user) {
     pausedUntil(user).set(ProtocolContext.of(user).now() + RENEWAL_PAUSE.toNanos());
   }

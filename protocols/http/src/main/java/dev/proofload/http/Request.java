@@ -65,7 +65,7 @@ public final class Request {
       url = template.fill(values);
     } catch (Failure badValue) {
       url = template.root();
-      buildFailure = badValue; // It fails the step, whose name may be yet to come.
+      buildFailure = badValue; // Thrown when it is sent, since the step may be named later.
     }
     step = template.stepName();
   }
@@ -173,7 +173,7 @@ public final class Request {
     return this;
   }
 
-  /** Passes on these statuses only. A redirect that is among them is not followed. */
+  /** Accepts only these statuses. A redirect that is among them is not followed. */
   public Request expect(int... statuses) {
     if (statuses.length == 0 || IntStream.of(statuses).anyMatch(s -> s < 100 || s > 999)) {
       throw new BadInput(step + " expects no possible status. Give numbers such as 200 or 404.");

@@ -100,7 +100,7 @@ public final class Response {
     try {
       return isUtf8() ? Lookup.JSON.readValue(bytes(), type) : Lookup.JSON.readValue(text(), type);
     } catch (JacksonException e) {
-      // Jackson's own message quotes the body, which may hold a token that nobody knows of yet.
+      // Jackson's own message quotes the body, which may hold a token that is not yet masked.
       throw new Failure(
           "bad JSON",
           "The body is not a %s, at %s"

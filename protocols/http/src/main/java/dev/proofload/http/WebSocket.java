@@ -93,7 +93,7 @@ public final class WebSocket implements AutoCloseable {
     receiver.close();
   }
 
-  /** Waits only for the message before, so that a question costs one wake-up: its answer's. */
+  /** Waits only for the previous write, so that a request and its reply cost one wake-up. */
   private void write(byte[] message, boolean text) {
     awaitWrite();
     ProtocolContext context = receiver.context;

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** What may stand under a key. */
+/** The form that a key's value must have. */
 public sealed interface Shape {
   Shape TEXT = new SingleValue("text");
   Shape NUMBER = new SingleValue("number");
@@ -79,13 +79,13 @@ public sealed interface Shape {
   /** A scalar or a list, or else a mapping that says more. */
   record Either(Shape shortForm, Shape longForm) implements Shape {}
 
-  /** A shape that is given late, since it may hold itself. */
+  /** A shape that is supplied lazily, since it may contain itself. */
   record Lazy(Supplier<Shape> shape) implements Shape {}
 
   /** One kind of mapping, which has exactly one of the keys that mark it. */
   record Variant(List<String> markerKeys, Fields fields) {}
 
-  /** A mapping of one of several kinds. They are given late, since they may hold this shape. */
+  /** A mapping of one of several kinds. They are lazy, since they may contain this shape. */
   record OneOf(String title, Supplier<List<Variant>> kinds) implements Shape {}
 
   static Fields fields(String title, PlanKey... keys) {

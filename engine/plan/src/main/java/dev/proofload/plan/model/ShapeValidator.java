@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Holds a document to a shape, spells its keys as the model does, and finds its secrets. */
+/** Validates a document against a shape, normalizes its keys' spelling, and finds its secrets. */
 public final class ShapeValidator {
   private static final Pattern CURLY_QUOTES = Pattern.compile("(?s)[“‘].*[”’]");
 

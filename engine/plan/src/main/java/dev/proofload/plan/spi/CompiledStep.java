@@ -20,7 +20,7 @@ public interface CompiledStep extends Supplier<Scenario> {
     return () -> shared;
   }
 
-  /** Makes what a step sends. If a value is missing or unfit, that step fails unsent. */
+  /** Builds what a step sends. If a value is missing or invalid, the step fails without sending. */
   static <T> T buildOrFail(Values values, String name, Supplier<T> fill) {
     try {
       return fill.get();

@@ -35,7 +35,7 @@ public final class StepCompiler {
     this.settings = settings;
   }
 
-  /** The keys of which one says what a scenario or a branch does. */
+  /** The keys that give a scenario or a branch its work. Each has exactly one of them. */
   public static PlanKey[] bodyKeys() {
     return new PlanKey[] {
       PlanKey.optional("steps", LIST, "What each iteration does, in order."),

@@ -9,7 +9,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The placeholders that make a value of their own. */
+/** The built-in placeholders, such as {@code ${uuid}}. */
 final class BuiltInValues {
   static final List<String> NAMES =
       List.of("uuid", "unique", "user.id", "user.iteration", "time.millis", "random");

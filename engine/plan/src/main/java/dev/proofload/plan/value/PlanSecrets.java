@@ -36,7 +36,7 @@ public final class PlanSecrets implements Secrets {
   private final Set<String> names = new HashSet<>();
   private final Set<String> texts = new HashSet<>();
 
-  /** Whatever a secret is made of is one too, such as the default of a setting that it names. */
+  /** The parts of a secret are secrets too, such as the default of a setting that it names. */
   public PlanSecrets(YamlNode plan, List<Scalar> secrets) {
     this.plan = plan;
     Map<String, List<YamlNode>> sources = sources(plan);

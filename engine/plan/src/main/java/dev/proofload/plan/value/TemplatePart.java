@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * A piece of text as it was written: literal, or the inside of a {@code ${…}}.
+ * A piece of a template: literal text, or the inside of a {@code ${…}}.
  *
  * @param isPlaceholder whether it is a placeholder
  */

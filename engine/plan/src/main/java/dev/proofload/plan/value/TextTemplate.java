@@ -6,7 +6,9 @@ import java.util.List;
 /** Text with values between its literals, so there is one more literal than there are values. */
 public record TextTemplate(List<String> literals, List<ValueSource> placeholders)
     implements ValueSource {
-  /** The same value with no needless work. One placeholder alone keeps its value's type. */
+  /**
+   * An equivalent value that is cheaper to evaluate. One placeholder alone keeps its value's type.
+   */
   public ValueSource simplify() {
     if (placeholders.isEmpty()) {
       return new Constant(literals.getFirst());

@@ -67,7 +67,7 @@ public final class VariableScope {
         constants, feeds, pluginValues, alsoSaved.or(this::isSaved), feedsUsed);
   }
 
-  /** The same for other users, who read feeds for themselves. */
+  /** A scope for another scenario, which tracks its own use of feeds. */
   public VariableScope scenario() {
     return new VariableScope(constants, feeds, pluginValues, this::isSaved, new LinkedHashSet<>());
   }

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stretch of a file.
+ * A range of characters in a file.
  *
  * @param text the whole file
  * @param start an index into {@code text}, as is {@code end}

@@ -43,7 +43,7 @@ public sealed interface YamlNode {
   /** A list. */
   record Sequence(List<YamlNode> items, SourceLocation location) implements YamlNode {}
 
-  /** A key, and what stands under it. */
+  /** A key and its value. */
   record Entry(Scalar key, YamlNode value) {
     public String name() {
       return key.text();
@@ -118,9 +118,7 @@ public sealed interface YamlNode {
     return find(key).map(YamlNode::entries).orElse(List.of());
   }
 
-  /**
-   * Changes a value by what stands under a key, if anything does, and blames that for a mistake.
-   */
+  /** Applies a key's value, if the key is present. An error is reported at that value. */
   default <T> T applyIfPresent(T value, String key, BiFunction<T, YamlNode, T> change) {
     return find(key)
         .map(node -> node.location().locateErrors(() -> change.apply(value, node)))

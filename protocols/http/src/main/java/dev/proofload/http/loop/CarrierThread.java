@@ -61,7 +61,7 @@ final class CarrierThread {
   private volatile @Nullable Thread parked;
   private volatile boolean closed;
 
-  // The watchdog's own.
+  // Only the watchdog uses these.
   private @Nullable TimeSlice lastSeen;
   private int checksSinceChange;
 

@@ -126,7 +126,7 @@ public final class NettyLoop implements Loop {
       }
       if (usersWaiting()) {
         Thread.yield();
-        // Their requests go out at once, and before the next look for replies.
+        // Their requests go out at once, before the loop next polls for replies.
         netty.runNonBlockingTasks(0);
       }
     }

@@ -47,13 +47,13 @@ public final class CookieJar {
 
   private final List<StoredCookie> entries = new ArrayList<>(0);
 
-  /** Obeys a Set-Cookie header from a URL, unless a browser would refuse it. */
+  /** Applies a Set-Cookie header from a URL, unless a browser would refuse it. */
   public void store(String header, Url from, long now) {
     store(header, from, HeaderFields.NONE, () -> null, now);
   }
 
   /**
-   * Obeys a Set-Cookie header in the reply to a request with these headers.
+   * Applies a Set-Cookie header in the reply to a request with these headers.
    *
    * @param date gives the reply's Date header
    * @return a sentence that says why the cookie was refused, or null if it was not

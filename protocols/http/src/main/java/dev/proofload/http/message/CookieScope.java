@@ -48,7 +48,7 @@ record CookieScope(String host, String path, boolean secure) {
     return colon < 0 ? authority : authority.substring(0, colon);
   }
 
-  /** By its spelling, as browsers judge it, and not by what a name resolves to. */
+  /** Decided from the host's name, as browsers do, and not from the address it resolves to. */
   private static boolean isLoopback(String host) {
     return host.equals("localhost")
         || host.endsWith(".localhost")

@@ -2,7 +2,7 @@ package dev.proofload.http.message;
 
 import java.util.List;
 
-/** A reply's status and headers. Only {@link #fields} pays for making text of them all. */
+/** A reply's status and headers. Only {@link #fields} decodes all of the headers. */
 public interface ResponseHead {
   String protocol();
 

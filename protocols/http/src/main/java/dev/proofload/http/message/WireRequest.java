@@ -34,7 +34,7 @@ public final class WireRequest {
   public WireRequest(String method, Url url, HeaderFields fields, RequestBody body) {
     this.method = method;
     this.url = url;
-    // A stale length, as in a recording, would leave the connection out of step.
+    // A stale length, as in a recording, would break the framing of later requests.
     this.fields = fields.without("Content-Length").without("Transfer-Encoding");
     this.body = body;
     this.bodyLength = body.length();

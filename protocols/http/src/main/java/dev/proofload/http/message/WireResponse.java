@@ -34,7 +34,9 @@ public final class WireResponse {
   /** Even so, this much of an error is kept, for its sample. */
   private static final int MAX_ERROR_BODY_BYTES = 8192;
 
-  /** A declared length is believed up to this, and a longer body has to arrive to get its room. */
+  /**
+   * The most that is allocated for a declared length. Beyond it, the buffer grows as bytes come.
+   */
   private static final int MAX_PREALLOCATED_BYTES = 256 * 1024;
 
   /** How far into a page jsoup looks for its charset. */
@@ -58,7 +60,7 @@ public final class WireResponse {
     this.limit = discarded && head.status() >= 400 ? MAX_ERROR_BODY_BYTES : limit;
   }
 
-  /** One that was read elsewhere, to have its body inflated. */
+  /** Wraps a reply that was read elsewhere, so that its body can be decompressed. */
   public static WireResponse of(int status, HeaderFields fields, byte[] body, int limit) {
     WireResponse reply = new WireResponse(new ParsedHead(status, fields), limit);
     reply.buffer = body;

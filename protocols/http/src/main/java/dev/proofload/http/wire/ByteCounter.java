@@ -11,7 +11,7 @@ final class ByteCounter extends ChannelDuplexHandler {
   private long received;
   private boolean readSinceCheck;
 
-  /** Gives an exchange the bytes that have passed since the last one, so that totals are right. */
+  /** Credits an exchange with the bytes since the last one, so that the totals are right. */
   void moveCountsTo(HttpExchange exchange) {
     exchange.bytesSent += sent;
     exchange.bytesReceived += received;

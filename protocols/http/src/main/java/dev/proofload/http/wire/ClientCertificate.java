@@ -119,7 +119,7 @@ public record ClientCertificate(Path cert, Path key, String password) {
     return chain;
   }
 
-  /** PKCS#8 is the older form behind the algorithm's name, which a public key begins with too. */
+  /** PKCS#8 is the older key format prefixed by the algorithm, which the public key also has. */
   private static byte[] pkcs8(byte[] older, PublicKey publicKey) {
     byte[] info = publicKey.getEncoded();
     int from = info[1] < 0 ? 2 + (info[1] & 0x7f) : 2;
@@ -128,7 +128,7 @@ public record ClientCertificate(Path cert, Path key, String password) {
         0x30, TlsWarmup.der(0x02, new byte[1]), algorithm, TlsWarmup.der(0x04, older));
   }
 
-  /** A kind of key that is not known here is left for the server to judge. */
+  /** A key of an unknown algorithm is not checked here. The server checks it. */
   private static boolean match(PrivateKey privateKey, PublicKey publicKey)
       throws GeneralSecurityException {
     String scheme =

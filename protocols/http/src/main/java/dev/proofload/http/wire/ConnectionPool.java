@@ -22,7 +22,7 @@ public final class ConnectionPool {
   private final LongSupplier clock;
   private final List<PooledConnection> connections = new ArrayList<>(1);
 
-  /** The open exchanges are a chain from this one, so that any of thousands can leave at once. */
+  /** The head of a linked list of open exchanges, so that removing one takes constant time. */
   private @Nullable HttpExchange newest;
 
   // One timer serves every exchange. It stays set when they end, so most never touch it.
@@ -89,7 +89,7 @@ public final class ConnectionPool {
     dispatch(exchange, true);
   }
 
-  /** With {@code mayJoin}, it may wait for a connection that another exchange is having made. */
+  /** With {@code mayJoin}, it may wait for a connection that is being opened for another. */
   void dispatch(HttpExchange exchange, boolean mayJoin) {
     // A second try gets a new connection: the others may have gone stale as well.
     for (int i = 0; i < connections.size(); i++) {

@@ -94,7 +94,7 @@ final class Http1ClientConnection extends OpenConnection implements Http1Respons
         exchange.gotFirstByte = true;
         exchange.bytesReceived += bytes.readableBytes();
       } else if (inbox == null) {
-        close(); // Nothing was asked, so this is a parting 408 or the like.
+        close(); // No request is open, so this is a notice of closing such as a 408.
         return;
       }
       parser.read(bytes, now);

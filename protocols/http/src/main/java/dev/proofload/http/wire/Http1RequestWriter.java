@@ -5,9 +5,7 @@ import dev.proofload.http.message.Url;
 import dev.proofload.http.message.WireRequest;
 import java.util.Arrays;
 
-/**
- * Puts requests into the bytes of HTTP/1.1, with no objects on the way. One serves a whole loop.
- */
+/** Encodes requests as HTTP/1.1 without allocating objects. Each loop has one writer. */
 final class Http1RequestWriter {
   private static final int MAX_INLINE_BODY_BYTES = 16 * 1024;
 

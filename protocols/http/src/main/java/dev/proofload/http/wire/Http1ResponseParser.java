@@ -10,7 +10,7 @@ import java.util.Arrays;
  * decoder, it makes no objects for headers that nobody reads.
  */
 final class Http1ResponseParser {
-  /** Hears of a final reply's parts. Interim replies, such as 100 and 103, are skipped. */
+  /** Receives the parts of a final reply. Interim replies, such as 100 and 103, are skipped. */
   interface Listener {
     void head(ResponseHead head);
 

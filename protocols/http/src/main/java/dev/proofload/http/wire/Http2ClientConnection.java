@@ -21,7 +21,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP/2 connection: many exchanges at once. */
-@SuppressWarnings("FutureReturnValueIgnored") // A failed write reaches troubled().
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write is reported to the error listener.
 final class Http2ClientConnection extends OpenConnection {
   /** The fewest streams that RFC 9113 advises a server to allow. */
   private static final int ASSUMED_STREAMS = 100;
@@ -59,7 +59,7 @@ final class Http2ClientConnection extends OpenConnection {
   @Override
   public void start(HttpExchange exchange) {
     exchange.connection = this;
-    // A second try is the last, so it takes no chances.
+    // A retry is the last attempt, so it must not risk being refused.
     if (!settingsReceived && (exchange.retried || streams.size() >= ASSUMED_STREAMS)) {
       awaitingSettings.add(exchange);
     } else {
@@ -185,7 +185,7 @@ final class Http2ClientConnection extends OpenConnection {
     @Override
     public void onSettingsRead(ChannelHandlerContext context, Http2Settings settings) {
       settingsReceived = true;
-      // A server that allows no stream would otherwise be dialled again and again.
+      // A server that allows no stream would otherwise cause endless reconnects.
       boolean shut = codec.connection().local().maxActiveStreams() == 0;
       takeAwaitingSettings()
           .forEach(shut ? Http2ClientConnection.this::retryRefused : pool::dispatch);
@@ -268,7 +268,7 @@ final class Http2ClientConnection extends OpenConnection {
       for (int id : streamIds()) {
         HttpExchange unseen = id > last ? take(id) : null;
         if (unseen != null) {
-          // A server that retires its connections is getting on, so this uses up no try.
+          // A server that retires connections is still making progress, so this is not a retry.
           unseen.retried &= last == 0;
           retryRefused(unseen);
         }

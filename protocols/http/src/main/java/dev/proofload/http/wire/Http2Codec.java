@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Sets Netty's HTTP/2 codec up as a client's, and puts requests into its terms. */
+/** Sets Netty's HTTP/2 codec up as a client's, and converts requests to HTTP/2 headers. */
 final class Http2Codec
     extends AbstractHttp2ConnectionHandlerBuilder<Http2ConnectionHandler, Http2Codec> {
   private static final int WINDOW_BYTES = 4 << 20;
@@ -31,7 +31,7 @@ final class Http2Codec
     this.onError = onError;
   }
 
-  /** {@code troubles} hears of an error before Netty ends its stream or connection. */
+  /** {@code onError} is called before Netty ends its stream or connection. */
   static Http2ConnectionHandler of(Http2FrameListener frames, Consumer<Throwable> onError) {
     Http2Settings settings =
         new Http2Settings()

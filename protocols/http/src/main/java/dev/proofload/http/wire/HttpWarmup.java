@@ -13,8 +13,8 @@ import java.util.HexFormat;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Plays an exchange in memory, and sends no packet. Otherwise the first requests would wait for
- * classes to load, and the server would get the blame.
+ * Runs an exchange in memory, and sends no packet. Otherwise the first requests would wait for
+ * classes to load, and that time would count as the server's latency.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Only the loading matters.
 public final class HttpWarmup {
@@ -34,7 +34,7 @@ public final class HttpWarmup {
       var socket = real.sockets.newChannel();
       real.loop.register(socket).addListener(registered -> socket.close());
     } catch (ChannelException noSocket) {
-      return false; // The first request will meet the same trouble, and report it.
+      return false; // The first request will hit the same error, and report it.
     }
     new DnsCache(host -> new InetAddress[] {InetAddress.getLoopbackAddress()}, () -> 0)
         .resolve("rehearsal")

@@ -45,7 +45,7 @@ final class LoopBuffers {
     }
   }
 
-  /** Goes round Netty's queue when that is empty, and returns how much the socket took. */
+  /** Bypasses Netty's queue when that is empty, and returns how much the socket took. */
   private int sendDirectly(Channel channel, byte[] bytes, int length) {
     if (channel instanceof EpollSocketChannel epoll
         && epoll.isActive()

@@ -81,7 +81,7 @@ public final class NetworkErrors {
     return new Failure(kind(has, messages), detail);
   }
 
-  /** Whether the server sent the alert which says that it found nothing to agree on. */
+  /** Whether the server sent the TLS alert for having no parameters in common. */
   static boolean isRefusedHandshake(Throwable error) {
     return Stream.iterate(error, cause -> cause != null, Throwable::getCause)
         .limit(10)
@@ -91,7 +91,7 @@ public final class NetworkErrors {
                     && HANDSHAKE_REFUSED.matcher(cause.toString()).find());
   }
 
-  /** The system words its errors in the user's language, but epoll's come with Linux's number. */
+  /** The system's error messages are localized, but epoll's include the Linux errno. */
   private static String translateErrno(String message) {
     Matcher number = ERRNO.matcher(message);
     if (!number.find()) {

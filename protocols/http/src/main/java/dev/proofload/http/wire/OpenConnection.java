@@ -34,7 +34,7 @@ abstract class OpenConnection extends ChannelInboundHandlerAdapter implements Po
   /** Adds its handlers to the channel. */
   abstract void installHandlers();
 
-  /** Settles the exchanges that were under way when the connection broke. */
+  /** Fails or retries the exchanges that were under way when the connection broke. */
   abstract void failExchanges(Failure failure);
 
   @SuppressWarnings("ReferenceEquality") // Nearly always the same objects, so try that first.

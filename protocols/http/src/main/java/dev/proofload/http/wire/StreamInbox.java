@@ -53,7 +53,7 @@ public abstract class StreamInbox<T> {
   /** Tells the server that the stream is about to close. */
   void sendClose(OpenConnection link) {}
 
-  /** Whether {@link #take} has something to say. */
+  /** Whether {@link #take} can return without waiting. */
   public final boolean ready() {
     return !queue.isEmpty() || endReason != null;
   }
@@ -140,7 +140,7 @@ public abstract class StreamInbox<T> {
     LockSupport.unpark(reader);
   }
 
-  /** Ends it in good order. */
+  /** Closes the stream cleanly. */
   final void complete() {
     end(new Failure(COMPLETE, "The server ended the stream"));
   }

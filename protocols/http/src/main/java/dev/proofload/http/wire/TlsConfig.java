@@ -38,7 +38,7 @@ import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whom to trust and who to be, as PEM files.
+ * The trusted certificates and the client certificate, as PEM files.
  *
  * @param versions of those files, so that a renewed one is not taken for the one that was loaded
  */

@@ -19,7 +19,7 @@ import java.util.HexFormat;
 import javax.net.ssl.SSLException;
 
 /**
- * Shakes hands in memory. The first check of a certificate loads hundreds of classes, on a loop
+ * Runs a TLS handshake in memory. The first certificate check loads hundreds of classes, on a loop
  * where every user would wait for it.
  */
 final class TlsWarmup {
@@ -29,7 +29,7 @@ final class TlsWarmup {
 
   private TlsWarmup() {}
 
-  /** Returns whether a whole handshake was played. Where it was not, the first real one is slow. */
+  /** Returns whether the handshake completed. If it did not, the first real one is slow. */
   static boolean run(SslContext real) {
     new EmbeddedChannel(TlsConfig.handler(real, ByteBufAllocator.DEFAULT, "localhost"))
         .finishAndReleaseAll();

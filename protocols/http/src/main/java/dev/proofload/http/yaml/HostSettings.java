@@ -62,7 +62,7 @@ final class HostSettings {
     return names;
   }
 
-  /** Refuses to move one of several hosts while another silently keeps its default. */
+  /** Refuses settings that change one of several hosts while another keeps its default. */
   void checkHosts(Map<String, String> given) {
     Map<String, YamlNode> hosts = hostDefaults();
     Optional<String> moved =

@@ -173,7 +173,7 @@ final class RequestBodies {
             step.entries("headers").stream(), HttpSettings.of(compiler).headers().stream())
         .filter(header -> header.name().equalsIgnoreCase("Content-Type"))
         .findFirst()
-        // A type that is only known at run time leaves the body to speak for itself.
+        // If the type is only known at run time, it is guessed from the body.
         .map(
             header ->
                 compiler.constants().isConstant(header.value())

@@ -28,7 +28,7 @@ final class RequestTemplate {
     optional("timeout", Shape.TIME, "In place of the plan's.")
   };
 
-  /** Puts one thing on a request. */
+  /** Sets one part of a request, such as a header. */
   interface RequestSetter extends BiConsumer<Values, Request> {}
 
   final String defaultName;

@@ -54,7 +54,7 @@ final class UrlTemplate {
         } else {
           literals.add(literal.toString());
           literal.setLength(0);
-          // A setting may be an optional prefix. Anything else that is empty went missing.
+          // A setting may be an optional prefix. Any other empty value is a mistake.
           boolean optional =
               scope.constants().settings().containsKey(part.name())
                   && !node.text().equals(part.written());
