@@ -30,6 +30,8 @@ public abstract class RunningScenario {
   public final boolean hasOtherScenarios;
 
   final StallDetector stalls;
+
+  @SuppressWarnings("this-escape") // It only keeps the reference.
   final MinDurations minDurations = new MinDurations(this);
 
   private final int index;
