@@ -29,11 +29,6 @@
     </dependency>
     <dependency>
       <groupId>dev.proofload</groupId>
-      <artifactId>proofload-jdbc</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.proofload</groupId>
       <artifactId>proofload-plan</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -56,22 +51,6 @@
       <groupId>dev.proofload</groupId>
       <artifactId>proofload-demo</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.proofload</groupId>
-      <artifactId>proofload-junit</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <!-- The command brings a whole JUnit, so that the user's class path need not. -->
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.junit.platform</groupId>
-      <artifactId>junit-platform-launcher</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -141,6 +120,23 @@
           <groupId>dev.proofload</groupId>
           <artifactId>proofload-cluster</artifactId>
           <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.proofload</groupId>
+          <artifactId>proofload-jdbc</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.proofload</groupId>
+          <artifactId>proofload-junit</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.junit.platform</groupId>
+          <artifactId>junit-platform-launcher</artifactId>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -159,6 +159,7 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/proguard/**</exclude>
+                    <exclude>META-INF/proofload/plugin.properties</exclude>
                     <exclude>META-INF/services/reactor.*</exclude>
                     <exclude>META-INF/versions/**</exclude>
                   </excludes>

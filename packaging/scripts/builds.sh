@@ -84,6 +84,16 @@ cache_classes() {
   "$1/runtime/bin/java" -cp "$1/lib/proofload.jar" dev.proofload.cli.StartupTraining "$2" >"$2/rehearsal.log" 2>&1 || true
 }
 
+# Prints a class path with the jars of $build and of the named plugins, which it builds if need be.
+class_path_with() {
+  local name path="$build/lib/*"
+  for name; do
+    [ -d "$build/lib/plugins/$name/jars" ] || "$build/lib/plugins/build" "$name" || return
+    path+=":$build/lib/plugins/$name/jars/*"
+  done
+  echo "$path"
+}
+
 # Removes the builds that no live process uses.
 remove_old_builds() {
   local old user
