@@ -28,7 +28,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The nodes that a coordinator has taken for one run. Closing it sets them free. */
+/** The nodes that a coordinator has claimed for one run. Closing it releases them. */
 public final class Cluster implements NodeTransport, AutoCloseable {
   private static final int MAX_PARALLEL_CALLS = 64;
 
@@ -57,7 +57,7 @@ public final class Cluster implements NodeTransport, AutoCloseable {
   }
 
   /**
-   * Joins the nodes, and refuses if one is not there or does not fit. It takes none of them yet.
+   * Joins the nodes, and refuses if one is missing or runs another version. It claims none yet.
    *
    * @param list addresses and Kubernetes services
    * @param lines gets what scenarios print on the nodes
@@ -140,9 +140,10 @@ public final class Cluster implements NodeTransport, AutoCloseable {
   }
 
   /**
-   * Takes the nodes, sends them what they lack, and returns once each has built the plan.
+   * Claims the nodes, sends them the files that they lack, and returns once each has built the
+   * plan.
    *
-   * @param arguments the command line that gave the plan here
+   * @param arguments the command-line arguments that the plan was built from
    */
   public void prepare(Plan plan, List<String> arguments, JobBundle bundle) {
     NodeJob job = bundle.pack(arguments, GcTuning.of(plan));
@@ -165,7 +166,7 @@ public final class Cluster implements NodeTransport, AutoCloseable {
         });
   }
 
-  /** Side by side. All end before the first one's failure is thrown. */
+  /** Runs the action on all items in parallel, and waits for all before it throws a failure. */
   private static <T, R> List<R> forAll(List<T> items, Function<T, R> action) {
     try (ExecutorService threads = Executors.newFixedThreadPool(MAX_PARALLEL_CALLS)) {
       List<CompletableFuture<R>> results =

@@ -49,7 +49,7 @@ public final class ClusterKeys {
   private static final String SIGNATURE = "SHA256withECDSA";
   private static final int HANDSHAKE_TIMEOUT_MILLIS = 10_000;
 
-  /** What was found at an address. */
+  /** The result of a TLS handshake with an address. */
   sealed interface HandshakeResult {
     /** A node with this key. {@code from} is this machine's address on the way to it. */
     record SameKey(InetAddress from) implements HandshakeResult {}
@@ -79,7 +79,7 @@ public final class ClusterKeys {
       KeyPair pair = generator.generateKeyPair();
       BigInteger serial = new BigInteger(120, new SecureRandom());
       X500Name name = new X500Name("CN=Proofload cluster " + serial.toString(36));
-      // It never runs out, so no machine's clock can be too wrong for it.
+      // The certificate never expires, so a wrong clock cannot invalidate it.
       Date from = Date.from(Instant.EPOCH);
       Date until = Date.from(Instant.parse("9999-12-31T23:59:59Z"));
       Files.createDirectories(folder);
@@ -172,7 +172,7 @@ public final class ClusterKeys {
     return tls;
   }
 
-  /** Shakes hands and hangs up. Ignite would only try again and again, and not say why. */
+  /** Tries one TLS handshake. Ignite would retry a failed one without reporting the cause. */
   HandshakeResult handshake(NodeAddress address) {
     try (var socket = (SSLSocket) tls.getSocketFactory().createSocket()) {
       socket.connect(address.resolve(), HANDSHAKE_TIMEOUT_MILLIS);

@@ -14,16 +14,18 @@ import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.dataformat.cbor.CBORMapper;
 
-/** What travels, as CBOR. Ignite sees only bytes, and a node passes most of them on unread. */
+/**
+ * The messages, encoded as CBOR. Ignite sees only bytes, and a node forwards most of them unread.
+ */
 final class ClusterProtocol {
-  /** Says only that its sender is still there. */
+  /** An empty message, which shows that its sender is alive. */
   static final byte[] HEARTBEAT = {};
 
   /** What a coordinator asks of a node, which replies when it has done it. */
   @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
   sealed interface Request {}
 
-  /** Takes the node for one run. */
+  /** Reserves the node for one run. */
   record Claim(NodeJob job) implements Request {}
 
   record Store(List<Chunk> pieces) implements Request {}
@@ -51,11 +53,11 @@ final class ClusterProtocol {
     }
   }
 
-  /** What a node sends unasked. */
+  /** A message that a node sends without a request. */
   @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
   sealed interface Notification {}
 
-  /** Its copy of the plan is built, or else is bad input. */
+  /** The node has built its copy of the plan, or has refused it as bad input. */
   record Built(@Nullable String mistake) implements Notification {}
 
   record Reported(NodeMessage report) implements Notification {}

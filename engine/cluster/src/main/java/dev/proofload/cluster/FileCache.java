@@ -52,7 +52,7 @@ final class FileCache {
     return Files.exists(entry(hash));
   }
 
-  /** Files come one after another, and each is in the cache once its last piece is. */
+  /** Files arrive one at a time. Each enters the cache when its last chunk has arrived. */
   void store(ClusterProtocol.Chunk chunk) throws IOException {
     Path partial = folder.resolve("partial");
     if (partialFile == null || partialCipher == null) {
@@ -93,7 +93,7 @@ final class FileCache {
     Files.setLastModifiedTime(entry(hash), FileTime.from(Instant.now()));
   }
 
-  /** Keeps the files that were used last. */
+  /** Evicts the least recently used files. */
   void trim() throws IOException {
     List<Path> entries;
     try (Stream<Path> all = Files.list(folder)) {
@@ -113,7 +113,10 @@ final class FileCache {
     return folder.resolve(HexFormat.of().formatHex(sha256().digest(hash.getBytes(US_ASCII))));
   }
 
-  /** In counter mode it also decrypts. A key has only one text, so the counter can start at 0. */
+  /**
+   * In counter mode, encrypting also decrypts. Each key encrypts one file, so the counter can start
+   * at 0.
+   */
   private static Cipher cipher(String hash) {
     try {
       Cipher cipher = Cipher.getInstance("AES/CTR/NoPadding");

@@ -3,8 +3,8 @@ package dev.proofload.cluster;
 import java.time.Duration;
 
 /**
- * How long ago the other end was last heard. Ignite reports a process that has died, but behind a
- * cut link it first tries every other member, which takes longer than a load may run unwatched.
+ * Tracks the time since the last message. Ignite reports a process that has died, but after a
+ * network failure it first tries every other member, and load must not run unsupervised that long.
  */
 final class HeartbeatMonitor {
   static final Duration INTERVAL = Duration.ofSeconds(1);

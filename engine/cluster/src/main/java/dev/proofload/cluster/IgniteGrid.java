@@ -33,14 +33,14 @@ import org.apache.ignite.spi.communication.tcp.TcpCommunicationSpi;
 import org.apache.ignite.spi.discovery.tcp.TcpDiscoverySpi;
 import org.apache.ignite.spi.discovery.tcp.ipfinder.vm.TcpDiscoveryVmIpFinder;
 
-/** This process's place in a cluster. No other class uses Ignite. */
+/** This process's membership of a cluster. No other class uses Ignite. */
 final class IgniteGrid implements AutoCloseable {
   private static final String TOPIC = "proofload";
   private static final String VERSION = "proofload.version";
   private static final String PORT = "proofload.port";
   private static final long JOIN_TIMEOUT_MILLIS = 60_000;
 
-  /** Each time that it passes, Ignite spins until the message in hand has been dealt with. */
+  /** Long, because each time it expires, Ignite spins until the current message is handled. */
   private static final long ORDER_TIMEOUT_MILLIS = 3_600_000;
 
   private static final List<String> JDK_PACKAGES =
@@ -121,7 +121,7 @@ final class IgniteGrid implements AutoCloseable {
             .setCommunicationSpi(communication));
   }
 
-  /** Membership, messages and calls alone: no cache, no other port, and no word to anyone else. */
+  /** Enables only membership, messages and calls: no cache, no other port and no update check. */
   private static IgniteConfiguration configuration(ClusterKeys keys, InetAddress host, Path work) {
     openJdk();
     Map.of(
@@ -191,7 +191,7 @@ final class IgniteGrid implements AutoCloseable {
     return ignite.cluster().localNode().id();
   }
 
-  /** Whether the others have given this member up. It can then only be closed. */
+  /** Whether the other members have dropped this one. It can then only be closed. */
   boolean cutOff() {
     return cutOff;
   }
@@ -209,7 +209,7 @@ final class IgniteGrid implements AutoCloseable {
         node.addresses().stream().map(host -> new NodeAddress(host, port)).toList());
   }
 
-  /** Hears of each member that leaves or fails, and of this one if it is cut off. */
+  /** Reports each member that leaves or fails, including this one if it is dropped. */
   void onDeparture(Consumer<UUID> listener) {
     ignite
         .events()
@@ -241,7 +241,7 @@ final class IgniteGrid implements AutoCloseable {
             });
   }
 
-  /** Has a node answer a request, and waits for that. */
+  /** Sends a request to a node, and waits for the reply. */
   byte[] call(UUID node, byte[] request, long timeoutMillis) {
     return ignite
         .compute(ignite.cluster().forNodeId(node))

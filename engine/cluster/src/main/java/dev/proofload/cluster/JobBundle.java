@@ -24,7 +24,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Notes the files and variables that a plan reads as it is built, and packs them for nodes. */
+/** Records the files and variables that a plan reads as it is built, and packs them for nodes. */
 public final class JobBundle implements PlanInputs.Source {
   private static final int MAX_FILES = 100_000;
   private static final int CHUNK_BYTES = 1 << 20;
@@ -39,7 +39,7 @@ public final class JobBundle implements PlanInputs.Source {
     return path;
   }
 
-  /** Only the variables that the plan asks for travel. */
+  /** Only the variables that the plan reads are sent. */
   @Override
   public Map<String, String> environment() {
     return new AbstractMap<>() {
@@ -99,7 +99,7 @@ public final class JobBundle implements PlanInputs.Source {
     return path.toAbsolutePath().normalize().toString();
   }
 
-  /** Hands over these files in requests of about the same size, however large each file is. */
+  /** Sends these files in requests of about the same size, however large each file is. */
   void send(List<String> hashes, Consumer<ClusterProtocol.Store> node) {
     List<ClusterProtocol.Chunk> chunks = new ArrayList<>();
     int size = 0;

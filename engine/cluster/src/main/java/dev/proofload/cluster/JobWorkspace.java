@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * A job's files on a node. Each lies at its path on the coordinator, under one root, so relative
- * paths lead where they did there.
+ * A job's files on a node. Each is stored at its path on the coordinator, under one root, so
+ * relative paths resolve as they did on the coordinator.
  */
 record JobWorkspace(Path root, NodeJob job) implements PlanInputs.Source {
   void fill(FileCache cache) throws IOException {
@@ -53,7 +53,7 @@ record JobWorkspace(Path root, NodeJob job) implements PlanInputs.Source {
         : root.resolve(Objects.requireNonNull(whole.getRoot()).relativize(whole));
   }
 
-  /** Deletes a folder with all in it, as far as it can. Links are not followed. */
+  /** Deletes a folder and its contents, ignoring failures. Links are not followed. */
   static void deleteTree(Path path) {
     File[] inside =
         Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS) ? path.toFile().listFiles() : null;

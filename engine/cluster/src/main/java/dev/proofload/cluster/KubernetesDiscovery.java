@@ -43,7 +43,7 @@ record KubernetesDiscovery(String server, Path account) {
                 "PROOFLOAD_SERVICE_ACCOUNT", "/var/run/secrets/kubernetes.io/serviceaccount")));
   }
 
-  /** Each at the service's lowest port. */
+  /** Returns each pod's address, with the service's lowest port. */
   List<NodeAddress> pods(String service, boolean starting) {
     if (!service.matches("[a-z]([a-z0-9-]{0,61}[a-z0-9])?")) {
       throw new BadInput(

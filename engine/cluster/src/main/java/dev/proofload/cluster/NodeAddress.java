@@ -27,9 +27,9 @@ record NodeAddress(String host, int port) {
   }
 
   /**
-   * What a list of addresses and Kubernetes services stands for now.
+   * Resolves a list of addresses and Kubernetes services to the current nodes.
    *
-   * @param starting whether to take a service's pods that are not ready yet
+   * @param starting whether to include a service's pods that are not ready yet
    */
   static List<NodeAddress> lookUp(List<String> list, boolean starting) {
     List<NodeAddress> all = new ArrayList<>();

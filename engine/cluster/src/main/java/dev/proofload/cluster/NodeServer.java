@@ -25,7 +25,7 @@ public final class NodeServer implements AutoCloseable {
   private static final long CACHE_BYTES = 4L << 30;
 
   /**
-   * How to serve.
+   * A node's configuration.
    *
    * @param join addresses and Kubernetes services
    * @param work where it keeps its files, in a folder named after its address
@@ -49,7 +49,7 @@ public final class NodeServer implements AutoCloseable {
   private int peers;
   private boolean closed;
 
-  /** Returns once it serves. {@code log} gets a line for each thing that happens to it. */
+  /** Returns once it serves. {@code log} gets a line for each event. */
   public NodeServer(Setup setup, Consumer<String> log) {
     this(setup, BuildVersion.current(), log);
   }
@@ -69,7 +69,7 @@ public final class NodeServer implements AutoCloseable {
     try {
       Path folder = setup.work().resolve("node-" + listen.toString().replaceAll("[^\\w.]", "-"));
       home = Files.createDirectories(folder).toRealPath();
-      // A machine that lost power had no time for this.
+      // A node that crashed may have left a run's files behind.
       JobWorkspace.deleteTree(home.resolve("runs"));
       Files.createDirectories(home.resolve("runs"));
       cache = new FileCache(home.resolve("cache"), CACHE_BYTES);

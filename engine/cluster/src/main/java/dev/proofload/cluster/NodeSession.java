@@ -11,17 +11,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** A node's work for one coordinator, from its claim until the last trace of it is gone. */
+/** A node's work for one coordinator, from its claim until its files are deleted. */
 final class NodeSession {
-  /** While files travel, a pulse can wait behind them. */
+  /** Longer than usual, since a heartbeat can be queued behind file transfers. */
   private static final Duration TIMEOUT_BEFORE_LAUNCH = Duration.ofSeconds(30);
 
-  /** A long collection is a pause to report, and no reason to give the child up. */
+  /** A long garbage collection is reported as a pause, and must not end the worker. */
   private static final Duration WORKER_TIMEOUT = Duration.ofSeconds(60);
 
   final UUID coordinator;
 
-  /** Completes with the reason, once the child has ended and its files are deleted. */
+  /** Completes with the reason, once the worker has ended and its files are deleted. */
   final CompletableFuture<String> ended = new CompletableFuture<>();
 
   private final IgniteGrid grid;
@@ -98,7 +98,7 @@ final class NodeSession {
     }
   }
 
-  /** Takes an order or a pulse from the coordinator. */
+  /** Handles a message or a heartbeat from the coordinator. */
   void onMessage(byte[] message) {
     coordinatorHeartbeat.reset();
     Optional.ofNullable(worker).ifPresent(to -> to.pipe.send(() -> message));
@@ -120,7 +120,7 @@ final class NodeSession {
     sendQueue.add(() -> grid.send(coordinator, message));
   }
 
-  /** Stops any load at once, and clears up in the background. */
+  /** Stops any load at once, and cleans up in the background. */
   void end(String why) {
     if (ending.compareAndSet(false, true)) {
       send(ClusterProtocol.write(new ClusterProtocol.Reported(new NodeMessage.Lost(why))));
@@ -135,7 +135,7 @@ final class NodeSession {
       cache.closePartial();
       cache.trim();
     } catch (IOException e) {
-      // A cache that cannot be written shows when the next file is stored.
+      // If the cache cannot be written, storing the next file reports that.
     } finally {
       sendQueue.close();
       ended.complete(why);

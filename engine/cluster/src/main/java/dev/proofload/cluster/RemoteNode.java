@@ -101,7 +101,7 @@ final class RemoteNode {
         onMessage(ClusterProtocol.read(message, ClusterProtocol.Notification.class));
       }
     } catch (RuntimeException e) {
-      // Ignite would drop the message without a word, and its figures with it.
+      // Ignite would drop the message silently, and its metrics with it.
       markLost("what it sent could not be read (" + e.getClass().getSimpleName() + ")");
     }
   }
@@ -140,7 +140,7 @@ final class RemoteNode {
         call(new ClusterProtocol.Release(), RELEASE_TIMEOUT);
       }
     } catch (BadInput e) {
-      // It frees itself when the pulses stop.
+      // The node releases itself when the heartbeats stop.
     } finally {
       sendQueue.close();
     }

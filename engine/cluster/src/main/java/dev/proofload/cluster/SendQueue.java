@@ -7,7 +7,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Sends in order on a thread of its own, so that one slow receiver holds up nobody else. */
+/** Sends in order on a thread of its own, so that one slow receiver does not delay the others. */
 final class SendQueue implements AutoCloseable {
   interface SendTask {
     void run() throws IOException;
@@ -41,7 +41,7 @@ final class SendQueue implements AutoCloseable {
         });
   }
 
-  /** What it holds still goes out. */
+  /** Messages that are already queued are still sent. */
   @Override
   public void close() {
     thread.shutdown();

@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Notices when a node is apart from others that it can reach: after a cut link, or because they
- * started at the same moment. Ignite never joins two clusters, so one side has to start anew.
+ * Detects a split cluster, where nodes can reach each other again after a network failure, or
+ * started at the same moment. Ignite never merges two clusters, so one side has to rejoin.
  */
 final class SplitDetector {
   private static final int MAX_REMEMBERED = 20;
@@ -24,7 +24,7 @@ final class SplitDetector {
     this.join = join;
   }
 
-  /** Those that it was told of, and those that it has met. */
+  /** The nodes given with --join, and those seen in the cluster since. */
   List<NodeAddress> known() {
     Set<NodeAddress> all = new LinkedHashSet<>();
     try {
@@ -37,8 +37,8 @@ final class SplitDetector {
   }
 
   /**
-   * A node of another cluster that this one should move to. A node that is alone moves, and else
-   * all move to the lowest address. One that is only just joining is not outside twice in a row.
+   * A node of another cluster that this one should move to. A node that is alone moves. Otherwise
+   * all move to the lowest address. A node must be outside twice in a row, since it may be joining.
    */
   Optional<NodeAddress> nodeToRejoin(List<IgniteGrid.Peer> cluster) {
     List<NodeAddress> members =

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The JVM that runs a node's share of one run. It never loads Ignite. */
 public final class WorkerJvm {
-  /** For its users to stop, once its node has hung up. */
+  /** How long its users have to stop after the node closes the connection. */
   static final Duration STOP_TIMEOUT = Duration.ofSeconds(8);
 
   private final WorkerPipe node;
@@ -96,7 +96,7 @@ public final class WorkerJvm {
     end(() -> System.exit(status));
   }
 
-  /** Its node may have been killed, so it clears up after itself. */
+  /** The node may have been killed, so the worker deletes its own files. */
   private void end(Runnable exit) {
     ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
     JobWorkspace.deleteTree(workspace.root());

@@ -9,7 +9,7 @@ import java.nio.channels.SocketChannel;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Messages between a node and its child, on a Unix socket, since a scenario owns stdout. */
+/** Messages between a node and its worker, on a Unix socket, since a scenario owns stdout. */
 final class WorkerPipe implements AutoCloseable {
   private final SocketChannel channel;
   private final DataInputStream in;
@@ -49,7 +49,7 @@ final class WorkerPipe implements AutoCloseable {
     try {
       channel.close();
     } catch (IOException e) {
-      // The other end sees it closed all the same.
+      // The other end still sees the connection closed.
     }
   }
 }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** A {@link WorkerJvm} as its node sees it. */
 final class WorkerProcess implements AutoCloseable {
-  /** So that a scenario which prints in each iteration does not fill the network. */
+  /** Stops a scenario that prints in each iteration from flooding the network. */
   private static final int MAX_LINES_PER_SECOND = 100;
 
   private static final int MAX_LINE_LENGTH = 2000;
@@ -29,7 +29,7 @@ final class WorkerProcess implements AutoCloseable {
   private final Process process;
   private final Thread printer;
 
-  /** Returns once the child has connected, and has been sent its job. */
+  /** Returns once the worker has connected, and has been sent its job. */
   WorkerProcess(String mainClass, JobWorkspace workspace, Consumer<String> printed)
       throws IOException {
     // A socket's path must be short, and a temporary folder is private.
@@ -51,12 +51,12 @@ final class WorkerProcess implements AutoCloseable {
               .daemon()
               .start(
                   () -> {
-                    // A JVM that cannot start never connects, so its end closes the door.
+                    // A JVM that cannot start never connects, so its exit must end the accept().
                     try (server;
                         BufferedReader output = process.inputReader()) {
                       forward(output, printed);
                     } catch (IOException e) {
-                      // It has ended, which the pipe shows.
+                      // The worker has ended, which the pipe reports.
                     }
                   });
       pipe = new WorkerPipe(server.accept());
@@ -89,7 +89,7 @@ final class WorkerProcess implements AutoCloseable {
     }
   }
 
-  /** Hangs up, which stops its load. Returns once it has ended, by itself or by force. */
+  /** Closes the pipe, which stops the load. Waits for the worker to exit, or kills it. */
   @Override
   public void close() {
     pipe.close();
@@ -105,7 +105,7 @@ final class WorkerProcess implements AutoCloseable {
     }
   }
 
-  /** Once it is closed. */
+  /** The exit status, after {@link #close}. */
   String status() {
     return process.isAlive() ? "unknown" : "" + process.exitValue();
   }

@@ -10,14 +10,14 @@ import java.util.List;
  * reasons.
  */
 public enum GcTuning {
-  /** The most work for each processor, and the quickest start. */
+  /** The highest throughput per processor, and the quickest start. */
   THROUGHPUT,
   /** Pauses too short to show in latency. */
   SHORT_PAUSES,
-  /** The same collector in less memory, for users who wait most of the time and are never due. */
+  /** The same collector in less memory, for users who mostly wait and follow no schedule. */
   THINKERS;
 
-  /** A pause grows with the users' live objects, even where nothing is due during it. */
+  /** A pause grows with the users' live objects, even when no iteration is scheduled during it. */
   private static final int MANY_USERS = 1000;
 
   public static GcTuning of(Plan plan) {
@@ -28,7 +28,7 @@ public enum GcTuning {
     return loads.stream().allMatch(GcTuning::thinks) ? THINKERS : SHORT_PAUSES;
   }
 
-  /** Those that need a cache of classes of their own, which is one for each collector. */
+  /** The tunings that need their own class cache: one for each collector. */
   public static List<GcTuning> cached() {
     return List.of(THROUGHPUT, SHORT_PAUSES);
   }
@@ -61,7 +61,7 @@ public enum GcTuning {
         : List.of("-XX:+UseZGC", "-XX:+AlwaysPreTouch", "-XX:+ZGenerational");
   }
 
-  /** Each heap grows if it must. */
+  /** The options for the initial heap, which grows if needed. */
   List<String> heap() {
     if (this == THROUGHPUT) {
       return List.of("-Xms128m", "-Xmn64m");

@@ -8,17 +8,17 @@ import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 
 /**
- * Raises the size to which ZGC keeps the heap. Near that size it would collect without a break, and
- * take the processor from the users, whose needs are not known beforehand.
+ * Raises ZGC's soft limit on the heap. Near that limit it would collect continuously, and take CPU
+ * time from the users, whose memory needs are not known in advance.
  */
 public final class HeapGrowth {
-  /** Set where the heap's size is ours to choose. */
+  /** Set when the user has not chosen a heap size. */
   static final String ENABLED_PROPERTY = "proofload.heap.grows";
 
   private static final String FLAG = "SoftMaxHeapSize";
   private static final long CHECK_EVERY_NANOS = 2_000_000_000;
 
-  /** The collector may be at work for this share of the time. */
+  /** The collector may run for this share of the time. */
   private static final double MAX_GC_SHARE = 0.25;
 
   private final LongSupplier collectingNanos;
@@ -37,7 +37,7 @@ public final class HeapGrowth {
     collected = collectingNanos.getAsLong();
   }
 
-  /** What to run every second or so. It does nothing in a JVM that is not ours. */
+  /** A task to run about once a second. It does nothing unless Proofload started the JVM. */
   public static Runnable ofThisJvm() {
     if (!Boolean.getBoolean(ENABLED_PROPERTY)) {
       return () -> {};
@@ -63,7 +63,7 @@ public final class HeapGrowth {
       return;
     }
     long total = collectingNanos.getAsLong();
-    // With room to spare, a collector that is slow has been kept waiting for a processor.
+    // If the heap has free space, a slow collector lacked CPU time, not memory.
     if (total - collected > MAX_GC_SHARE * (now - lastCheck) && used > size / 2) {
       size = Math.min(maxSize, Math.max(size, used) / 4 * 5);
       resize.accept(size);

@@ -57,13 +57,13 @@ public final class JvmCommand {
     return new JvmCommand(tuning, variable("PROOFLOAD_JAVA_OPTS"), inherited);
   }
 
-  /** The words for a JVM that keeps the classes that it loaded, for a quick start later. */
+  /** The arguments for a JVM that writes its loaded classes to a cache, for a quick start later. */
   public static List<String> trainingArguments(GcTuning tuning) {
     String output = JAVA_VERSION < 25 ? "-XX:ArchiveClassesAtExit=" : "-XX:AOTCacheOutput=";
     List<String> arguments = new JvmCommand(tuning, "", output).arguments();
     arguments.add(output + cache(tuning));
     if (JAVA_VERSION >= 25) {
-      // Machine code for this processor must not travel to another in an archive.
+      // Machine code for this processor must not end up in an archive that runs on another.
       arguments.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching"));
     }
     return arguments;
@@ -75,7 +75,7 @@ public final class JvmCommand {
     arguments.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     arguments.add("--add-opens=java.base/java.lang=ALL-UNNAMED");
     arguments.add("--enable-native-access=ALL-UNNAMED");
-    // Standard output is the command's.
+    // The JVM must not write to the command's standard output.
     arguments.addAll(List.of("-Xlog:disable", "-XX:+DisplayVMOutputToStderr"));
     arguments.addAll(JIT_OPTIONS);
     if (JAVA_VERSION >= 23) {
@@ -103,7 +103,7 @@ public final class JvmCommand {
     return arguments;
   }
 
-  /** It lies beside the command's jar. The JVM does without one that is not its own. */
+  /** The cache is beside the command's jar. A JVM ignores a cache that another JVM made. */
   private static File cache(GcTuning tuning) {
     File lib = new File(System.getProperty("java.class.path")).getParentFile();
     return new File(lib, tuning.cachedAs().name().toLowerCase(Locale.ROOT).concat(".cache"));

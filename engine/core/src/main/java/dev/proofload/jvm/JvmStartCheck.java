@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
  * the user's. It runs before each command, so like {@link JvmCommand} it uses no lambda.
  */
 public final class JvmStartCheck {
-  /** With fewer, Java passes over the jars that it cannot open and later misses their classes. */
+  /** With fewer file descriptors, Java skips jars that it cannot open, and misses their classes. */
   private static final int MIN_OPEN_FILES = 256;
 
   private static final int LOW_PROCESS_LIMIT = 1024;
@@ -85,7 +85,7 @@ public final class JvmStartCheck {
     return suspects;
   }
 
-  /** What the JVM said, if it could not load the main class. It does not run it. */
+  /** The JVM's output if it could not load the main class, which it does not run. */
   private static Optional<String> tryToStart(List<String> arguments, String hidden) {
     List<String> trial = new ArrayList<>();
     for (String word : arguments) {
@@ -114,7 +114,7 @@ public final class JvmStartCheck {
     }
   }
 
-  /** An agent must not run twice. One whose jar is missing stays, for the JVM to name. */
+  /** An agent must not run twice. One whose jar is missing stays, so that the JVM reports it. */
   private static String withoutAgents(String options) {
     Matcher agent =
         Pattern.compile("(?<!\\S)-(?:javaagent:([^=\\s]+)|agentlib:|agentpath:|Xrun)\\S*")
@@ -158,7 +158,7 @@ public final class JvmStartCheck {
     }
     String rest = limits.substring(at + label.length()).stripLeading();
     String soft = rest.substring(0, rest.indexOf(' '));
-    // Over 18 digits is as good as no limit, and may not fit.
+    // Over 18 digits counts as no limit, and may not fit in a long.
     return soft.equals("unlimited") || soft.length() > 18 ? Long.MAX_VALUE : Long.parseLong(soft);
   }
 }

@@ -70,7 +70,7 @@ public final class ClassPath extends URLClassLoader {
     }
   }
 
-  /** All that a loader sees, as javac takes it. */
+  /** Everything that a loader sees, as a class path for javac. */
   static String visibleTo(ClassLoader loader) {
     StringBuilder all = new StringBuilder(System.getProperty("java.class.path"));
     Plugins.loadedJars().forEach(jar -> all.append(File.pathSeparator).append(jar));

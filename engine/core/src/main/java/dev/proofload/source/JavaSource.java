@@ -104,7 +104,7 @@ final class JavaSource {
     }
   }
 
-  /** The folder that holds the file's package, or its own when the folders do not spell that. */
+  /** The folder that holds the file's package, or the file's folder if its path does not match. */
   private static Path root(Path file, String packageName) {
     Path folder = file.toAbsolutePath().resolveSibling("").normalize();
     Path packagePath = Path.of(packageName.replace('.', '/'));

@@ -23,12 +23,12 @@ public record SettingNames(Set<String> known, Supplier<List<Class<?>>> code)
     implements Plan.Option {
   public static final SettingNames NONE = new SettingNames(Set.of(), List::of);
 
-  /** Those that a class's code names, and those to which its plan gives defaults. */
+  /** The settings that a class's code names, and those that its plan gives defaults. */
   public static SettingNames of(Plan plan, Class<?> type) {
     return new SettingNames(plan.settings().keySet(), () -> List.of(type));
   }
 
-  /** Those that either can read. */
+  /** The union of both sets of settings. */
   public SettingNames and(SettingNames other) {
     Set<String> both = new LinkedHashSet<>(known);
     both.addAll(other.known);
