@@ -24,6 +24,7 @@ import dev.proofload.cli.command.load.SoakCommand;
 import dev.proofload.cli.command.load.SweepCommand;
 import dev.proofload.cli.command.load.TryCommand;
 import dev.proofload.cli.launch.CommandName;
+import dev.proofload.cli.options.OptionGroupFactory;
 import dev.proofload.cli.process.ExitCode;
 import dev.proofload.cli.process.Interrupts;
 import dev.proofload.cli.runner.CliRunner;
@@ -104,7 +105,7 @@ public final class RootCommand {
     Optional<CommandName> named = args.length == 0 ? Optional.empty() : CommandName.of(args[0]);
     // The parser warns of a lone quote in NAME=VALUE by printing the value, which may be a secret.
     CommandLine.tracer().setLevel(CommandLine.TraceLevel.OFF);
-    CommandLine line = new CommandLine(this);
+    CommandLine line = new CommandLine(this, new OptionGroupFactory());
     for (CommandName command : named.map(List::of).orElse(List.of(CommandName.values()))) {
       line.addSubcommand(command.argument(), classOf(command));
     }

@@ -5,6 +5,7 @@ import dev.proofload.Plan;
 import dev.proofload.analysis.LoadLevels;
 import dev.proofload.analysis.capacity.Capacity;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
 
 /** The flags of a search for capacity. */
@@ -23,14 +24,8 @@ public final class CapacityOptions extends PhaseOptions {
   @Option(names = "--users", paramLabel = "N", description = "Users started before each trial.")
   @Nullable Integer users;
 
-  @Option(
-      names = "--max-users",
-      paramLabel = "N",
-      description = "The cap on users (default --users, or else 10,000).")
-  @Nullable Integer maxUsers;
-
-  @Option(names = "--poisson", description = "Random gaps between arrivals, instead of even ones.")
-  boolean poisson;
+  @ArgGroup(validate = false)
+  ArrivalOptions arrivals = new ArrivalOptions();
 
   public Plan applyTo(Plan plan) {
     double planned =
@@ -44,8 +39,7 @@ public final class CapacityOptions extends PhaseOptions {
     Capacity capacity = new Capacity(guess, maxRate);
     LoadOptions load = new LoadOptions();
     load.users = users;
-    load.maxUsers = maxUsers;
-    load.poisson = poisson;
+    load.arrivals = arrivals;
     return capacity.over(applyPhaseFlags(LoadLevels.atRate(plan, guess), load));
   }
 }

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
 
 /** The flags that curl has. All but the method and the body apply to any target's requests. */
@@ -37,13 +38,8 @@ final class HttpFlags {
   @Option(names = "-u", paramLabel = "USER:PASSWORD", description = "Basic authentication.")
   @Nullable String login;
 
-  @Option(
-      names = {"-k", "--insecure"},
-      description = "Accepts any server certificate.")
-  boolean insecure;
-
-  @Option(names = "--cacert", paramLabel = "PEM", description = "The certificates to trust.")
-  @Nullable Path cacert;
+  @ArgGroup(validate = false)
+  ServerTrustOptions trust = new ServerTrustOptions();
 
   @Option(names = "--cert", paramLabel = "PEM", description = "A client certificate.")
   @Nullable Path cert;
@@ -132,8 +128,8 @@ final class HttpFlags {
     }
     options = http2 ? options.http2(true) : options;
     options = http2Connections == null ? options : options.http2Connections(http2Connections);
-    options = insecure ? options.insecure(true) : options;
-    options = cacert == null ? options : options.cacert(cacert);
+    options = trust.insecure() ? options.insecure(true) : options;
+    options = trust.cacert().map(options::cacert).orElse(options);
     options =
         cert == null ? options : options.cert(cert, Objects.requireNonNullElse(key, cert), pass);
     options = proxy == null ? options : options.proxy(proxy);

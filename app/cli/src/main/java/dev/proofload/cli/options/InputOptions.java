@@ -19,6 +19,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
 
 /** The flags that give a plan its values. */
@@ -42,11 +43,8 @@ public final class InputOptions {
   @Option(names = "--seed", paramLabel = "N", description = "Makes random choices repeatable.")
   @Nullable Long seed;
 
-  @Option(
-      names = "--label",
-      paramLabel = "NAME=VALUE",
-      description = "Marks the run, as with the release under test. Repeats.")
-  Map<String, String> labels = new LinkedHashMap<>();
+  @ArgGroup(validate = false)
+  LabelOption labels = new LabelOption();
 
   @Option(
       names = "--threads",
@@ -111,7 +109,7 @@ public final class InputOptions {
 
   private Plan applyRunOptions(Plan plan) {
     Plan changed = seed == null ? plan : plan.seed(seed);
-    for (var label : labels.entrySet()) {
+    for (var label : labels.byName().entrySet()) {
       changed = changed.label(label.getKey(), label.getValue());
     }
     for (String probe : probes) {

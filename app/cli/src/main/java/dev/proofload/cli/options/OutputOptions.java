@@ -3,36 +3,22 @@ package dev.proofload.cli.options;
 import dev.proofload.BadInput;
 import dev.proofload.runfolder.RunInfo;
 import dev.proofload.runfolder.RunWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
 
 /** The flags that say where a run is kept and what is shown of it. */
 public final class OutputOptions {
-  private static final DateTimeFormatter FOLDER_TIME_FORMAT =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd_HH-mm-ss", Locale.ROOT);
+  @ArgGroup(validate = false)
+  RunFolderOption folder = new RunFolderOption();
 
-  @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      description = "A new folder for the run (default proofload-runs/TIME).")
-  @Nullable Path out;
+  @ArgGroup(validate = false)
+  MarkdownOption markdown = new MarkdownOption();
 
-  @Option(
-      names = "--markdown",
-      paramLabel = "FILE",
-      description = "Writes the verdict and its tables as Markdown, for a CI summary.")
-  @Nullable Path markdown;
-
-  @Option(names = "--json", description = "Prints the result as JSON, and nothing else, to stdout.")
-  boolean json;
+  @ArgGroup(validate = false)
+  JsonOption json = new JsonOption();
 
   @Option(
       names = "--show-users",
@@ -61,11 +47,11 @@ public final class OutputOptions {
   }
 
   public boolean json() {
-    return json;
+    return json.isSet();
   }
 
   public Optional<Path> markdown() {
-    return Optional.ofNullable(markdown);
+    return markdown.file();
   }
 
   public boolean showUsers() {
@@ -74,17 +60,17 @@ public final class OutputOptions {
 
   /** For a command that makes several runs, each in a folder inside this one. */
   public Path folderOfRuns() {
-    if (markdown != null) {
+    if (markdown.file().isPresent()) {
       throw new BadInput(
           "--markdown is for one run, and this makes several. Give it to 'report' afterwards.");
     }
-    return out != null ? out : Path.of("proofload-runs", now());
+    return folder.path();
   }
 
   /** For one of several runs, which prints no JSON of its own. */
-  public OutputOptions into(Path folder) {
+  public OutputOptions into(Path path) {
     OutputOptions inner = new OutputOptions();
-    inner.out = folder;
+    inner.folder.out = path;
     inner.showUsers = showUsers;
     inner.ui = ui;
     inner.uiPort = uiPort;
@@ -92,35 +78,8 @@ public final class OutputOptions {
     return inner;
   }
 
-  private static String now() {
-    return FOLDER_TIME_FORMAT.format(LocalDateTime.now(ZoneId.systemDefault()));
-  }
-
   /** Without {@code --out}, the folder is made under {@code home}. */
   public RunWriter claimFolder(RunInfo info, Path home) {
-    return claim(out, home, path -> RunWriter.create(path, info));
-  }
-
-  /** Claims the given folder, or else one named after the time. */
-  public static RunWriter claim(@Nullable Path out, Function<Path, RunWriter> create) {
-    return claim(out, Path.of(""), create);
-  }
-
-  private static RunWriter claim(@Nullable Path out, Path home, Function<Path, RunWriter> create) {
-    if (out != null) {
-      return create.apply(out);
-    }
-    String name = now();
-    for (int n = 1; ; n++) {
-      Path path = home.resolve("proofload-runs").resolve(n == 1 ? name : name + "_" + n);
-      try {
-        return create.apply(path);
-      } catch (BadInput e) {
-        // Another run, started in the same second, may have taken the name.
-        if (!Files.exists(path.resolve("run.json"))) {
-          throw e;
-        }
-      }
-    }
+    return folder.claim(info, home);
   }
 }

@@ -2,48 +2,29 @@ package dev.proofload.cli.options;
 
 import dev.proofload.Load;
 import dev.proofload.Plan;
-import dev.proofload.Think;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
 
 /** The flags that shape each phase of a run whose director picks the levels. */
 abstract class PhaseOptions {
   private static final Duration MAX_DEFAULT_WARMUP = Duration.ofSeconds(30);
 
-  @Option(
-      names = "--duration",
-      paramLabel = "TIME",
-      description = "Measured time of each level or trial (default: the plan's, or 10s).")
-  @Nullable Duration duration;
+  @ArgGroup(validate = false)
+  TimingOptions timing = new TimingOptions();
 
   @Option(
-      names = "--warmup",
+      names = "--rest",
       paramLabel = "TIME",
-      description = "Unmeasured time before each (default a fifth of that, up to 30s).")
-  @Nullable Duration warmup;
-
-  @Option(names = "--rest", paramLabel = "TIME", description = "The least idle time between them.")
+      description = "The least idle time between levels or trials.")
   @Nullable Duration rest;
-
-  @Option(names = "--think", paramLabel = "TIME", description = "A rest after each iteration.")
-  @Nullable Think think;
-
-  @Option(names = "--grace", paramLabel = "TIME", description = "As for run (default 30s).")
-  @Nullable Duration grace;
-
-  @Option(names = "--start-timeout", paramLabel = "TIME", description = "As for run (default 30s).")
-  @Nullable Duration startTimeout;
 
   /** Applies these flags along with those already set in {@code load}. */
   final Plan applyPhaseFlags(Plan plan, LoadOptions load) {
-    load.duration = duration;
-    load.warmup = warmup;
-    load.think = think;
-    load.grace = grace;
-    load.startTimeout = startTimeout;
+    load.timing = timing;
     Plan shaped = load.applyTo(rest == null ? plan : plan.rest(rest));
-    return warmup == null ? shaped.load(PhaseOptions::withDefaultWarmup) : shaped;
+    return timing.warmup == null ? shaped.load(PhaseOptions::withDefaultWarmup) : shaped;
   }
 
   private static Load withDefaultWarmup(Load load) {

@@ -3,16 +3,13 @@ package dev.proofload.cli.options;
 import dev.proofload.Plan;
 import java.util.ArrayList;
 import java.util.List;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
 
 /** The flags that add rules to the plan's own. */
 public final class RuleOptions {
-  @Option(
-      names = "--require",
-      paramLabel = "RULE",
-      description =
-          "Must hold for a pass, as in 'p99 < 200ms' or 'login: errors < 0.1%%'. Repeats.")
-  List<String> rules = new ArrayList<>();
+  @ArgGroup(validate = false)
+  RequireOption require = new RequireOption();
 
   @Option(
       names = "--abort-unless",
@@ -21,7 +18,7 @@ public final class RuleOptions {
   List<String> abortRules = new ArrayList<>();
 
   public Plan applyTo(Plan plan) {
-    Plan withRules = plan.require(rules.toArray(String[]::new));
+    Plan withRules = plan.require(require.rules().toArray(String[]::new));
     for (String rule : abortRules) {
       withRules = withRules.abortUnless(rule);
     }

@@ -77,8 +77,8 @@ public final class SoakOptions {
    */
   public Plan applyTo(Plan plan, LoadOptions load) {
     Soak soak = applyFlags(plan.option(Soak.class).orElseGet(Soak::of));
-    if (load.duration != null) {
-      soak = soak.duration(load.duration);
+    if (load.timing.duration != null) {
+      soak = soak.duration(load.timing.duration);
     }
     if (!soak.modules().isEmpty()) {
       rejectLoadFlags(load);
@@ -87,7 +87,7 @@ public final class SoakOptions {
       throw new BadInput("--module-time and --concurrent need a plan with 'modules'.");
     }
     boolean bringsLoad = plan.parts().stream().anyMatch(p -> !p.load().equals(Load.byDefault()));
-    if (soak.duration().isEmpty() && !bringsLoad && load.iterations == null) {
+    if (soak.duration().isEmpty() && !bringsLoad && load.closed.iterations == null) {
       soak = soak.duration(Soak.DURATION);
     }
     return soak.applyTo(load.applyTo(plan));
@@ -111,17 +111,17 @@ public final class SoakOptions {
         Stream.<@Nullable Object>of(
                 load.users,
                 load.rate,
-                load.iterations,
-                load.warmup,
-                load.think,
-                load.pace,
-                load.maxUsers,
-                load.grace,
-                load.startTimeout,
+                load.closed.iterations,
+                load.timing.warmup,
+                load.timing.think,
+                load.closed.pace,
+                load.arrivals.maxUsers,
+                load.timing.grace,
+load.timing.startTimeout,
                 load.scale,
                 load.repeat)
             .anyMatch(Objects::nonNull);
-    if (any || load.poisson) {
+    if (any || load.arrivals.poisson) {
       throw new BadInput(
           "Modules take no load flag but --duration. Use --concurrent and --module-time.");
     }

@@ -4,10 +4,10 @@ import dev.proofload.BadInput;
 import dev.proofload.Plan;
 import dev.proofload.analysis.LoadLevels;
 import dev.proofload.analysis.scale.Sweep;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
 
 /** The flags of a sweep. */
@@ -22,11 +22,8 @@ public final class SweepOptions extends PhaseOptions {
       description = "The levels, in order (default 1,2,4,8,16,32,64).")
   @Nullable List<Integer> users;
 
-  @Option(names = "--iterations", paramLabel = "N", description = "Per user, in place of a time.")
-  @Nullable Long iterations;
-
-  @Option(names = "--pace", paramLabel = "TIME", description = "From one iteration to the next.")
-  @Nullable Duration pace;
+  @ArgGroup(validate = false)
+  ClosedModelOptions closed = new ClosedModelOptions();
 
   @Option(names = "--repeat", paramLabel = "N", description = "Goes through the levels N times.")
   int repeat = 1;
@@ -41,8 +38,7 @@ public final class SweepOptions extends PhaseOptions {
                 .flatMap(List::stream)
                 .toList());
     LoadOptions load = new LoadOptions();
-    load.iterations = iterations;
-    load.pace = pace;
+    load.closed = closed;
     return sweep.over(
         applyPhaseFlags(LoadLevels.atUsers(plan, Collections.max(sweep.users())), load));
   }

@@ -4,6 +4,7 @@ import dev.proofload.BadInput;
 import dev.proofload.analysis.scale.Scalability;
 import dev.proofload.analysis.scale.ThroughputCsv;
 import dev.proofload.cli.command.Subcommand;
+import dev.proofload.cli.options.JsonOption;
 import dev.proofload.cli.process.ExitCode;
 import dev.proofload.cli.terminal.SummaryPrinter;
 import dev.proofload.report.Page;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -33,12 +35,11 @@ public final class FitCommand extends Subcommand {
   @Option(names = "--out", paramLabel = "DIR", description = "Writes a page with the chart there.")
   @Nullable Path out;
 
-  @Option(names = "--json", description = "Prints the result as JSON, and nothing else, to stdout.")
-  boolean json;
+  @Mixin JsonOption json = new JsonOption();
 
   @Override
   public Integer call() {
-    reserveForJson(json);
+    reserveForJson(json.isSet());
     Scalability scale =
         Scalability.of(
             FileErrors.withinHeap(
@@ -51,7 +52,7 @@ public final class FitCommand extends Subcommand {
     if (written != null) {
       summary.reportPath(written);
     }
-    if (json) {
+    if (json.isSet()) {
       console().printJson(scale);
     }
     return scale.law().isPresent() ? ExitCode.PASS : ExitCode.INVALID;

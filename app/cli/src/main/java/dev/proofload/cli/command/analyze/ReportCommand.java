@@ -2,6 +2,8 @@ package dev.proofload.cli.command.analyze;
 
 import dev.proofload.analysis.Answer;
 import dev.proofload.cli.command.Subcommand;
+import dev.proofload.cli.options.JsonOption;
+import dev.proofload.cli.options.MarkdownOption;
 import dev.proofload.report.export.RunExports;
 import dev.proofload.runfolder.RunFolder;
 import java.nio.file.Path;
@@ -10,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,14 +26,9 @@ public final class ReportCommand extends Subcommand {
   @Parameters(paramLabel = "RUN", description = "A run's folder.")
   Path run = Path.of("");
 
-  @Option(names = "--json", description = "Prints the result as JSON, and nothing else, to stdout.")
-  boolean json;
+  @Mixin JsonOption json = new JsonOption();
 
-  @Option(
-      names = "--markdown",
-      paramLabel = "FILE",
-      description = "Writes the verdict and its tables as Markdown, for a CI summary.")
-  @Nullable Path markdown;
+  @Mixin MarkdownOption markdown = new MarkdownOption();
 
   @Option(names = "--csv", paramLabel = "FILE", description = "Writes a row for each step.")
   @Nullable Path csv;
@@ -46,14 +44,17 @@ public final class ReportCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    reserveForJson(json);
-    RunExports.check(Stream.of(markdown, csv, csvSeconds, hlog).filter(Objects::nonNull).toList());
+    reserveForJson(json.isSet());
+    RunExports.check(
+        Stream.of(markdown.file().orElse(null), csv, csvSeconds, hlog)
+            .filter(Objects::nonNull)
+            .toList());
     RunFolder folder = RunFolder.open(run);
-    return runner().report(folder, json, answer -> export(folder, answer));
+    return runner().report(folder, json.isSet(), answer -> export(folder, answer));
   }
 
   private void export(RunFolder folder, Answer answer) {
-    Optional.ofNullable(markdown).ifPresent(file -> RunExports.markdown(folder, answer, file));
+    markdown.file().ifPresent(file -> RunExports.markdown(folder, answer, file));
     Optional.ofNullable(csv).ifPresent(file -> RunExports.csv(answer, file));
     Optional.ofNullable(csvSeconds).ifPresent(file -> RunExports.csvSeconds(folder, file));
     Optional.ofNullable(hlog).ifPresent(file -> RunExports.histogramLog(folder, file));

@@ -6,6 +6,7 @@ import dev.proofload.importers.results.TimingsImporter;
 import dev.proofload.text.Text;
 import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -19,8 +20,7 @@ final class ImportTimingsCommand extends ImportResultsCommand {
       description = "Of the durations: s (the default), ms, us or ns.")
   String unit = "s";
 
-  @Option(names = "--time-format", paramLabel = "PATTERN", description = TIME_FORMAT_HELP)
-  String timeFormat = "";
+  @Mixin TimeFormatOption timeFormat = new TimeFormatOption();
 
   @Override
   ImportedLog read() {
@@ -35,6 +35,6 @@ final class ImportTimingsCommand extends ImportResultsCommand {
                   "--unit: there is no unit '%s'. Use s, ms, us or ns."
                       .formatted(Text.plain(unit)));
         };
-    return TimingsImporter.read(file, of, timeFormat);
+    return TimingsImporter.read(file, of, timeFormat.pattern);
   }
 }

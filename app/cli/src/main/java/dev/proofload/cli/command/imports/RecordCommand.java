@@ -1,5 +1,6 @@
 package dev.proofload.cli.command.imports;
 
+import dev.proofload.cli.options.ServerTrustOptions;
 import dev.proofload.http.message.Url;
 import dev.proofload.importers.draft.PlanOutput;
 import dev.proofload.importers.proxy.CertificateAuthority;
@@ -8,7 +9,6 @@ import dev.proofload.importers.proxy.UpstreamConnector;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -49,21 +49,12 @@ public final class RecordCommand extends GeneratePlanCommand {
       description = "Where the proxy's certificate authority is kept (default: ~/.proofload/ca).")
   Path ca = Path.of(System.getProperty("user.home"), ".proofload", "ca");
 
-  @Option(
-      names = "--cacert",
-      paramLabel = "FILE",
-      description = "Trusts these certificates of servers, in PEM.")
-  @Nullable Path cacert;
-
-  @Option(
-      names = {"-k", "--insecure"},
-      description = "Accepts any server's certificate.")
-  boolean insecure;
+  @Mixin ServerTrustOptions trust = new ServerTrustOptions();
 
   @Override
   public Integer call() throws InterruptedException {
     PlanOutput.requireUnused(out);
-    UpstreamConnector upstream = new UpstreamConnector(only, insecure, Optional.ofNullable(cacert));
+    UpstreamConnector upstream = new UpstreamConnector(only, trust.insecure(), trust.cacert());
     RecordingProxy.Mode mode =
         reverse == null
             ? new RecordingProxy.Mode.Forward(CertificateAuthority.loadOrCreate(ca))

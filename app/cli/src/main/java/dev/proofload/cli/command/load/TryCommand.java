@@ -2,10 +2,11 @@ package dev.proofload.cli.command.load;
 
 import dev.proofload.Plan;
 import dev.proofload.Result;
+import dev.proofload.cli.options.JsonOption;
 import dev.proofload.cli.terminal.SummaryPrinter;
 import dev.proofload.engine.Run;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 @Command(
     description = "Runs one user once, with no think time, and shows each exchange.",
@@ -14,8 +15,7 @@ import picocli.CommandLine.Option;
       "  proofload try Checkout.java --set base=http://localhost:8080"
     })
 public final class TryCommand extends PlanCommand {
-  @Option(names = "--json", description = "Prints the result as JSON, and nothing else, to stdout.")
-  boolean json;
+  @Mixin JsonOption json = new JsonOption();
 
   @Override
   public Plan plan() {
@@ -24,7 +24,7 @@ public final class TryCommand extends PlanCommand {
 
   @Override
   boolean json() {
-    return json;
+    return json.isSet();
   }
 
   @Override
@@ -39,7 +39,7 @@ public final class TryCommand extends PlanCommand {
     SummaryPrinter summary = new SummaryPrinter(console());
     summary.verdict(result);
     summary.errorsAndNotes(result);
-    if (json) {
+    if (json.isSet()) {
       console().printJson(result);
     }
     return runner().exitCode(result);
