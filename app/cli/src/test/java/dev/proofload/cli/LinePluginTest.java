@@ -95,7 +95,7 @@ class LinePluginTest {
   @Test
   void aUrlIsATarget() throws IOException {
     runTwentyIterations("", "line://" + address + "/NEXT");
-    assertThat(withPlugin("try line://" + address + "/OOPS").status()).isEqualTo(ExitCode.FAIL);
+    assertThat(withPlugin("try line://" + address + "/OOPS").status()).isOne();
     assertThat(withPlugin("try line://" + address).status()).isEqualTo(ExitCode.BAD_INPUT);
   }
 
@@ -111,7 +111,7 @@ class LinePluginTest {
     String text = "line_server: %s\nsteps: [{line: PING, expect: {contains: PANG}}]";
     Path plan = Files.writeString(folder.resolve("plan.yaml"), text.formatted(address));
     CommandOutcome outcome = withPlugin("try --json", plan);
-    assertThat(outcome.status()).isEqualTo(ExitCode.FAIL);
+    assertThat(outcome.status()).isOne();
     assertThat(outcome.result().errors())
         .map(error -> error.step() + ": " + error.kind())
         .containsExactly("PING: unexpected body");
