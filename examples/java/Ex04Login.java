@@ -4,7 +4,7 @@ import dev.proofload.Scenario;
 import dev.proofload.User;
 import dev.proofload.http.Http;
 
-/** {@code start} runs once per user, outside the figures: the place to log in. */
+/** {@code start} runs once per user and is not measured, so log in there. */
 public class Ex04Login implements Scenario {
   private Http http;
 

@@ -5,7 +5,7 @@ import dev.proofload.User;
 import dev.proofload.http.Http;
 import java.time.Duration;
 
-/** One user makes a shared value for all, outside the figures, and again when it gets old. */
+/** One user creates a shared value for all, unmeasured, and creates it again when it expires. */
 public class Ex05SharedToken implements Scenario {
   @Override
   public void run(User user) {

@@ -18,7 +18,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** Bad input gets one message. Only a fault of Proofload's own gets a stack trace. */
+/** Prints bad input as one message. Only a bug in Proofload prints a stack trace. */
 record CliErrorHandler(Terminal console, Consumer<String> messageListener)
     implements IParameterExceptionHandler, IExecutionExceptionHandler {
   @Override
@@ -29,7 +29,7 @@ record CliErrorHandler(Terminal console, Consumer<String> messageListener)
         && !unmatched.getUnmatched().isEmpty()) {
       String word = unmatched.getUnmatched().getFirst();
       int at = List.of(args).lastIndexOf(word);
-      // Without quotes, a header's value becomes a word of its own.
+      // An unquoted header's value arrives as a separate argument, and may be a secret.
       boolean ofHeader =
           at > 0 && !word.startsWith("-") && args[at - 1].matches("(?i).*(:|bearer)");
       return badInput(

@@ -9,14 +9,14 @@ import dev.proofload.spi.Plugins;
 import java.util.List;
 import org.jline.utils.Signals;
 
-/** The process: its streams, its signals and its end. */
+/** The entry point. It sets up the process's streams and signal handlers, and exits. */
 public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
     Interrupts interrupts = new Interrupts(() -> Runtime.getRuntime().halt(ExitCode.INTERRUPTED));
     ExitGuard guard = new ExitGuard(interrupts);
-    // Java's own status for a crash is 1, which would read as a broken rule.
+    // Java exits with 1 on a crash, but that status means that a rule failed.
     Thread.currentThread()
         .setUncaughtExceptionHandler(
             (thread, crash) -> {

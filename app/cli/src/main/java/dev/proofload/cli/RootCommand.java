@@ -43,7 +43,7 @@ import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
-/** The command line, apart from the process, so that tests can run it in theirs. */
+/** Parses and runs a command. It owns no process state, so tests can run it in their JVM. */
 @Command(
     name = "proofload",
     description = "Load, stress and soak testing that gives a verdict.",
@@ -89,7 +89,9 @@ public final class RootCommand {
     return execute(new CliErrorHandler(console, message -> {}), args);
   }
 
-  /** The same, for the browser's console, which shows a mistake's message too. */
+  /**
+   * Runs a command for the web console, and throws its error message so that the page can show it.
+   */
   public void executeOrThrow(String... args) {
     List<String> messages = new ArrayList<>();
     execute(new CliErrorHandler(console, messages::add), args);
@@ -99,7 +101,8 @@ public final class RootCommand {
   }
 
   /**
-   * Reading a command's flags is slow, so it knows only the one that the arguments name, if any.
+   * Builds the parser. Reading a command's annotations is slow, so only the named command is added.
+   * If the arguments name none, all are.
    */
   public CommandLine parser(String... args) {
     Optional<CommandName> named = args.length == 0 ? Optional.empty() : CommandName.of(args[0]);

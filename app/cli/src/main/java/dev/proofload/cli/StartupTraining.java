@@ -12,8 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Makes the caches of classes that let a command start quickly. The launcher's build runs it. All
- * works without them too.
+ * Creates the class caches that shorten start-up. The launcher's build runs it. The caches are
+ * optional.
  */
 public final class StartupTraining {
   private StartupTraining() {}
@@ -35,7 +35,7 @@ public final class StartupTraining {
     }
   }
 
-  /** Each kind of target once. It ends as the command does, by exiting. */
+  /** Runs each kind of target once, and then exits the JVM as a real command does. */
   private static void train(Path folder) {
     Thread.currentThread().setContextClassLoader(Plugins.classLoader());
     RootCommand root = new RootCommand(Terminal.replaceSystemStreams(), new Interrupts(() -> {}));

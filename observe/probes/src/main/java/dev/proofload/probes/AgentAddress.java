@@ -13,7 +13,10 @@ import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.util.function.BiConsumer;
 
-/** Where an agent listens, and its token: from before an {@code @}, or from the environment. */
+/**
+ * An agent's address and token. The token comes before an {@code @} in the address, or from the
+ * environment.
+ */
 public record AgentAddress(String host, int port, String token) implements Secrets {
   /** Reads {@code agent://HOST:PORT}. The scheme and the port may be left out. */
   public static AgentAddress of(String text) {
@@ -45,7 +48,7 @@ public record AgentAddress(String host, int port, String token) implements Secre
     throw refused;
   }
 
-  /** What to tell a user whose first contact with the agent failed. */
+  /** The error for a failed first connection to the agent. */
   public BadInput connectionError(IOException cause) {
     String why =
         switch (cause) {

@@ -24,13 +24,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fetches an agent's calls. The agent is told where the windows lie, and sorts the calls into them
- * by their own start, so that it does not matter when they are fetched.
+ * Fetches the calls that an agent timed. The agent is sent the windows' boundaries and assigns each
+ * call by its start time, so the time of the fetch does not matter.
  */
 final class AgentSampler implements Probe.Sampler {
   /**
-   * Each second's histograms would add hundreds of megabytes an hour to a run's history. So calls
-   * are held for a twentieth of the time so far, which is the most that a killed run lacks.
+   * Storing histograms every second would add hundreds of megabytes an hour to a run's history. So
+   * calls are buffered for 1/20 of the elapsed time, which is also the most that a killed run
+   * loses.
    */
   private static final int FLUSH_DIVISOR = 20;
 
@@ -67,7 +68,7 @@ final class AgentSampler implements Probe.Sampler {
         sendBoundaries(client);
       }
     } catch (IOException e) {
-      // The next sample meets the same trouble, and tells of it.
+      // The next sample hits the same error and reports it.
     }
   }
 
@@ -107,7 +108,7 @@ final class AgentSampler implements Probe.Sampler {
         client.close();
       }
     } catch (IOException e) {
-      // It is of no more use either way.
+      // The connection is discarded either way.
     }
     client = null;
   }
@@ -137,7 +138,7 @@ final class AgentSampler implements Probe.Sampler {
       client = agent;
       agent.subscribe();
       sendBoundaries(agent);
-      // Until the agent had the edges, it took each call for one of the first window.
+      // Before the agent had the boundaries, it assigned every call to the first window.
       var unused = agent.read();
     }
     agent.read().forEach(this::buffer);

@@ -3,9 +3,12 @@ package dev.proofload.probes;
 import dev.proofload.Reading;
 import dev.proofload.metrics.GaugeKey;
 
-/** Turns processor time into the share of one processor that was used since the last sample. */
+/**
+ * Computes CPU use since the last sample as {@code 100 * CPU time / elapsed time}, so 100 is one
+ * busy processor.
+ */
 final class CpuMeter {
-  /** Processor time is too coarse to say anything about a shorter stretch. */
+  /** CPU time is too coarse to measure a shorter interval. */
   private static final double MIN_SECONDS = 0.2;
 
   private double lastCpuSeconds = Double.NaN;

@@ -53,7 +53,7 @@ record HostProbe() implements GaugeProbe {
         long used = disk.getTotalSpace() - disk.getUnallocatedSpace();
         into.gauge(GaugeKey.DISK, used / 1e6);
         into.limit(GaugeKey.DISK, (used + disk.getUsableSpace()) / 1e6);
-        // The library keeps ticks for a moment, so a shorter stretch would read as idle.
+        // The library caches ticks briefly, so a shorter interval would read as idle.
         if (System.nanoTime() - since > 500_000_000) {
           long[] now = processor.getSystemCpuLoadTicks();
           double share = processor.getSystemCpuLoadBetweenTicks(ticks, now);

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param collectEvery how often to ask for a full collection; zero for never, null to leave it to
  *     the plan
  */
-@SuppressWarnings("BanJNDI") // JMX has no other way in, and the user names the JVM.
+@SuppressWarnings("BanJNDI") // JMX offers no other way to connect, and the user chose the JVM.
 record JmxProbe(
     String name,
     Secrets secrets,

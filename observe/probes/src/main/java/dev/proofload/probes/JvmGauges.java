@@ -44,14 +44,14 @@ final class JvmGauges {
           GaugeKey.DESCRIPTORS,
           GaugeKey.CPU);
 
-  /** Bytes of growth that are far from what a soak calls a leak. */
+  /** Heap growth, in bytes, that is well below what a soak reports as a leak. */
   private static final long HEAP_TOLERANCE_BYTES = 3_000_000;
 
   private static final String DIAGNOSTIC_COMMANDS = "com.sun.management:type=DiagnosticCommand";
   private static final String GC_IGNORED_NOTE = "A JVM does not collect garbage when asked to";
   private static final int MAX_IGNORED_GCS = 3;
 
-  /** When it started, by its own clock. */
+  /** The JVM's start time, by its own clock. */
   final long startTime;
 
   private final MBeanServerConnection server;
@@ -71,7 +71,7 @@ final class JvmGauges {
   /** False for the generator's own JVM, whose pauses its clock already counts. */
   private final boolean isTarget;
 
-  /** The least that the heap is known to have held since the last forced collection; 0 before. */
+  /** The smallest heap use seen since the last forced collection; 0 before the first. */
   private long minLiveHeap;
 
   private long lastGcEndTime;
@@ -103,7 +103,7 @@ final class JvmGauges {
   }
 
   void read(Reading into) throws IOException {
-    // A little early, or a sample that comes a moment too soon would skip a whole second.
+    // Allow some slack, or a slightly early sample would delay the collection by a whole second.
     if (collectEvery.isPositive() && !gcDisabled && System.nanoTime() - nextGcAt > -200_000_000) {
       nextGcAt = System.nanoTime() + collectEvery.toNanos();
       forceGcIfHeapGrew(into);
@@ -126,7 +126,7 @@ final class JvmGauges {
     cpu.read(system.getProcessCpuTime() / 1e9, into);
   }
 
-  /** A JVM whose own collections show that its heap has not grown is left in peace. */
+  /** No collection is forced if the JVM's own collections show that its heap has not grown. */
   private void forceGcIfHeapGrew(Reading into) throws IOException {
     Optional<GcInfo> own = lastCollection().filter(last -> last.getEndTime() > lastGcEndTime);
     if (own.isEmpty()
@@ -158,7 +158,7 @@ final class JvmGauges {
     }
     double seconds = (System.nanoTime() - began) / 1e9;
     if (collections() == before) {
-      // One that is put off, as while native code holds an array, is asked for again.
+      // A deferred collection, as when native code holds an array, is requested again.
       if (++ignoredGcs == MAX_IGNORED_GCS) {
         disableGc(GC_IGNORED_NOTE, "", into);
       }
@@ -192,7 +192,7 @@ final class JvmGauges {
     }
   }
 
-  /** Collectors that only report pauses have no figures for the heap. */
+  /** Collectors that only report pauses have no heap metrics. */
   private Optional<GcInfo> lastCollection() {
     return collectors.stream()
         .map(GarbageCollectorMXBean::getLastGcInfo)
@@ -204,7 +204,7 @@ final class JvmGauges {
     try {
       connector.close();
     } catch (IOException expected) {
-      // A JVM that is gone cannot be told.
+      // The JVM has already ended.
     }
   }
 

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import oshi.hardware.HardwareAbstractionLayer;
 
-/** What the machine that the generator runs on is. */
+/** Describes the machine that the generator runs on. */
 public final class MachineInfo {
   private MachineInfo() {}
 
@@ -19,7 +19,7 @@ public final class MachineInfo {
         System.getProperty("os.arch").toLowerCase(Locale.ROOT));
   }
 
-  /** For a report, by heading. */
+  /** The details that a report shows, by heading. */
   public static Map<String, String> details() {
     HardwareAbstractionLayer hardware = ProcessGauges.SYSTEM.getHardware();
     Map<String, String> details = new LinkedHashMap<>();

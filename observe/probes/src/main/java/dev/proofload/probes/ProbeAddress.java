@@ -51,7 +51,7 @@ record ProbeAddress(
         }
       }
     } catch (URISyntaxException e) {
-      throw malformed(spec); // Its own message would show the query.
+      throw malformed(spec); // The exception's message would show the query.
     }
     throw malformed(spec);
   }
@@ -74,7 +74,7 @@ record ProbeAddress(
     return Integer.parseInt(number);
   }
 
-  /** Any text that may be an address, fit for a message. */
+  /** Masks the login and query of any text that may be an address, for use in a message. */
   static String redacted(String spec) {
     String bare = spec.replaceFirst("(?s)^(\\w+://)?.*@", "$1***@").replaceFirst("(?s)\\?.*", "");
     return Text.shorten(Text.plain(Redaction.ofSecrets(bare, none -> {})), 200);

@@ -22,7 +22,7 @@ public final class Probes {
 
   private Probes() {}
 
-  /** Checks the spelling only. The target is looked for when a run starts. */
+  /** Checks the syntax only. The probe connects to its target when a run starts. */
   public static Probe of(String text) {
     String spec = text.strip();
     String kind = spec.toLowerCase(Locale.ROOT).replaceFirst("(?s)(:).*|#.*", "$1");

@@ -45,7 +45,10 @@ public final class ProcessGauges {
                         String.join(" ", p.getArguments())));
   }
 
-  /** Reads nothing if none of them is left. The first one's limit on descriptors is the group's. */
+  /**
+   * Records nothing if all the processes have ended. The first one's descriptor limit is used for
+   * the group.
+   */
   public void read(Collection<ProcessHandle> group, Reading into) {
     List<OSProcess> all = group.stream().flatMap(p -> find(p.pid()).stream()).toList();
     if (all.isEmpty()) {

@@ -36,7 +36,7 @@ record ProcessProbe(int pid) implements GaugeProbe {
     return sampler;
   }
 
-  /** The generator is no part of its target, even if that started it. */
+  /** Excludes the generator, even if the target process started it. */
   private static List<ProcessHandle> withDescendants(ProcessHandle root) {
     return Stream.concat(
             Stream.of(root), root.descendants().filter(p -> !p.equals(ProcessHandle.current())))

@@ -7,7 +7,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A process, and after its end the new one with the same command line that takes its place. */
+/**
+ * Tracks a process across restarts: when it ends, a new one with the same command line replaces it.
+ */
 final class ProcessTracker {
   private final String probe;
   private final ProcessHandle first;
@@ -31,7 +33,9 @@ final class ProcessTracker {
     return first;
   }
 
-  /** The process that stands for the target now. Its end is told to the reading. */
+  /**
+   * The target's current process. If the previous one ended, a restart is recorded in the reading.
+   */
   Optional<ProcessHandle> current(Reading into) {
     if (current != null && !ProcessGauges.isRunning(current)) {
       into.restart("The process %s, which %s watches, ended.".formatted(current.pid(), probe));

@@ -126,7 +126,7 @@ record PrometheusProbe(ProbeAddress address) implements GaugeProbe {
         return to;
       }
     } catch (IllegalArgumentException | MalformedURLException malformed) {
-      // Told below, without the address: it may repeat the query.
+      // Reported below without the address, which may contain the query.
     }
     throw new IOException("it redirected to no HTTP address");
   }
@@ -145,7 +145,10 @@ record PrometheusProbe(ProbeAddress address) implements GaugeProbe {
     return request;
   }
 
-  /** The login is for the address that was given, and for its host's HTTPS on the usual ports. */
+  /**
+   * The login is sent only to the given address, and to HTTPS on the same host on the default
+   * ports.
+   */
   private boolean maySendCredentials(URL url) throws IOException {
     URL own = address.uri().toURL();
     boolean same = own.getProtocol().equals(url.getProtocol()) && port(own) == port(url);
@@ -198,7 +201,10 @@ record PrometheusProbe(ProbeAddress address) implements GaugeProbe {
     into.limit(GaugeKey.DESCRIPTORS, page.sum("process_max_fds", "process_files_max_files"));
   }
 
-  /** The generations of ZGC and Shenandoah share the heap, and each gives all of it as its own. */
+  /**
+   * The generations of ZGC and Shenandoah share one heap, and each reports the whole heap as its
+   * limit.
+   */
   private static double heapLimit(ScrapedMetrics page) {
     return page.series("jvm_memory_max_bytes").stream()
         .filter(pool -> pool.value() > 0 && pool.labels().contains(HEAP_LABEL))

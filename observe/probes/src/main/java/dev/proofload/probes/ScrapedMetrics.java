@@ -22,7 +22,7 @@ final class ScrapedMetrics {
   private final Map<String, List<Series>> metrics = new HashMap<>();
   private final Map<String, String> types = new HashMap<>();
 
-  /** Lines that hold no finite value are passed over. */
+  /** Skips lines that have no finite value. */
   ScrapedMetrics(String page) {
     page.lines().forEach(this::add);
   }

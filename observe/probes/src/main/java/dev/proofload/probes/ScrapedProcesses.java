@@ -8,22 +8,25 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The processes that answer at one metrics address, told apart by their start and processor times.
- * Most servers have one. Where several take turns, each gauge is that of the highest.
+ * The processes behind one metrics address, identified by their start time and CPU time. Most
+ * servers have one. If several workers answer in turn, each gauge is the highest of theirs.
  */
 final class ScrapedProcesses {
-  /** Start times are worked out from the uptime, so they wobble. */
+  /** Start times are computed from the uptime, so they vary slightly between scrapes. */
   private static final double START_TIME_TOLERANCE_SECONDS = 2;
 
   private static final double MIN_LIFETIME_SECONDS = 0.1;
 
-  /** A worker that has not answered in this many pages is taken to have ended. */
+  /** A worker that has not answered in this many scrapes is treated as ended. */
   private static final int EXPIRE_AFTER_SCRAPES = 60;
 
-  /** Of several workers, all were replaced once none has answered in this many pages. */
+  /**
+   * With several workers, a restart is reported once none of the old ones has answered in this many
+   * scrapes.
+   */
   private static final int REPLACED_AFTER_SCRAPES = 10;
 
-  /** What must be remembered from one of a process's pages to its next. */
+  /** The state kept between two scrapes of one process. */
   static final class ProcessState {
     final CpuMeter cpu = new CpuMeter();
     Map<String, Double> counts = Map.of();
@@ -38,11 +41,11 @@ final class ScrapedProcesses {
     private boolean isNew;
 
     private boolean matches(double start, double used) {
-      // A successor starts later by at least the time for which this one was watched.
+      // A replacement starts later by at least the time for which this process was watched.
       double slack =
           Math.clamp(
               (lastSeen - firstSeen) / 2, MIN_LIFETIME_SECONDS, START_TIME_TOLERANCE_SECONDS);
-      // A figure that the page lacks is NaN, and tells nothing.
+      // A metric that the page lacks is NaN, and is ignored.
       boolean other = Math.abs(start - started) > slack || used < cpuSeconds;
       return !other;
     }
@@ -81,7 +84,7 @@ final class ScrapedProcesses {
     return process;
   }
 
-  /** Whether processes that began during the watch have just taken the place of all others. */
+  /** Whether processes that started during the run have just replaced all the others. */
   boolean restarted(double now) {
     List<ProcessState> old = processes.stream().filter(process -> !process.isNew).toList();
     int silence = old.size() == 1 || wasDown ? 1 : REPLACED_AFTER_SCRAPES;

@@ -145,7 +145,10 @@ final class JUnitHost {
       }
     }
 
-    /** Stands above the classes, and takes them from JUnit before it can run them. */
+    /**
+     * The parent node of the test classes. It removes them from JUnit's tree before JUnit can run
+     * them.
+     */
     private final class PausingContainer extends AbstractTestDescriptor
         implements Node<JupiterEngineExecutionContext> {
       PausingContainer(UniqueId id) {

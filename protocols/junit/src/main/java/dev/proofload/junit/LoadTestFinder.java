@@ -8,8 +8,8 @@ import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.launcher.PostDiscoveryFilter;
 
 /**
- * Puts a load in the place of each {@link LoadTest}. JUnit's launcher finds this as a service. An
- * extension could not do it: it cannot repeat a test's lifecycle inside the class that is open.
+ * Replaces each {@link LoadTest} with a load test. JUnit's launcher finds this as a service. An
+ * extension could not do it, since it cannot repeat a test's lifecycle inside an open class.
  */
 public final class LoadTestFinder implements PostDiscoveryFilter {
   /** For the service loader. */

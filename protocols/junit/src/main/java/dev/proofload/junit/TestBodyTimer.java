@@ -10,8 +10,8 @@ import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 
 /**
- * Times the bodies of one run of a test method. The user is outside the figures at all other times.
- * A step stays open after its body, since extensions and {@code @AfterEach} decide its outcome.
+ * Times the bodies of one run of a test method. Nothing else that the user does is measured. A step
+ * stays open after its body, since extensions and {@code @AfterEach} decide its outcome.
  */
 final class TestBodyTimer implements InvocationInterceptor {
   /** A step, and when its body ended. */

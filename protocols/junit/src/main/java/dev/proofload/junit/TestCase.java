@@ -8,10 +8,10 @@ final class TestCase {
   final TestDescriptor descriptor;
   final String name;
 
-  /** That of its class, which is past {@code @BeforeAll}. */
+  /** The context of its class, after {@code @BeforeAll}. */
   final JupiterEngineExecutionContext context;
 
-  // Its conditions are asked once, since they cost as much as the rest of its lifecycle.
+  // Conditions are evaluated once, since they cost as much as the rest of the test's lifecycle.
   volatile boolean enabled;
   volatile boolean disabled;
 

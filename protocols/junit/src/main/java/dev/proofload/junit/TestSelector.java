@@ -65,7 +65,7 @@ record TestSelector(String name, @Nullable Class<?> type, String method) {
   private static @Nullable Class<?> find(String name, ClassLoader loader) {
     try {
       Class<?> type = Class.forName(name, false, loader);
-      var unused = type.getDeclaredMethods(); // Shows what is missing, which JUnit would bury.
+      var unused = type.getDeclaredMethods(); // Reports a missing class, which JUnit would hide.
       return type;
     } catch (ClassNotFoundException e) {
       int dot = name.lastIndexOf('.');

@@ -78,7 +78,7 @@ public final class AgentCommand extends Subcommand {
     }
   }
 
-  /** Asks a running agent something about the methods that match, and lists their services. */
+  /** Sends a running agent a request about the matching methods, and lists their services. */
   abstract static class AgentRequest extends Subcommand {
     @Parameters(index = "0", paramLabel = "HOST:PORT", description = "Where the agent listens.")
     String address = "";

@@ -17,7 +17,9 @@ import java.util.function.Supplier;
 final class AgentJar {
   private AgentJar() {}
 
-  /** It lies in a folder beside the command's own jar, unless a system property says where. */
+  /**
+   * The jar is in a folder beside the command's own jar, unless a system property gives its path.
+   */
   static Path path() {
     String own = AgentJar.class.getProtectionDomain().getCodeSource().getLocation().toString();
     Path usual = Path.of(URI.create(own)).resolveSibling("agent").resolve("proofload-agent.jar");
@@ -28,7 +30,7 @@ final class AgentJar {
     return jar;
   }
 
-  /** Returns the options as the agent took them. */
+  /** Returns the options that the agent accepted. */
   static AgentOptions attach(long pid, String text) {
     AgentOptions options = orBadInput(() -> AgentOptions.parse(text));
     // The target has an environment of its own, so a token in ours has to be passed on.
@@ -63,7 +65,7 @@ final class AgentJar {
     return options;
   }
 
-  /** The agent's own checks cannot know {@link BadInput}. */
+  /** The agent does not depend on core, so its errors are turned into {@link BadInput} here. */
   static <T> T orBadInput(Supplier<T> parser) {
     try {
       return parser.get();

@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-/** What all commands share: the look of their help, the console, and Ctrl-C. */
+/** The base of all commands: the help layout, the terminal and Ctrl-C handling. */
 @Command(sortOptions = false, abbreviateSynopsis = true, footerHeading = "%nExamples:%n")
 public abstract class Subcommand implements Callable<Integer> {
   @Spec public CommandSpec spec = CommandSpec.create();

@@ -45,7 +45,7 @@ public final class UiCommand extends Subcommand implements ConsoleCommands {
     try (FolderConsole console = new FolderConsole(folder, port, this)) {
       CountDownLatch stopped = new CountDownLatch(1);
       interrupts().onFirst(stopped::countDown);
-      // Java's shutdown cannot be undone, so the console ends with the run that began it.
+      // A JVM shutdown cannot be cancelled, so the console ends with the run that called exit.
       interrupts()
           .onExitCall(
               message -> {

@@ -18,7 +18,7 @@ public final class CapacityOptions extends PhaseOptions {
       description = "The first guess (default: the plan's highest rate, or 50).")
   @Nullable Double rate;
 
-  @Option(names = "--max-rate", paramLabel = "PER_SECOND", description = "No trial asks for more.")
+  @Option(names = "--max-rate", paramLabel = "PER_SECOND", description = "The highest rate to try.")
   double maxRate = Load.MOST_PER_SECOND;
 
   @Option(names = "--users", paramLabel = "N", description = "Users started before each trial.")

@@ -12,13 +12,13 @@ public class ComparisonOptions {
   @Option(
       names = "--tolerance",
       paramLabel = "PERCENT",
-      description = "How far a figure may be from the reference's (default 10%%).")
+      description = "How far a metric may differ from the reference (default 10%%).")
   @Nullable String tolerance;
 
   @Option(
       names = "--floor",
       paramLabel = "TIME",
-      description = "A time that moved by less has not changed (default 10us to 5ms, by figure).")
+      description = "Smaller changes in time are ignored (default 10us to 5ms, by metric).")
   @Nullable Duration floor;
 
   @Option(

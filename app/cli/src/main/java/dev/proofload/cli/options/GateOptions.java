@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags that hold a run against a reference. */
+/** The flags that compare a run with a reference. */
 public final class GateOptions extends ComparisonOptions {
   @Option(
       names = "--against",

@@ -58,7 +58,10 @@ public final class InputOptions {
       description = "Watches " + Probes.KINDS + ". Repeats.")
   List<String> probes = new ArrayList<>();
 
-  /** The console's folder. A setting from its page could otherwise point a plan at any file. */
+  /**
+   * The web console's folder. Plans must stay inside it, or a setting from the page could point a
+   * plan at any file.
+   */
   @Option(names = "--within", hidden = true)
   @Nullable Path within;
 
@@ -86,7 +89,7 @@ public final class InputOptions {
     return applyRunOptions(checkSettingNames(reader.apply(file.settings(settings()).feeds(given))));
   }
 
-  /** In {@code name = value}, the spaces around the sign belong to neither. */
+  /** Trims the spaces around the equals sign in {@code name = value}. */
   private Map<String, String> settings() {
     Map<String, String> trimmed = new LinkedHashMap<>();
     settings.forEach(

@@ -20,7 +20,7 @@ public final class LoadOptions {
   @Option(
       names = "--users",
       paramLabel = "N",
-      description = "Users who repeat the work (default 10). Under a rate, those started first.")
+      description = "Users who repeat the work (default 10). Under a rate, the initial pool.")
   @Nullable Integer users;
 
   @Option(
@@ -75,7 +75,7 @@ public final class LoadOptions {
     boolean open = rate != null || (planned instanceof Load.Arrivals && closed.iterations == null);
     Load load = open ? openModel(planned) : closedModel(planned);
     load = load.warmup(Objects.requireNonNullElse(timing.warmup, planned.warmup()));
-    // A pace takes the place of the plan's think time.
+    // A pace replaces the plan's think time.
     Think rest = closed.pace != null && !open ? Think.NONE : planned.think();
     load = load.think(Objects.requireNonNullElse(timing.think, rest));
     return scale == null ? load : load.scaled(scale);
@@ -84,7 +84,7 @@ public final class LoadOptions {
   private Load openModel(Load planned) {
     List<Stage> stages = stages(planned, rate, durationOf(planned));
     Load.Arrivals was = planned instanceof Load.Arrivals own ? own : Load.rate(1, DEFAULT_DURATION);
-    // The plan's pool and cap give way to whichever of the two a flag sets.
+    // If a flag sets the pool size or the cap, the plan's other value is adjusted to fit it.
     int first =
         arrivals.maxUsers == null ? was.users() : Math.clamp(arrivals.maxUsers, 0, was.users());
     int cap =
@@ -131,7 +131,10 @@ public final class LoadOptions {
         planned.duration().equals(Load.FOREVER) ? DEFAULT_DURATION : planned.duration());
   }
 
-  /** A new level makes the load flat. A new time alone stretches each stage alike. */
+  /**
+   * A new level replaces the stages with one flat stage. A new duration alone scales all stages by
+   * the same factor.
+   */
   private static List<Stage> stages(Load planned, @Nullable Double level, Duration time) {
     List<Stage> stages = planned.stages();
     if (level != null) {

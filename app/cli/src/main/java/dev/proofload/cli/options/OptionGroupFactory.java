@@ -5,8 +5,8 @@ import java.util.Map;
 import picocli.CommandLine;
 
 /**
- * Gives a parser one instance of each group of options. When a flag is given twice, picocli asks for
- * new groups, which would silently drop the flags before it, rules included.
+ * Gives a parser one instance of each group of options. When a flag is given twice, picocli asks
+ * for new groups, which would silently drop the flags before it, rules included.
  */
 public final class OptionGroupFactory implements CommandLine.IFactory {
   private final Map<Class<?>, Object> groups = new HashMap<>();

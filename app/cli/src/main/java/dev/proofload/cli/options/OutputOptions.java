@@ -28,13 +28,13 @@ public final class OutputOptions {
   @Option(names = "--ui", description = "Serves a live console on 127.0.0.1, and prints its link.")
   boolean ui;
 
-  @Option(names = "--ui-port", paramLabel = "N", description = "The same, on this port.")
+  @Option(names = "--ui-port", paramLabel = "N", description = "As --ui, on this port.")
   @Nullable Integer uiPort;
 
   @Option(
       names = "--prometheus",
       paramLabel = "[HOST:]PORT",
-      description = "Serves live figures at /metrics, on 127.0.0.1 unless a host is given.")
+      description = "Serves live metrics at /metrics, on 127.0.0.1 unless a host is given.")
   @Nullable String prometheus;
 
   /** The console's port, if one is asked for; 0 for any. */
@@ -58,7 +58,7 @@ public final class OutputOptions {
     return showUsers;
   }
 
-  /** For a command that makes several runs, each in a folder inside this one. */
+  /** The parent folder for a command that makes several runs. */
   public Path folderOfRuns() {
     if (markdown.file().isPresent()) {
       throw new BadInput(
@@ -67,7 +67,7 @@ public final class OutputOptions {
     return folder.path();
   }
 
-  /** For one of several runs, which prints no JSON of its own. */
+  /** The options for one of several runs. Such a run prints no JSON. */
   public OutputOptions into(Path path) {
     OutputOptions inner = new OutputOptions();
     inner.folder.out = path;

@@ -117,7 +117,7 @@ public final class SoakOptions {
                 load.closed.pace,
                 load.arrivals.maxUsers,
                 load.timing.grace,
-load.timing.startTimeout,
+                load.timing.startTimeout,
                 load.scale,
                 load.repeat)
             .anyMatch(Objects::nonNull);

@@ -66,12 +66,18 @@ public final class TargetOptions {
   @ArgGroup(validate = false, heading = "%nInputs:%n", order = 4)
   InputOptions inputs = new InputOptions();
 
-  /** Makes the class path this thread's context loader, which the run's threads inherit. */
+  /**
+   * Builds the plan. It also makes {@code --classpath} this thread's context class loader, which
+   * the run's threads inherit.
+   */
   public Plan plan() {
     return plan(load -> Load.iterations(1, 1));
   }
 
-  /** The same, told what will become of each load, so that a plan file can check its feeds. */
+  /**
+   * As {@link #plan()}. {@code finalLoad} applies the load flags, so that a plan file can check its
+   * feeds against the real load.
+   */
   public Plan plan(UnaryOperator<Load> finalLoad) {
     if (!classPath.isEmpty()) {
       Thread.currentThread().setContextClassLoader(ClassPath.of(classPath));

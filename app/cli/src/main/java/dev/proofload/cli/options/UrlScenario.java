@@ -29,11 +29,11 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One request, built once for each user and sent again and again. */
+/** Sends one request repeatedly. Each user builds it once. */
 final class UrlScenario implements Scenario {
   private static final int MAX_BODY_BYTES = 100 << 20;
 
-  /** A part of a path that is long and random, as a webhook's key is. */
+  /** A long, random path segment, such as a webhook's key. It is masked as a secret. */
   private static final Pattern TOKEN =
       Pattern.compile(
           "(?<=[^/]/)(?:\\p{XDigit}{32,}|(?=[^/]*[a-z])(?=[^/]*[A-Z])(?=[^/]*\\d)(?=[^/]*\\p{Alnum}{16})[\\w:-]{20,})(?=/|$)");
@@ -56,7 +56,7 @@ final class UrlScenario implements Scenario {
     Function<User, Request> build =
         user -> {
           ProtocolContext.of(user).addSecrets(inPath);
-          // As the base, the URL is no template, so its braces are sent as they are.
+          // The URL is passed as the base, not as a template, so its braces are sent unchanged.
           Request request = Http.of(user, url).request(method, "");
           headers.forEach((name, value) -> value.ifPresent(text -> request.header(name, text)));
           if (!data.isEmpty()) {

@@ -27,7 +27,10 @@ public final class ExitCode {
         : verdict == ChangeVerdict.INCONCLUSIVE ? INVALID : PASS;
   }
 
-  /** When some of the answer could not be written. A failure stays one, and a pass does not. */
+  /**
+   * The status when some output could not be written. A failure keeps its status, but a pass is no
+   * longer one.
+   */
   public static int afterWriteFailure(int status) {
     return status == PASS ? INVALID : status;
   }

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
  * the call, but it waits for shutdown hooks, so this one holds the process while the run ends.
  */
 public final class ExitGuard extends Thread {
-  /** A second call blocks unseen, so a tear-down that makes one would never end. */
+  /** A second System.exit blocks silently, so a tear-down that calls it would never end. */
   private static final Duration FINISH_TIMEOUT = Duration.ofMinutes(5);
 
   private static final Duration SHUTDOWN_HOOK_TIMEOUT = Duration.ofSeconds(10);
@@ -24,7 +24,7 @@ public final class ExitGuard extends Thread {
     this.interrupts = interrupts;
   }
 
-  /** Ends the process. Neither a user who spins nor a library's shutdown hook may keep it alive. */
+  /** Ends the process, even if a user is in a busy loop or a library's shutdown hook hangs. */
   public void exit(int status) {
     exiting = true;
     if (!exitMessage.isEmpty()) {
@@ -40,7 +40,10 @@ public final class ExitGuard extends Thread {
     System.exit(status);
   }
 
-  /** Java starts hooks on the thread that called exit, so only here is that thread's line known. */
+  /**
+   * Java starts hooks from the thread that called exit, so only here can the caller's line be
+   * found.
+   */
   @Override
   public synchronized void start() {
     if (!exiting) {

@@ -5,7 +5,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Requests to end the process. The first Ctrl-C stops what is running in good order, and the second
+ * Handles requests to end the process. The first Ctrl-C stops the run gracefully, and the second
  * exits at once. The user's code may also call {@code System.exit}.
  */
 public final class Interrupts {
@@ -18,7 +18,7 @@ public final class Interrupts {
     this.exitAtOnce = exitAtOnce;
   }
 
-  /** Until this is called there is nothing to save, so even the first exits at once. */
+  /** Until this is called there is nothing to save, so even the first Ctrl-C exits at once. */
   public void onFirst(Runnable gracefulStop) {
     this.gracefulStop = gracefulStop;
   }
@@ -32,15 +32,18 @@ public final class Interrupts {
     }
   }
 
-  /** The handler gets what {@link #exitCalled} gets, on the same thread, and answers for it. */
+  /**
+   * Sets the handler that {@link #exitCalled} calls, on the same thread, and whose result it
+   * returns.
+   */
   public void onExitCall(Predicate<String> handler) {
     exitHandler = handler;
   }
 
   /**
-   * Call it on the thread that called {@code System.exit}, which never gets any further.
+   * Call it on the thread that called {@code System.exit}, which stays blocked.
    *
-   * @return whether the command can still end in good order without that thread
+   * @return whether the command can still end gracefully without that thread
    */
   public boolean exitCalled(String message) {
     return exitHandler.test(message);

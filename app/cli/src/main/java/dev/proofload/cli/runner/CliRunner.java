@@ -28,7 +28,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Takes a plan through a run as a person sees it: live view, folder, summary and exit status. */
+/** Runs a plan for the command line: the live view, run folder, summary and exit status. */
 public record CliRunner(
     Terminal console, Interrupts interrupts, Path home, List<RunWatcher> extraWatchers) {
   public int run(Plan plan, OutputOptions output) {
@@ -89,7 +89,9 @@ public record CliRunner(
     return exitCode(result);
   }
 
-  /** Writes before it shows, because a file that cannot be written changes the verdict. */
+  /**
+   * Writes the files before it prints, because a file that cannot be written changes the verdict.
+   */
   private Answer publish(Answer found, VerdictFiles files, OutputOptions output, Run run) {
     Answer answer = files.write(found, console::printError);
     SummaryPrinter summary = new SummaryPrinter(console);
@@ -112,9 +114,7 @@ public record CliRunner(
         .orElse(answer);
   }
 
-  /**
-   * Shows the answer of a run that is on disk, and writes its reports if the folder takes files.
-   */
+  /** Prints the result of a saved run, and rewrites its reports if the folder is writable. */
   public int report(RunFolder folder, boolean json, Consumer<Answer> exports) {
     RunCharts runCharts = new RunCharts();
     Answer found = RunReports.read(folder, runCharts);
@@ -135,7 +135,7 @@ public record CliRunner(
     return ExitCode.of(answer.result().verdict());
   }
 
-  /** Ends the run in good order at Ctrl-C, or when the user's code calls {@code System.exit}. */
+  /** Stops the run gracefully on Ctrl-C, or when the user's code calls {@code System.exit}. */
   public void stopOnInterrupt(Run run) {
     interrupts.onFirst(
         () -> {

@@ -21,13 +21,13 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * An answer that is drawn from several runs, in each of its forms.
+ * The result of comparing several runs, in each output format.
  *
- * @param name of its files
- * @param brief what a terminal shows of the page
+ * @param name the base name of its files
+ * @param brief the part of the page that a terminal shows
  */
 public record ComparisonOutput(String name, Page page, Page brief, Table csvTable, Object data) {
-  /** What can be printed, and kept in a file. */
+  /** The formats that can be printed or written to a file. */
   public enum Format {
     HTML("html"),
     MARKDOWN("md"),
@@ -67,15 +67,18 @@ public record ComparisonOutput(String name, Page page, Page brief, Table csvTabl
     return folder.resolve(name + "." + format.extension);
   }
 
-  /** Writes each format in a run's folder, whole or not at all, since its verdict reads them. */
+  /**
+   * Writes each format into a run's folder, whole or not at all, since the run's verdict depends on
+   * these files.
+   */
   void write(RunFolder run) {
-    // The JSON goes first, as the one that the verdict is rebuilt from.
+    // The JSON is written first, because the verdict is rebuilt from it.
     for (Format format : List.of(Format.values()).reversed()) {
       run.write(name + "." + format.extension, render(format));
     }
   }
 
-  /** Writes each format, in place of an earlier one, and gives the page's path. */
+  /** Writes each format, replacing earlier files, and returns the page's path. */
   public Path write(Path folder) {
     try {
       Files.createDirectories(folder);

@@ -10,9 +10,9 @@ import dev.proofload.runfolder.RunFolder;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Holds a run that has just ended against a reference. */
+/** Compares a finished run with a reference. */
 public record RegressionGate(Release reference, ComparisonCriteria criteria) {
-  /** Refuses, before any load, a reference against which no run could be judged. */
+  /** Refuses an unusable reference before any load is sent. */
   public static RegressionGate of(Path path, ComparisonCriteria criteria) {
     Release reference = RunRepository.reference(path);
     ComparabilityCheck.problemWithin(reference)

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
-/** Those who follow a run from outside the process: a browser, and Prometheus. */
+/** The servers through which a run is watched live: the web console and the Prometheus endpoint. */
 final class RunWatchers implements Consumer<HistoryEntry>, AutoCloseable {
   private static final Duration MIN_ANNOUNCED_WAIT = Duration.ofSeconds(7);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
@@ -27,7 +27,7 @@ final class RunWatchers implements Consumer<HistoryEntry>, AutoCloseable {
     this.all = new ArrayList<>(given);
   }
 
-  /** Takes the ports that the flags ask for. */
+  /** Opens the ports that the flags ask for. */
   void open(OutputOptions output) {
     output
         .prometheus()
@@ -50,7 +50,7 @@ final class RunWatchers implements Consumer<HistoryEntry>, AutoCloseable {
     forEach(watcher -> watcher.accept(entry));
   }
 
-  /** Stays until each has seen the end or is overdue, or until Ctrl-C. */
+  /** Waits until each client has seen the end of the run or timed out, or until Ctrl-C. */
   void linger(Interrupts interrupts) {
     interrupts.onFirst(() -> {});
     if (!interrupts.interrupted() && lingerTime().compareTo(MIN_ANNOUNCED_WAIT) > 0) {

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Rewrites a soak's reports as it goes, from what is in memory, and tells of each new finding. */
+/** Rewrites a soak's reports during the run, from memory, and prints each new finding. */
 final class SoakCheckpoints implements Consumer<HistoryEntry> {
   private final RunFolder folder;
   private final RunCharts runCharts;
@@ -40,7 +40,7 @@ final class SoakCheckpoints implements Consumer<HistoryEntry> {
         folder.info().kind().parametersAs(SoakSetup.class).reportEvery().toMillis() / 1e3;
   }
 
-  /** Give it each entry after the history and the analysis have had it. */
+  /** Call it with each entry, after the history and the analysis have received it. */
   static Consumer<HistoryEntry> of(
       RunFolder folder, RunCharts runCharts, Analysis analysis, Consumer<String> lines) {
     return folder.info().kind().name().equals(SoakSetup.KIND)
@@ -81,7 +81,7 @@ final class SoakCheckpoints implements Consumer<HistoryEntry> {
       RunReports.write(folder, answer, runCharts);
       printOnce("report", "The report is kept up to date in " + RunReports.page(folder));
     } catch (BadInput e) {
-      // The soak is worth more than one copy of its report.
+      // A report that cannot be written must not stop the soak.
       printOnce("cannot write", String.valueOf(e.getMessage()));
     }
     if (answer instanceof SoakAnswer soak) {

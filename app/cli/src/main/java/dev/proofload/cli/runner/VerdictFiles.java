@@ -24,7 +24,10 @@ record VerdictFiles(
     Optional<ComparisonOutput> comparison,
     Optional<Path> markdown) {
 
-  /** Writes them, and gives the answer that they hold, which is no pass if one is missing. */
+  /**
+   * Writes the files, and returns the result that they state. It is not a pass if any file could
+   * not be written.
+   */
   Answer write(Answer answer, Consumer<String> onError) {
     List<BadInput> errors = tryWrite(answer);
     if (errors.isEmpty()) {
@@ -32,7 +35,7 @@ record VerdictFiles(
     }
     errors.forEach(error -> onError.accept(String.valueOf(error.getMessage())));
     BadInput first = errors.getFirst();
-    // Neither the pass that was just written nor an earlier verdict may outlast a second failure.
+    // If this write fails too, no file may be left that states a pass or an earlier verdict.
     Stream.concat(RunReports.files(folder).stream(), markdown.stream())
         .filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))
         .forEach(file -> FileErrors.remove(file, first));
@@ -41,7 +44,7 @@ record VerdictFiles(
     return unfinished;
   }
 
-  /** The pages that there are to open. */
+  /** The report pages that can be opened. */
   List<Path> pages() {
     return Stream.concat(
             Stream.of(RunReports.page(folder)),

@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Shows a run as it goes: redrawn in place on a terminal, and as ever rarer lines in a log. */
+/** Shows a run's progress: redrawn in place on a terminal, or as log lines at growing intervals. */
 public final class LiveView implements Consumer<HistoryEntry>, AutoCloseable {
   private static final int BAR_WIDTH = 30;
   private static final int MAX_USERS = 15;
@@ -41,7 +41,7 @@ public final class LiveView implements Consumer<HistoryEntry>, AutoCloseable {
   private @Nullable PhaseProgress progress;
   private int phases;
 
-  /** The users that are supplied are listed under the figures, those with errors first. */
+  /** The supplied users are listed under the metrics, those with errors first. */
   public LiveView(Terminal console, String title, Supplier<List<UserStatus>> users) {
     this.console = console;
     this.screen = console.errScreen();

@@ -21,7 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** The closing words of a run, piece by piece. */
+/** Prints the summary at the end of a run. */
 public final class SummaryPrinter {
   private static final int MAX_ROWS = 40;
   private static final int MAX_RANKED_ROWS = 15;
@@ -35,7 +35,7 @@ public final class SummaryPrinter {
     this.screen = console.outScreen();
   }
 
-  /** The verdict first, then the figures behind it. */
+  /** Prints the verdict, and then the metrics behind it. */
   public void print(Answer answer) {
     Result result = answer.result();
     AnswerView own = AnswerView.of(answer);
@@ -48,7 +48,7 @@ public final class SummaryPrinter {
     errorsAndNotes(result);
   }
 
-  /** What a terminal can show of a section: all but its charts. */
+  /** Prints a section without its charts. */
   public void section(Section section) {
     for (Section.Block block : section.blocks()) {
       switch (block) {

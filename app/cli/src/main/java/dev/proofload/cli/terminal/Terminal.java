@@ -20,8 +20,8 @@ import org.jline.terminal.spi.SystemStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The two output streams. Answers go to standard output and progress to standard error. Whatever is
- * printed takes the live view away first, so that the view's next drawing overwrites nothing.
+ * The two output streams. Results go to standard output and progress to standard error. Each print
+ * first erases the live view, so that the next redraw overwrites nothing.
  */
 public final class Terminal {
   private final Lock lock = new ReentrantLock();
@@ -41,7 +41,10 @@ public final class Terminal {
     this.mainOutput = this.out;
   }
 
-  /** The process's own streams, through which scenarios print as well from now on. */
+  /**
+   * Wraps the process's streams, and redirects {@code System.out} and {@code System.err} through
+   * them.
+   */
   public static Terminal replaceSystemStreams() {
     Terminal console =
         new Terminal(
@@ -84,14 +87,14 @@ public final class Terminal {
     return new PrintStream(err, true, UTF_8);
   }
 
-  /** Why standard output lost some of what it was given, unless its reader chose to leave. */
+  /** Why a write to standard output failed, unless its reader closed the pipe. */
   public Optional<String> outputError() {
     return Optional.ofNullable(out.writeError)
         .map(FileErrors::of)
         .filter(why -> !why.contains("pipe"));
   }
 
-  /** Tells of a trouble that is not Proofload's own, on standard error. */
+  /** Prints an error that is not a bug in Proofload to standard error. */
   public void printError(String message) {
     String lines = message.lines().map(Text::plain).collect(Collectors.joining("\n"));
     err().println(errScreen().paint(Tone.BAD, "proofload:") + " " + lines);
@@ -132,7 +135,7 @@ public final class Terminal {
       this.screen = screen;
     }
 
-    /** A run goes on when nobody reads it any more. */
+    /** A run continues after its output is closed. */
     synchronized void send(byte[] bytes, int from, int length) {
       try {
         stream.write(bytes, from, length);

@@ -7,7 +7,7 @@ import org.jline.terminal.spi.SystemStream;
 import org.jline.terminal.spi.TerminalProvider;
 
 /**
- * What the far end of an output stream can do.
+ * What the terminal, pipe or file behind an output stream supports.
  *
  * @param interactive whether it is a terminal that can redraw
  */
@@ -21,7 +21,7 @@ public record TerminalCapabilities(boolean interactive, boolean color, IntSuppli
       return PLAIN;
     }
     try {
-      // Only asks: a whole JLine terminal would change the terminal's modes and take over signals.
+      // Query only: a full JLine terminal would change the terminal's modes and take over signals.
       TerminalProvider system = TerminalProvider.load("jni");
       if (!system.isSystemStream(stream)) {
         return PLAIN;

@@ -36,7 +36,7 @@ final class PgStatStatements {
   private String lastReset = "";
   private boolean warnedOfHidden;
 
-  /** The next sample is a new beginning. */
+  /** Makes the next sample the baseline. */
   void reset() {
     totals = null;
     extensionChecked = false;
@@ -76,7 +76,7 @@ final class PgStatStatements {
     now.forEach(
         (key, total) -> {
           Statement earlier = before.get(key);
-          // A total that fell was evicted, and began again.
+          // A total that fell was evicted and has restarted from zero.
           boolean continues = earlier != null && earlier.count() <= total.count();
           Statement runs = earlier != null && continues ? total.plus(earlier, -1) : total;
           String sql = texts.getOrDefault(key, "(text evicted)");

@@ -35,7 +35,10 @@ final class PostgresSampler implements Probe.Sampler {
           and coalesce(backend_type, 'client backend') = 'client backend') a
       where datname = current_database()""";
 
-  /** The server publishes its totals once a second at most, so a shorter stretch has no rate. */
+  /**
+   * The server publishes its totals at most once a second, so no rate is computed for a shorter
+   * interval.
+   */
   private static final double MIN_RATE_SECONDS = 0.5;
 
   private final Database database;
@@ -46,7 +49,7 @@ final class PostgresSampler implements Probe.Sampler {
   private long ownQueries;
   private double serverStartTime;
 
-  /** Runs one of the probe's own queries, given from after its {@code select}. */
+  /** Runs one of the probe's own queries. The argument is the text after {@code select}. */
   interface Queries {
     ResultSet select(String rest) throws SQLException;
   }

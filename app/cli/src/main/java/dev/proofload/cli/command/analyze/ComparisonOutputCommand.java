@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** A command that sends no load, and draws an answer from runs that are kept. */
+/** A command that sends no load, and computes its result from saved runs. */
 abstract class ComparisonOutputCommand extends Subcommand {
   @Mixin ComparisonOptions criteria = new ComparisonOptions();
 

@@ -26,10 +26,16 @@ public final class FitCommand extends Subcommand {
   @Parameters(paramLabel = "TABLE.csv", description = "A row for each measurement.")
   Path table = Path.of("");
 
-  @Option(names = "--users-column", paramLabel = "NAME", description = "If it cannot be told.")
+  @Option(
+      names = "--users-column",
+      paramLabel = "NAME",
+      description = "The users column, if not detected.")
   @Nullable String usersColumn;
 
-  @Option(names = "--throughput-column", paramLabel = "NAME", description = "Likewise.")
+  @Option(
+      names = "--throughput-column",
+      paramLabel = "NAME",
+      description = "The throughput column, if not detected.")
   @Nullable String throughputColumn;
 
   @Option(names = "--out", paramLabel = "DIR", description = "Writes a page with the chart there.")

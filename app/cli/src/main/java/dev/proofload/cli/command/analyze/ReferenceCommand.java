@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Marks a run as the one that later runs are held against.",
+    description = "Marks a run as the one that later runs are compared with.",
     footer = {"  proofload reference runs/1.4", "  proofload run plan.yaml --against runs"})
 public final class ReferenceCommand extends Subcommand {
   @Parameters(paramLabel = "RUN", description = "A run, or a folder with the runs of one release.")

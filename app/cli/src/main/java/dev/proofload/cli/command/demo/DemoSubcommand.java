@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
 
-/** What the demos share: a server on loopback, which is either put under load or only served. */
+/** The base of the demos. Each starts a server on loopback, and either loads it or only serves. */
 abstract class DemoSubcommand extends Subcommand {
   @Option(names = "--serve", description = "Only serves, until Ctrl-C, for your own tests.")
   boolean serve;

@@ -6,7 +6,7 @@ import dev.proofload.text.Numbers;
 import java.time.Duration;
 import picocli.CommandLine.Command;
 
-/** The shop's demo, which is also what {@code demo} does with no name after it. */
+/** The shop demo, which {@code demo} also runs when no demo is named. */
 @Command(footer = {"  proofload demo", "  proofload demo shop --serve --port 8080"})
 abstract class ShopDemo extends DemoSubcommand {
   @Override

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
 
-/** A command that ends by writing a plan of some traffic. */
+/** A command that writes a plan from recorded or imported traffic. */
 abstract class GeneratePlanCommand extends Subcommand {
   /** The options that choose among a browser's requests. */
   static final class FilterOptions {

@@ -16,7 +16,7 @@ import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** What the imports of other tools' results share: the rules, the run folder and the summary. */
+/** The base of the commands that import results: the rules, the run folder and the summary. */
 abstract class ImportResultsCommand extends Subcommand {
   @Parameters(paramLabel = "FILE", description = "The log.")
   Path file = Path.of("");

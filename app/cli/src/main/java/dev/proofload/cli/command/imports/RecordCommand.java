@@ -66,7 +66,7 @@ public final class RecordCommand extends GeneratePlanCommand {
       console().out().println(instructions(mode, recorder.url()) + "Ctrl-C writes " + out + ".\n");
       stopped.await();
       console().out().println();
-      // A file that has appeared meanwhile must cost neither itself nor the recording.
+      // If the file was created during the recording, keep it and write to another name.
       return write(recorder.stop(), options.filter(), PlanOutput.unusedPath(out));
     }
   }

@@ -35,7 +35,7 @@ abstract class LoadCommand extends PlanCommand {
     return runner().run(plan, run, output, gate());
   }
 
-  /** What the run is held against, besides its rules. */
+  /** The reference that the run is compared with, if any. */
   Optional<RegressionGate> gate() {
     return Optional.empty();
   }

@@ -14,14 +14,17 @@ import java.util.Optional;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Mixin;
 
-/** A command whose words alone give its plan, so that nodes can build the same plan from them. */
+/**
+ * A command that builds its plan from its command-line arguments and files alone, so that each node
+ * can build the same plan.
+ */
 public abstract class PlanCommand extends Subcommand {
   @Mixin TargetOptions target = new TargetOptions();
 
   @ArgGroup(validate = false, heading = "%nMachines:%n", order = 7)
   NodeOptions nodeOptions = new NodeOptions();
 
-  /** Reads files, and sends nothing. */
+  /** Builds the plan. It may read files, but sends nothing. */
   public abstract Plan plan();
 
   abstract boolean json();
@@ -30,7 +33,7 @@ public abstract class PlanCommand extends Subcommand {
     return new Run(plan);
   }
 
-  /** Takes the run to its end, and gives the exit status. */
+  /** Executes the run, and returns the exit status. */
   abstract int execute(Plan plan, Run run);
 
   /** The plan, when this JVM is to send the load itself. */
