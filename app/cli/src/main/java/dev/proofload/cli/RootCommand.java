@@ -24,7 +24,7 @@ import dev.proofload.cli.command.load.SoakCommand;
 import dev.proofload.cli.command.load.SweepCommand;
 import dev.proofload.cli.command.load.TryCommand;
 import dev.proofload.cli.launch.CommandName;
-import dev.proofload.cli.options.OptionGroupFactory;
+import dev.proofload.cli.options.RepeatedFlags;
 import dev.proofload.cli.process.ExitCode;
 import dev.proofload.cli.process.Interrupts;
 import dev.proofload.cli.runner.CliRunner;
@@ -108,7 +108,7 @@ public final class RootCommand {
     Optional<CommandName> named = args.length == 0 ? Optional.empty() : CommandName.of(args[0]);
     // The parser warns of a lone quote in NAME=VALUE by printing the value, which may be a secret.
     CommandLine.tracer().setLevel(CommandLine.TraceLevel.OFF);
-    CommandLine line = new CommandLine(this, new OptionGroupFactory());
+    CommandLine line = new CommandLine(this);
     for (CommandName command : named.map(List::of).orElse(List.of(CommandName.values()))) {
       line.addSubcommand(command.argument(), classOf(command));
     }
@@ -158,7 +158,8 @@ public final class RootCommand {
     line.getCommandSpec().version("proofload " + RunInfo.version());
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     try {
-      int status = line.execute(args.length == 0 ? new String[] {"--help"} : args);
+      String[] given = args.length == 0 ? new String[] {"--help"} : args;
+      int status = line.execute(RepeatedFlags.keepLast(line.getCommandSpec(), given));
       Optional<String> lost = console.outputError();
       lost.ifPresent(why -> console.printError("Cannot write to standard output: " + why + "."));
       return lost.isPresent() ? ExitCode.afterWriteFailure(status) : status;

@@ -74,7 +74,10 @@ class LinePluginTest {
     long before = nextTicket();
     CommandOutcome outcome =
         withPlugin(
-            "run --json --users 4 --iterations 5" + flags, target, "--out", folder.resolve("run"));
+            "run --json --users 9 --iterations 5 --users 4" + flags,
+            target,
+            "--out",
+            folder.resolve("run"));
     assertThat(outcome.status()).as(outcome.err()).isZero();
     assertThat(outcome.result().step("NEXT").count()).isEqualTo(20);
     assertThat(nextTicket() - before - 1).isEqualTo(20);
