@@ -9,6 +9,7 @@ import dev.proofload.testkit.Programs;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,7 +65,8 @@ class LinePluginTest {
 
   /** Takes a ticket, whose number is the server's own count of NEXT requests. */
   private static long nextTicket() throws IOException {
-    try (Socket socket = new Socket("127.0.0.1", Integer.parseInt(address.replaceAll(".*:", "")))) {
+    int port = Integer.parseInt(address.replaceAll(".*:", ""));
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
       socket.getOutputStream().write("NEXT\n".getBytes(UTF_8));
       return new Scanner(socket.getInputStream(), UTF_8).skip("TICKET").nextLong();
     }
@@ -111,8 +113,9 @@ class LinePluginTest {
 
   @Test
   void aFailedCheckFailsItsStep() throws IOException {
-    String text = "line_server: %s\nsteps: [{line: PING, expect: {contains: PANG}}]";
-    Path plan = Files.writeString(folder.resolve("plan.yaml"), text.formatted(address));
+    String text =
+        "line_server: %s\nsteps: [{line: PING, expect: {contains: PANG}}]".formatted(address);
+    Path plan = Files.writeString(folder.resolve("plan.yaml"), text);
     CommandOutcome outcome = withPlugin("try --json", plan);
     assertThat(outcome.status()).isOne();
     assertThat(outcome.result().errors())
