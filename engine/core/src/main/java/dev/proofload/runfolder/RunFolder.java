@@ -157,7 +157,7 @@ public record RunFolder(Path path, RunInfo info) {
     } catch (IOException e) {
       FileErrors.remove(draft, e);
       throw new BadInput(
-          "Cannot write %s: %s. Mend that, then run: proofload report %s"
+          "Cannot write %s: %s. Fix that, then run: proofload report %s"
               .formatted(file, FileErrors.of(e), path),
           e);
     }
