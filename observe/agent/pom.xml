@@ -77,6 +77,7 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
+                    <exclude>**/package-info.class</exclude>
                     <exclude>net/bytebuddy/agent/**</exclude>
                     <exclude>net/bytebuddy/build/Plugin*</exclude>
                   </excludes>

@@ -201,7 +201,7 @@ class CurlDifferentialTest {
 
   @Test
   void everyOptionOfAnImportHasACase() throws ReflectiveOperationException {
-    Map<?, ?> letters = importersTable("LETTERS");
+    Map<?, ?> letters = importersTable("SHORT_NAMES");
     Set<Object> covered = new HashSet<>();
     flagsOf("import")
         .forEach(
@@ -211,7 +211,7 @@ class CurlDifferentialTest {
   }
 
   private static Map<?, ?> importersTable(String name) throws ReflectiveOperationException {
-    Field table = Class.forName("dev.proofload.importers.curl.Options").getDeclaredField(name);
+    Field table = Class.forName("dev.proofload.importers.curl.CurlOptions").getDeclaredField(name);
     table.setAccessible(true);
     return (Map<?, ?>) table.get(null);
   }

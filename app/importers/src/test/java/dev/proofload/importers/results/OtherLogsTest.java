@@ -45,7 +45,8 @@ class OtherLogsTest {
     Result result = ImportedLogs.result(TimingsImporter.read(file(log), TimeUnit.SECONDS, ""));
 
     assertThat(result.methods())
-        .extracting(m -> MethodName.of(m).toString(), Result.Method::count, m -> m.latencyMs().mean())
+        .extracting(
+            m -> MethodName.of(m).toString(), Result.Method::count, m -> m.latencyMs().mean())
         .containsExactly(tuple("a.Shop.Pay", 3L, 500.0), tuple("a.Db.Load", 1L, 0.05));
     assertThat(result.seconds()).isEqualTo(4);
     assertThat(result.notes()).contains("Left out: 1 line with no record.");
