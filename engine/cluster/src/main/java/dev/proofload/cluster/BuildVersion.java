@@ -20,7 +20,8 @@ final class BuildVersion {
   static String current() {
     String version = RunInfo.version();
     return version.endsWith("SNAPSHOT")
-        ? "%s (build %x)".formatted(version, checksum(Plugins.libFolder().orElseThrow()))
+        ? "%s (build %x)"
+            .formatted(version, Plugins.libFolder().map(BuildVersion::checksum).orElse(0))
         : version;
   }
 

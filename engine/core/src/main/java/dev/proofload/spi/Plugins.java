@@ -1,14 +1,17 @@
 package dev.proofload.spi;
 
 import dev.proofload.BadInput;
+import java.io.IOException;
+import java.net.JarURLConnection;
 import java.net.URISyntaxException;
+import java.net.URL;
 import java.nio.file.Path;
-import java.security.CodeSource;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
@@ -90,14 +93,16 @@ public final class Plugins {
     return INSTALLED.visibleJars();
   }
 
-  /** The folder with Proofload's own jars, unless it does not run from plain files. */
+  /** The folder with Proofload's own jars, unless it does not run from jar files. */
   public static Optional<Path> libFolder() {
     try {
-      CodeSource code = Plugins.class.getProtectionDomain().getCodeSource();
-      return code == null || !code.getLocation().getProtocol().equals("file")
-          ? Optional.empty()
-          : Optional.ofNullable(Path.of(code.getLocation().toURI()).getParent());
-    } catch (URISyntaxException e) {
+      // A class from the class cache of an installation that was moved has no code source.
+      URL own = Objects.requireNonNull(Plugins.class.getResource("Plugins.class"));
+      return own.openConnection() instanceof JarURLConnection jar
+              && jar.getJarFileURL().getProtocol().equals("file")
+          ? Optional.ofNullable(Path.of(jar.getJarFileURL().toURI()).getParent())
+          : Optional.empty();
+    } catch (IOException | URISyntaxException e) {
       return Optional.empty();
     }
   }
