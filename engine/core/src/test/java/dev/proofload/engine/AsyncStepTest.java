@@ -19,6 +19,8 @@ import dev.proofload.spi.StepSpan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.junit.jupiter.api.Test;
 
 /** Steps that end on another thread, or after their iteration's code has returned. */
@@ -197,6 +199,27 @@ class AsyncStepTest {
     assertThat(result.iterations().ok()).isEqualTo(2);
     assertThat(result.total().count()).isEqualTo(3);
     assertThat(result.errors()).isEmpty();
+  }
+
+  @Test
+  void realThreadsThatRaceToEndAStepCountItOnce() {
+    Result result;
+    try (ExecutorService client = Executors.newFixedThreadPool(2)) {
+      Scenario scenario =
+          user -> {
+            ProtocolContext context = ProtocolContext.of(user);
+            StepSpan span = begin(user, "ack");
+            client.execute(() -> span.end(context.now()));
+            client.execute(() -> span.fail(new Failure("refused", "no"), context.now()));
+          };
+      result = Plan.of(() -> scenario, Load.users(4, ofHours(1)).iterations(500)).run();
+    }
+
+    long failed = result.step("ack").failed();
+    assertThat(result.total().count()).isEqualTo(2000);
+    assertThat(result.iterations().ok()).isEqualTo(2000 - failed);
+    assertThat(result.iterations().failed()).isEqualTo(failed);
+    assertThat(result.errors().stream().mapToLong(ErrorCount::count).sum()).isEqualTo(failed);
   }
 
   @Test
