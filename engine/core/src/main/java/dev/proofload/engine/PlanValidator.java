@@ -6,7 +6,7 @@ import dev.proofload.Load;
 import dev.proofload.Plan;
 import dev.proofload.Stage;
 import dev.proofload.distributed.LoadShare;
-import dev.proofload.engine.executor.FeedCursor;
+import dev.proofload.engine.phase.FeedCursor;
 import dev.proofload.rules.Rule;
 import dev.proofload.text.Numbers;
 import dev.proofload.text.Text;

@@ -1,5 +1,5 @@
 /**
- * Runs virtual users in a closed or an open model, and times their iterations and steps.
+ * Starts virtual users and gives them iterations, in a closed or an open model.
  *
  * <p>Internal: it may change in any release.
  */

@@ -1,4 +1,4 @@
-package dev.proofload.engine.executor;
+package dev.proofload.engine.phase;
 
 import dev.proofload.Feed;
 import dev.proofload.distributed.LoadShare;

@@ -5,7 +5,6 @@ import dev.proofload.Secrets;
 import dev.proofload.distributed.LoadShare;
 import dev.proofload.engine.errors.ErrorClassifier;
 import dev.proofload.engine.errors.StackLocator;
-import dev.proofload.engine.executor.FeedCursor;
 import dev.proofload.engine.runtime.Deadlines;
 import dev.proofload.engine.runtime.Machine;
 import dev.proofload.engine.runtime.PauseDetector;

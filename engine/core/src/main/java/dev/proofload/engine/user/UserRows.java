@@ -2,7 +2,7 @@ package dev.proofload.engine.user;
 
 import dev.proofload.BadInput;
 import dev.proofload.Feed;
-import dev.proofload.engine.executor.FeedCursor;
+import dev.proofload.engine.phase.FeedCursor;
 import dev.proofload.engine.phase.RunningPhase;
 import dev.proofload.metrics.Event;
 import dev.proofload.spi.ProtocolContext;
