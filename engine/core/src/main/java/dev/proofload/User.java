@@ -6,7 +6,7 @@ import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** A scenario's handle on the run. It belongs to the thread that runs the scenario. */
+/** A virtual user, as its scenario sees it. It belongs to the thread that runs the scenario. */
 public interface User {
   /** Code that returns nothing. */
   @FunctionalInterface
@@ -49,10 +49,10 @@ public interface User {
   /** As {@link #step}, for code that returns a value. */
   <T extends @Nullable Object, E extends Exception> T call(String name, Call<T, E> call) throws E;
 
-  /** Waits, outside latency. */
+  /** Waits for a think time, which is not counted in latency. */
   void think(Duration time);
 
-  /** Waits for a time drawn evenly from a range, outside latency. */
+  /** Waits for a think time drawn uniformly from a range. */
   default void think(Duration least, Duration most) {
     think(new Think(least, most).draw(random()));
   }
@@ -64,7 +64,9 @@ public interface User {
   <E extends Exception> void until(
       String name, Duration every, Duration timeout, Call<Boolean, E> done) throws E;
 
-  /** A value that the first user to ask makes, once per node and phase, outside the figures. */
+  /**
+   * A value for all users. The first to ask creates it, once per node and phase, and is not timed.
+   */
   default <T, E extends Exception> T shared(String key, Call<T, E> make) throws E {
     return shared(key, Load.FOREVER, make);
   }
@@ -85,7 +87,10 @@ public interface User {
    */
   <E extends Exception> void within(Duration limit, Action<E> action) throws E;
 
-  /** Opened on first use and outside the figures, the same after that, and closed with the user. */
+  /**
+   * This user's resource for a key. It is opened on first use, which is not timed, and closed when
+   * the user stops.
+   */
   <T extends AutoCloseable, E extends Exception> T resource(Object key, Call<T, E> open) throws E;
 
   /** Adds to a counter that rules can read. Adding 0 makes the counter known. */

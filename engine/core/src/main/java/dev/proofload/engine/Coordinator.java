@@ -30,14 +30,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands in for the {@link PhaseRunner} when nodes run a phase, and emits the same entries. Its own
- * copy of the phase has no users: it serves the probes on the target, steering, and reasons to
+ * Replaces the {@link PhaseRunner} when nodes run a phase, and emits the same entries. Its own copy
+ * of the phase has no users: it serves the probes on the target, live load changes, and reasons to
  * stop.
  */
 final class Coordinator {
   private static final long POLL_NANOS = 50_000_000;
 
-  /** Time for an order to reach every node before it takes effect. */
+  /** Time for a message to reach every node before it takes effect. */
   private static final long MESSAGE_LEAD_NANOS = 300_000_000;
 
   private final RunningPhase phase;
@@ -84,7 +84,7 @@ final class Coordinator {
     last.map(Supplier::get).ifPresent(history);
   }
 
-  /** Returns the last interval, which is held back for what happens as users stop. */
+  /** Returns the last interval, which is built later to include the events of stopping users. */
   private Optional<Supplier<Interval>> runLoad(Consumer<HistoryEntry> history) {
     history.accept(PhaseOutline.of(phase.plan, scenarios));
     probeGroup.takeFirstSamples(phase);
@@ -143,7 +143,7 @@ final class Coordinator {
     }
     List<Probe> probes = phase.plan.probes();
     List<String> own = probes.stream().filter(ProbeGroup::onTarget).map(Probe::name).toList();
-    // A probe on the nodes may watch over what the others see, as a soak's does.
+    // A probe on the nodes may read the coordinator's gauges, as a soak's does.
     if (!own.isEmpty() && own.size() < probes.size()) {
       Map<String, Double> gauges = new HashMap<>(interval.gauges());
       gauges.keySet().removeIf(key -> !own.contains(GaugeKey.probeOf(key)));
@@ -157,7 +157,7 @@ final class Coordinator {
     }
   }
 
-  /** Takes one report, or waits a moment for one. */
+  /** Handles one message from a node, or waits briefly for one. */
   private void pollMessage() {
     NodeGroup.Received received = nodes.poll();
     if (Thread.interrupted()) {
@@ -220,7 +220,7 @@ final class Coordinator {
     ended.set(node);
   }
 
-  /** Unlike one engine's users, each node that has a reason is heard. */
+  /** A phase keeps only its first fault, but each node's fault is reported. */
   private void stop(Event why) {
     if (!phase.earlyEnd.stop(why) && why.kind() == Event.Kind.FAULT) {
       phase.events.add(why.sentence(), () -> why);

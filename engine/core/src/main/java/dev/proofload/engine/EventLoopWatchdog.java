@@ -7,9 +7,9 @@ import dev.proofload.spi.Loop;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Frees event loops from users who hold them up, and remembers where those users were. */
+/** Frees event loops from users that block them, and reports the lines that do so. */
 final class EventLoopWatchdog {
-  /** A line that holds up a loop only once or twice is loading classes. */
+  /** A line that blocks a loop only once or twice is probably loading classes. */
   private static final int REPORT_THRESHOLD = 3;
 
   private static final int MAX_STACKS = 1000;

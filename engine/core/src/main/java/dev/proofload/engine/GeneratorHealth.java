@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /** The generator's own gauges, each over the time since the last sample. */
 final class GeneratorHealth {
-  /** Processor time is too coarse to say anything about a shorter stretch. */
+  /** Processor time is too coarse to say anything about a shorter period. */
   private static final long MIN_SAMPLE_NANOS = 100_000_000;
 
   private final RunningPhase phase;

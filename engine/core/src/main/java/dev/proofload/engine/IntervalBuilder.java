@@ -15,9 +15,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Turns the lanes' figures into intervals, on the thread that writes them. */
+/** Turns the shards' metrics into intervals, on the thread that writes them. */
 final class IntervalBuilder {
-  /** What the lanes recorded between two times of the phase. */
+  /** What the shards recorded between two times of the phase. */
   record Slice(long from, long until, List<Map<String, Window>> shards, boolean last) {}
 
   private final RunningPhase phase;
@@ -74,7 +74,7 @@ final class IntervalBuilder {
         phase.events.take());
   }
 
-  /** The same interval, with the events that have come since, and the samples up to a time. */
+  /** Adds the events that have come since, and the probes' samples up to a time, to an interval. */
   Interval completed(Interval interval, long until) {
     Map<String, Window> windows = new LinkedHashMap<>(interval.windows());
     Map<String, Double> gauges = new TreeMap<>(interval.gauges());

@@ -64,14 +64,14 @@ final class LoadController {
       int scenario = change.scenario();
       LoadProfile profile = phase.profiles.get(scenario);
       long edge = Math.ceilDiv(phase.times.now() + leadNanos, SECOND) * SECOND;
-      // The warm-up follows the first stage, so a sliver of that has to stay as it was.
+      // The warm-up follows the first stage, so the first microsecond of that must stay unchanged.
       long from = Math.max(Math.max(edge, change.from()), profile.warmup() + 1000);
       if (from < Math.min(profile.end(), phase.times.loadEnd())) {
         Plan.Part part = parts.get(scenario);
         Load load = withLevelFrom(part.load(), from - profile.warmup(), change.level());
         parts.set(scenario, new Plan.Part(part.name(), part.scenario(), load));
         listener.accept(new CoordinatorMessage.Steer(scenario, change.level(), from), load);
-        // A node that keeps the coordinator's time has nothing to add.
+        // The coordinator has already noted a change that a node applies on time.
         if (from != change.from()) {
           phase.events.add(Event.note(sentence(names.get(scenario), load, from, change.level())));
         }
@@ -84,7 +84,9 @@ final class LoadController {
         : Optional.empty();
   }
 
-  /** The same load up to a measured time, and level after it. Stages keep their names. */
+  /**
+   * The same load up to a measured time, and a constant level after it. Stages keep their names.
+   */
   private static Load withLevelFrom(Load load, long from, double level) {
     List<Stage> stages = new ArrayList<>();
     long left = from;

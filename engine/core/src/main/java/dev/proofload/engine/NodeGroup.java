@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** A coordinator's dealings with its nodes that last for a whole run. */
+/** The coordinator's connection to its nodes, and the state that lasts for the whole run. */
 final class NodeGroup {
   record Received(int node, NodeMessage report) {}
 
@@ -38,13 +38,13 @@ final class NodeGroup {
     names = transport.names();
   }
 
-  /** Gives each node its share. From now on, a report unparks the calling thread. */
+  /** Gives each node its share. From now on, a node's message unparks the calling thread. */
   void assignShares(Plan plan, Map<String, Long> rowsTaken, boolean single) {
     Thread reader = Thread.currentThread();
     rowsTaken.forEach((feed, taken) -> brokers.put(feed, new RowBroker(feed, taken, transport)));
     transport.listen(
         (node, report) -> {
-          // A user waits for these rows, so they do not queue behind the figures.
+          // A user waits for these rows, so they do not queue behind the metrics.
           brokers.values().forEach(broker -> broker.onMessage(node, report));
           if (report instanceof NodeMessage.Users listed) {
             users.put(node, listed.users());
@@ -77,7 +77,9 @@ final class NodeGroup {
     return inbox.poll();
   }
 
-  /** As the nodes last listed them. They are asked again only when someone looks. */
+  /**
+   * The users as the nodes last listed them. The nodes are asked again only after this is called.
+   */
   List<UserStatus> users() {
     usersWanted.set(true);
     return users.values().stream()

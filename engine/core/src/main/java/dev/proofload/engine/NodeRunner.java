@@ -35,9 +35,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node's part in a run: one share of each phase, as a coordinator orders. It has its own copy of
- * the plan, whose director picks the same phases from the same results. Set-up, tear-down, rules
- * and the probes on the target are the coordinator's.
+ * A node's part in a run: one share of each phase, under a coordinator's control. It has its own
+ * copy of the plan, whose director picks the same phases from the same results. Set-up, tear-down,
+ * rules and the probes on the target are the coordinator's.
  */
 public final class NodeRunner {
   /** The most users that all nodes together list. */
@@ -67,7 +67,7 @@ public final class NodeRunner {
     this.machine = machine;
   }
 
-  /** Runs the phases that it is ordered to, until it is released. */
+  /** Runs the phases that the coordinator opens, until {@link #release} is called. */
   public void serve() {
     runnerThread = Thread.currentThread();
     ProbeGroup probeGroup =
@@ -97,7 +97,7 @@ public final class NodeRunner {
     LockSupport.unpark(runnerThread);
   }
 
-  /** One thread gives all orders. None blocks it. */
+  /** One thread delivers all messages, and no message blocks it. */
   public void onMessage(CoordinatorMessage message) {
     switch (message) {
       case CoordinatorMessage.Enlist config -> configure(config);

@@ -2,12 +2,13 @@ package dev.proofload.engine;
 
 import dev.proofload.metrics.Interval;
 
-/** Keeps an engine in step with those that run the other shares. By default there are none. */
+/** Synchronizes a phase's start and stop with the other nodes. By default there are none. */
 interface NodeSync {
   NodeSync NONE = new NodeSync() {};
 
   /**
-   * Its users are ready. Returns the machine's time before which the load must not begin.
+   * Called when the users are ready. Returns the machine's time before which the load must not
+   * begin.
    *
    * @param waitBriefly waits for a moment
    */
@@ -15,6 +16,6 @@ interface NodeSync {
     return Long.MIN_VALUE;
   }
 
-  /** Its load is over. Returns when its users may stop. */
+  /** Called when the load is over. Returns when the users may stop. */
   default void awaitStop(Interval last, Runnable waitBriefly) {}
 }

@@ -98,7 +98,7 @@ final class PhaseRunner {
     last.map(Supplier::get).ifPresent(history);
   }
 
-  /** Returns the last interval, which is held back for what happens as users stop. */
+  /** Returns the last interval, which is built later to include the events of stopping users. */
   private Optional<Supplier<Interval>> runLoad(Consumer<HistoryEntry> history) {
     StartBarrier barrier = new StartBarrier(phase, users);
     int initialUsers = 0;
@@ -141,7 +141,7 @@ final class PhaseRunner {
     return Optional.empty();
   }
 
-  /** Has every user stop. One who will not is named and left behind, never joined. */
+  /** Stops every user. One that does not stop is named in a note and abandoned, never joined. */
   private void stopUsers() {
     phase.times.halt();
     phase.probeStillCounting = false;
@@ -187,7 +187,9 @@ final class PhaseRunner {
     }
   }
 
-  /** Waits until no user is busy in some way, and returns those who still are at the limit. */
+  /**
+   * Waits until no user matches {@code busy}, and returns those that still do at the time limit.
+   */
   private List<VirtualUser> await(Predicate<VirtualUser> busy, Duration limit, String problem) {
     long deadline = phase.machine.now() + limit.toNanos();
     List<VirtualUser> left = users.all.stream().filter(busy).toList();

@@ -19,8 +19,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * The engine's heartbeat, on a platform thread that no user can hold up. It measures pauses,
- * enforces deadlines, slices the figures each second, and ends the load.
+ * The engine's periodic work, on a platform thread that no user can block. It measures pauses,
+ * enforces deadlines, slices the metrics each second, and ends the load.
  */
 final class PhaseTicker implements Runnable {
   private static final long SECOND = 1_000_000_000;

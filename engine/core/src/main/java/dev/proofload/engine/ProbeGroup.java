@@ -105,7 +105,7 @@ final class ProbeGroup {
     samplings.values().forEach(sampling -> sampling.done = true);
   }
 
-  /** Waits longer for the probes that count, and says so if one still has not answered. */
+  /** Waits longer for the probes that count, and adds a note if one still has not answered. */
   private void awaitCountingProbes(Predicate<ProbeRunner.PhaseSampling> answered, String when) {
     samplings.forEach(
         (runner, sampling) -> {

@@ -36,7 +36,7 @@ final class ProbeRunner {
   /** A reading that began at a time of the phase. */
   record Sample(long at, Map<String, Double> gauges, Map<String, Window> windows) {}
 
-  /** The watch over one phase. */
+  /** The state of sampling in one phase. */
   static final class PhaseSampling {
     final RunningPhase phase;
     final Queue<Sample> samples = new ConcurrentLinkedQueue<>();

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Refuses a rule on a name that cannot exist, so that no load is spent on finding that out. */
+/** Refuses a rule on a name that cannot exist, before any load is sent. */
 public final class RuleValidator {
   private RuleValidator() {}
 

@@ -100,7 +100,7 @@ public final class Run {
         .using(eachScenarioInTurn);
   }
 
-  /** Has nodes send the load, each with a {@link NodeRunner} for the same plan. Call it first. */
+  /** Makes nodes send the load, each with a {@link NodeRunner} for the same plan. Call it first. */
   public Run on(NodeTransport transport) {
     PlanValidator.checkShares(plan, transport.names().size());
     nodes = new NodeGroup(transport);
@@ -140,7 +140,7 @@ public final class Run {
     return aggregator.result();
   }
 
-  /** Ends the run early and in good order. Any thread may call it, at any time. */
+  /** Stops the run early and gracefully. Any thread may call it, at any time. */
   public synchronized void stop(Event why) {
     if (stopReason == null) {
       stopReason = why;
@@ -237,7 +237,7 @@ public final class Run {
     return taken;
   }
 
-  /** Sends nothing for a while, and says whether the run is still on. */
+  /** Waits with no load, and returns whether the run is still going. */
   private boolean rest(Duration time) {
     long until = machine.now() + time.toNanos();
     while (stopReason == null && machine.now() < until) {
@@ -288,7 +288,9 @@ public final class Run {
         .ifPresent(problem -> events.add(Event.note(problem)));
   }
 
-  /** Runs something once as a user, outside the figures, and says what went wrong if it failed. */
+  /**
+   * Runs something once as a user, outside the metrics, and returns what went wrong if it failed.
+   */
   private Optional<String> runOnce(
       Plan fullPlan, String name, boolean skipIfStopped, Scenario work) {
     Plan.Part part = new Plan.Part(name, () -> work, ONE_ITERATION);

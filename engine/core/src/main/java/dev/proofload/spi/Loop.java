@@ -4,8 +4,8 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * An event loop that can carry users' virtual threads on the thread that does their I/O. The
- * defaults describe one that cannot.
+ * An event loop that can run users' virtual threads on the thread that does their I/O. The defaults
+ * describe one that cannot.
  */
 public interface Loop extends AutoCloseable {
   /** Opens loops. The engine finds one with {@link java.util.ServiceLoader}. */

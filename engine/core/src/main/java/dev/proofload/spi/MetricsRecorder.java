@@ -6,9 +6,9 @@ import dev.proofload.metrics.Window;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Lets a feature keep figures of its own in the engine's windows. Callbacks run under a lock. */
+/** Lets a feature keep metrics of its own in the engine's windows. Callbacks run under a lock. */
 public interface MetricsRecorder {
-  /** Told how a step came out, with the window that it belongs to. */
+  /** Called with a step's outcome and the window that it belongs to. */
   @FunctionalInterface
   interface Observer {
     void ended(Window window, Status status, long latency);
@@ -23,16 +23,16 @@ public interface MetricsRecorder {
     return ((Provider) user).metricsRecorder();
   }
 
-  /** As {@link User#call}. The observer also hears of a step that the end of the run cuts. */
+  /** As {@link User#call}. The observer is also called for a step that the end of the run cuts. */
   <T extends @Nullable Object, E extends Exception> T call(
       String name, Observer observer, User.Call<T, E> call) throws E;
 
   /**
    * Changes the window that holds a time on {@link ProtocolContext#now}, unless outside the
-   * figures.
+   * metrics.
    */
   void record(long at, Consumer<Window> change);
 
-  /** Text that is fit to keep: one line, with this user's secrets masked. */
+  /** Makes text safe to store: one line, with this user's secrets masked. */
   String sanitize(String text);
 }

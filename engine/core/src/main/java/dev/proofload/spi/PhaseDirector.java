@@ -27,7 +27,7 @@ public interface PhaseDirector extends Plan.Option {
     return plan.option(PhaseDirector.class).orElseGet(() -> repeat(1));
   }
 
-  /** With random numbers of its own, so that a repeat is a new sample and finds no warm cache. */
+  /** Gives a phase its own seed, so that a repeat is a new sample and finds no warm cache. */
   static Plan reseeded(Plan plan, int phase) {
     return plan.seed(plan.seed() + phase * 1_000_000_007L);
   }

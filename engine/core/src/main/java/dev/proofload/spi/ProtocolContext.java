@@ -67,11 +67,11 @@ public interface ProtocolContext {
    */
   boolean await(BooleanSupplier done, long deadline);
 
-  /** Runs code outside the figures, such as opening a connection again. */
+  /** Runs code outside the metrics, such as opening a connection again. */
   <T, E extends Exception> T untimed(User.Call<T, E> code) throws E;
 
   /**
-   * Goes outside the figures until {@link #resume}, for a framework that calls back into the code
+   * Goes outside the metrics until {@link #resume}, for a framework that calls back into the code
    * to be timed. Any thread may call either, but they must pair up within the iteration.
    */
   void suspend();

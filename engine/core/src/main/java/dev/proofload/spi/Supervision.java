@@ -7,11 +7,11 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
- * What the engine offers a scenario that watches over others. Times are on {@link
+ * What the engine offers a scenario that supervises others, as in a soak. Times are on {@link
  * ProtocolContext#now}.
  */
 public interface Supervision {
-  /** A thread that acts for a user, who can give it up and go on even if it never returns. */
+  /** A thread that acts for a user. The user can abandon it and go on, even if it never returns. */
   interface Task extends AutoCloseable {
     Thread thread();
 
@@ -35,7 +35,7 @@ public interface Supervision {
   }
 
   /**
-   * Starts work on a platform thread, in this user's place. Until the deputy is closed the user may
+   * Starts work on a platform thread, in this user's place. Until the task is closed the user may
    * only wait. It is unparked when the work is done.
    *
    * @param view gives the plan whose settings and options the work sees
@@ -57,7 +57,7 @@ public interface Supervision {
   /** When whatever still runs is cut. A stop brings it forward too. */
   long cutAt();
 
-  /** For how long the whole generator has stood still so far. */
+  /** The total time for which the whole generator has been paused so far. */
   long pausedNanos();
 
   /** For how long the user has been in one step, without think time and pauses. */

@@ -21,12 +21,12 @@ public final class UniqueNumbers {
     return NEXT.getAndIncrement();
   }
 
-  /** Sets a block of numbers aside for a node, and returns its first. */
+  /** Reserves a block of numbers for a node, and returns its first. */
   public static long reserve() {
     return NEXT.getAndAdd(BLOCK);
   }
 
-  /** Counts on in a block that the coordinator set aside. */
+  /** Continues in a block that the coordinator reserved. */
   public static void continueFrom(long first) {
     NEXT.set(first);
   }

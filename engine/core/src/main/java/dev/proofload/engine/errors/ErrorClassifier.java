@@ -73,7 +73,7 @@ public final class ErrorClassifier {
     return false;
   }
 
-  /** What to say if the failure means that the generator has run out of something. */
+  /** The message to show if the failure means that the generator has run out of a resource. */
   public static Optional<String> resourceShortage(Throwable failure) {
     for (Throwable cause : causeChain(failure)) {
       if (cause instanceof OutOfMemoryError) {
@@ -88,7 +88,7 @@ public final class ErrorClassifier {
     return Optional.empty();
   }
 
-  /** A socket that is told to bind to a wrong address fails with the same words. */
+  /** A socket that is told to bind to a wrong address fails with the same message. */
   private static boolean connecting(Throwable failure) {
     StackTraceElement[] stack = failure.getStackTrace();
     return stack.length > 0 && stack[0].getMethodName().startsWith("connect");

@@ -15,11 +15,11 @@ import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The open loop: a dispatcher hands arrivals to idle users, and starts more users up to the cap. A
+ * The open model: a dispatcher hands arrivals to idle users, and starts more users up to the cap. A
  * user who finishes takes from the backlog itself. The backlog's monitor guards all that changes.
  */
 public final class ArrivalRateExecutor extends ScenarioExecutor {
-  /** Where a user waits to be called. */
+  /** A user of the pool, which waits until the dispatcher gives it an arrival. */
   private final class PooledUser implements UserLoop {
     final VirtualUser user;
     volatile boolean woken;
@@ -59,7 +59,7 @@ public final class ArrivalRateExecutor extends ScenarioExecutor {
   /** When each start under load began, the oldest first. */
   private final SequencedMap<VirtualUser, Long> startsInProgress = new LinkedHashMap<>();
 
-  /** The first arrival for which nobody has been asked to start. */
+  /** The first arrival for which no new user has been started. */
   private ArrivalSchedule nextWithoutUser;
 
   private int size;
@@ -155,7 +155,8 @@ public final class ArrivalRateExecutor extends ScenarioExecutor {
           size < maxUsers && nextWithoutUser.due() <= Math.min(now, loadEnd() - 1);
           nextWithoutUser.skip(1)) {
         if (nextWithoutUser.index() - schedule.index() >= starting) {
-          // One at a time, and then those who can run go first. While it is the generator that is
+          // Start one user at a time, and let runnable users go first. While the generator itself
+          // is
           // behind, as when it is cold, thousands of new users would only hold it back further.
           addUser();
           nextWithoutUser.skip(1);
@@ -216,12 +217,12 @@ public final class ArrivalRateExecutor extends ScenarioExecutor {
     return new PooledUser(user);
   }
 
-  /** Takes from the backlog, or else sits down among the idle. */
+  /** Takes an arrival from the backlog, or else joins the idle users. */
   private boolean takeArrival(PooledUser pooledUser) {
     synchronized (backlog) {
       long now = phase.times.now();
       // Below the cap, an arrival waits only because the generator is still starting a user.
-      // But when a start takes longer than it did without load, the rest is down to the target.
+      // But when a start takes longer than it did without load, the target caused the extra time.
       boolean full = size == maxUsers && starting == 0 && !pooledUser.fresh;
       noteOverrun(now);
       long free =

@@ -26,7 +26,7 @@ final class Backlog {
     return schedule.due();
   }
 
-  /** Whether anything may yet start. Until the load ends, steering can always add more. */
+  /** Whether anything may yet start. Until the load ends, a live load change can add more. */
   synchronized boolean open(long now) {
     return hasMore(now) || (now < executor.loadEnd() && !schedule.exhausted() && !closed);
   }
@@ -42,8 +42,8 @@ final class Backlog {
   /**
    * Assigns the oldest iteration to a user, if one is due.
    *
-   * @param freeSince since when a user has been there for it; a wait up to then is not the
-   *     generator's
+   * @param freeSince since when a user has been free for it; the generator did not cause a wait
+   *     before then
    */
   synchronized boolean take(VirtualUser user, long now, long freeSince) {
     long due = schedule.due();
@@ -72,7 +72,9 @@ final class Backlog {
     }
   }
 
-  /** A pause of the generator makes a backlog, which then outlasts it. */
+  /**
+   * Subtracts all pauses since the schedule was last on time, since their backlog outlasts them.
+   */
   private long withoutPauses(long wait, long paused) {
     return Math.clamp(wait - (paused - pausedWhenOnTime), 0, wait);
   }

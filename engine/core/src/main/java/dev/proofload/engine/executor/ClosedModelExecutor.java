@@ -10,7 +10,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 
-/** The closed loop: each user repeats its scenario, flat out or at a pace. */
+/** The closed model: each user repeats its scenario, as fast as it can or at a pace. */
 public final class ClosedModelExecutor extends ScenarioExecutor {
   private final Queue<Backlog> backlogs = new ConcurrentLinkedQueue<>();
   private volatile Load.Users load;
@@ -114,7 +114,7 @@ public final class ClosedModelExecutor extends ScenarioExecutor {
     }
   }
 
-  /** A routine for one user, who works only while the load has room for it. */
+  /** One user's loop. The user is active only while the load's level is above its index. */
   private abstract class ClosedLoop implements UserLoop {
     final VirtualUser user;
     private final int userIndex;
@@ -126,7 +126,7 @@ public final class ClosedModelExecutor extends ScenarioExecutor {
       this.userIndex = userIndex;
     }
 
-    /** Whether there is room. If not, this waits until that could have changed. */
+    /** Returns whether the user is active. If not, it first waits until that could change. */
     boolean awaitActive(long now) {
       if (now < activeUntil && !loadChanged()) {
         return true;

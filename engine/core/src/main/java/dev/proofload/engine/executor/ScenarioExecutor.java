@@ -30,7 +30,7 @@ public abstract sealed class ScenarioExecutor extends RunningScenario
   /** Starts nothing more, and counts what was due and never started. */
   public abstract void countMissed(long now);
 
-  /** Follows another load from now on. */
+  /** Switches to another load from now on. */
   public final void changeLoad(Load load) {
     setProfile(new LoadProfile(load));
     onLoadChanged(load);

@@ -7,7 +7,7 @@ import dev.proofload.text.Numbers;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
-/** Holds back the load until every user has started, and calls it off if one cannot. */
+/** Holds back the load until every user has started, and cancels it if one cannot. */
 public final class StartBarrier {
   /** Users get this long to wake before the load begins: a fixed part, and a part for each. */
   private static final long LEAD_NANOS = 10_000_000;
@@ -23,7 +23,7 @@ public final class StartBarrier {
     this.users = users;
   }
 
-  /** A user's life: it starts, waits for the others, and then does its work. */
+  /** Makes a user start, wait for the other users, and then do its work. */
   Function<VirtualUser, UserLoop> startThen(Function<VirtualUser, UserLoop> work) {
     pending.incrementAndGet();
     return user -> {
@@ -35,7 +35,7 @@ public final class StartBarrier {
   }
 
   /**
-   * Waits for all users, and says whether they are ready.
+   * Waits for all users, and returns whether they are ready.
    *
    * @param waitBriefly waits for a moment
    */

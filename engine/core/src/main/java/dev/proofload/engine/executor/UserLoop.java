@@ -1,9 +1,9 @@
 package dev.proofload.engine.executor;
 
 /**
- * What a started user does under load, a turn at a time. A loop of its own would stay on the user's
- * stack for good: it would seldom be compiled, and would hold on to memory (see {@link
- * VirtualUser}).
+ * What a started user does under load, one call at a time. A method that looped would stay on the
+ * user's stack for the whole run: it would seldom be compiled, and would hold on to memory (see
+ * {@link VirtualUser}).
  */
 @FunctionalInterface
 interface UserLoop {

@@ -22,7 +22,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One user's thread and its life: start, iterations, stop. */
+/** One user's thread and its life cycle: start, iterations, stop. */
 public final class VirtualUser {
   /** A user who never waits lets the others on its carrier run after this long. */
   private static final long TIME_SLICE_NANOS = 200_000;
@@ -165,7 +165,7 @@ public final class VirtualUser {
     LockSupport.unpark(thread);
   }
 
-  /** Yields if this user has had a long turn, and says whether it did. */
+  /** Yields if this user has used up its time slice, and returns whether it did. */
   @SuppressWarnings("ThreadPriorityCheck") // Virtual threads are not preempted.
   boolean yieldIfDue(long now) {
     if (context.parker.takeParkedFlag() || !thread.isVirtual()) {
@@ -194,7 +194,7 @@ public final class VirtualUser {
     return state == State.STARTING;
   }
 
-  /** Whether it has yet to come back from the load. */
+  /** Whether it has not yet finished its part of the load. */
   public boolean inLoad() {
     return state.compareTo(State.STOPPING) < 0 && thread.isAlive();
   }
@@ -214,7 +214,7 @@ public final class VirtualUser {
   /** Counts what this user has not finished. {@code cause} is the sample of such errors. */
   public void cut(long machineTime, Failure cause) {
     wasCut = state == State.RUNNING;
-    // The cause holds no secret, and a user's own must not be read from the clock's thread.
+    // The cause holds no secret, and the ticker's thread must not read the user's secrets.
     tracker.cut(machineTime, step -> phase.errors.of(step, cause, id, none -> {}));
   }
 

@@ -28,7 +28,10 @@ public final class EarlyEnd {
     this.events = events;
   }
 
-  /** Ends the load early. Of each kind, only the first reason is kept; says if this was it. */
+  /**
+   * Ends the load early. Keeps only the first reason of each kind, and returns whether it kept this
+   * one.
+   */
   public boolean stop(Event why) {
     boolean first = kinds.add(why.kind());
     if (first) {
@@ -45,13 +48,13 @@ public final class EarlyEnd {
     return first;
   }
 
-  /** The listener hears each reason to stop at least once, earlier ones too. */
+  /** The listener gets each reason to stop at least once, including earlier ones. */
   public void whenStopped(Consumer<Event> listener) {
     onStop = listener;
     stopReasons.forEach(listener);
   }
 
-  /** The event of a feed's running out, if that ended the load. */
+  /** The event that says a feed ran out, if that ended the load. */
   public Optional<Event> exhaustion() {
     return stopReasons.stream().filter(why -> why.kind() == Event.Kind.EXHAUSTED).findFirst();
   }

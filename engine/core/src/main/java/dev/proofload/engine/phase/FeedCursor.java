@@ -58,7 +58,7 @@ public final class FeedCursor {
     return row(index);
   }
 
-  /** A row from another node, if any has one left. The wait is outside the user's figures. */
+  /** A row from another node, if any has one left. The wait is outside the user's metrics. */
   public Optional<Feed.Row> borrow(ProtocolContext user) {
     if (nodeRows == null) {
       return Optional.empty();

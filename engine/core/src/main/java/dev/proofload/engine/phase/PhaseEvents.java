@@ -18,7 +18,7 @@ public final class PhaseEvents {
   private final Queue<Event> events = new ConcurrentLinkedQueue<>();
   private final Set<String> topics = ConcurrentHashMap.newKeySet();
 
-  /** Keeps the first event on a topic, so that many users in the same trouble make one line. */
+  /** Keeps the first event on a topic, so that a problem that many users have is reported once. */
   public void add(String topic, Supplier<Event> event) {
     if (topics.size() < MAX_TOPICS && topics.add(topic)) {
       events.add(event.get());

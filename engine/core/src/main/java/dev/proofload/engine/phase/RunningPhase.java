@@ -47,15 +47,15 @@ public final class RunningPhase {
   public final NameLimiter stepNames = NameLimiter.ofSteps();
   public final NameLimiter counterNames = new NameLimiter(MAX_COUNTERS, "(other)");
 
-  /** Those of the latest interval. */
+  /** The gauges of the latest interval. */
   public volatile Map<String, Double> gauges = Map.of();
 
-  /** On a node, those of the coordinator's probes. */
+  /** On a node, the gauges of the coordinator's probes. */
   public volatile Map<String, Double> coordinatorGauges = Map.of();
 
   private final Map<String, AtomicInteger> nextUserRows = new ConcurrentHashMap<>();
 
-  /** While a probe counts the target's work, users who are done put off their {@code stop}. */
+  /** While a probe counts the target's work, users who are done delay their {@code stop}. */
   public volatile boolean probeStillCounting;
 
   public RunningPhase(

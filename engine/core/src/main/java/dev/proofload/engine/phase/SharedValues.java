@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Values that one user makes for all. */
+/** Values that one user creates and all users of the phase read. */
 public final class SharedValues {
   /** One key's value. Its lock is held while the value is being made. */
   public static final class Slot {
@@ -75,7 +75,7 @@ public final class SharedValues {
     return slot != null ? slot : slots.computeIfAbsent(key, absent -> new Slot());
   }
 
-  /** The values that are text, since a token is the usual one. */
+  /** Lists the text values, which are often tokens and so must be masked. */
   public void forEachText(BiConsumer<String, String> keyAndValue) {
     slots.forEach(
         (key, slot) -> {

@@ -5,8 +5,9 @@ import dev.proofload.engine.schedule.LoadProfile;
 import dev.proofload.metrics.Outcomes.Status;
 
 /**
- * Records one user's waits that its samples would not show: those that last into a later window,
- * and a closed load's stalls. Times are the phase's. The caller holds the lane's monitor.
+ * Records the waits that a user's latency samples do not show: those that last into a later window,
+ * and a closed load's stalls (coordinated omission). Times are relative to the phase's start. The
+ * caller holds the shard's monitor.
  */
 final class HiddenWaitRecorder {
   private final RunningScenario scenario;
@@ -41,7 +42,7 @@ final class HiddenWaitRecorder {
     }
   }
 
-  /** Takes the end of a closed load's step that wraps none. */
+  /** Called when a closed load's leaf step ends. */
   void detectStall(StepFrame step, Status status, long ended, long net) {
     StallDetector.Stall stall = scenario.stalls.ended(shardIndex, ended, net);
     if (stall != null) {

@@ -3,13 +3,13 @@ package dev.proofload.engine.recording;
 import static dev.proofload.spi.ProtocolContext.NEVER;
 
 /**
- * How long one step of a scheduled scenario takes before a backlog can have formed.
+ * The usual latency of one step of a scheduled scenario, before a backlog can have formed.
  *
  * <p>A rate counts what was completed. But a healthy server with 1 s replies has a second's work in
  * flight when the load ends, which is no shortfall. So work that took its usual time counts when it
  * was due, and only slower work counts later, by its {@linkplain #delay delay}.
  *
- * <p>Any lane may use it. A lost update only drops one sample of many, so there is no lock.
+ * <p>Any shard may use it. A lost update only drops one sample of many, so there is no lock.
  */
 final class LatencyBaseline {
   private static final long SECOND = 1_000_000_000;
@@ -49,13 +49,13 @@ final class LatencyBaseline {
     earlyLength = Math.min(SECOND, (scenario.profile.end() - warmup) / 10);
   }
 
-  /** Learns from a success. */
+  /** Updates the baseline with a successful run. */
   void addSuccess(long origin, long latency, long service, long ended) {
     if (!known() && (unknowable || outlastsAStage(Math.max(origin, warmup), ended))) {
       unknowable |= latency > SECOND;
       return;
     }
-    // Under a gross overload even the first runs queue for long, and must not pass for usual.
+    // Under a gross overload even the first runs queue for long, so they must not set the baseline.
     if (!known() || !outlasts(origin, ended)) {
       first.add(origin, latency, earlyLength);
       if (origin >= warmup) {
@@ -82,7 +82,10 @@ final class LatencyBaseline {
     return fastest != NEVER;
   }
 
-  /** 0 for a run that took about its usual time; else its time over the fastest. */
+  /**
+   * {@code latency - fastest}, or 0 if the latency is at most {@code usual + fastest / 10}. The
+   * usual time is the slowest early run, capped at {@code max(3 * fastest, 1 s)}.
+   */
   long delay(long origin, long latency) {
     if (!known()) {
       return unknowable || latency > SECOND ? latency : 0;

@@ -12,11 +12,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out what one user's iterations and steps took, and enters it in its lane's figures. Times
- * are the machine's. The caller holds the lane's monitor.
+ * Computes the latency of one user's iterations and steps, and records it in the shard's metrics.
+ * Times are on the machine's clock. The caller holds the shard's monitor.
  */
 final class LatencyRecorder {
-  /** A loop is freed from a stuck user within this long, so no reply is stamped later than that. */
+  /**
+   * The watchdog frees a blocked event loop within this time, which bounds a reply's timestamp
+   * error.
+   */
   private static final long MAX_TIMESTAMP_DELAY = 20_000_000;
 
   /**
@@ -177,7 +180,7 @@ final class LatencyRecorder {
     }
   }
 
-  /** A step of the warm-up that was still unanswered when measuring began is the run's failure. */
+  /** A warm-up step that was still unanswered when measuring began fails in the first stage. */
   private String windowOfUnanswered(StepFrame frame, long ended) {
     long warmup = scenario.profile.warmup();
     boolean measured = frame.origin < warmup && warmup < Math.min(ended, scenario.loadEnd());
@@ -189,7 +192,7 @@ final class LatencyRecorder {
     return step.protocolTimed || excluded == step.excluded ? step.origin : resumedAt;
   }
 
-  /** Has a closed load's success count only over the time in which the target served it. */
+  /** Moves a closed load's success to the time in which the target served it, without the wait. */
   private StepFrame whileServed(StepFrame frame, boolean iteration, long ended) {
     frame.origin = scenario.minDurations.servedFrom(frame, iteration, ended);
     return frame;
@@ -245,7 +248,15 @@ final class LatencyRecorder {
     return shard.stalledNanos() - (frame.protocolTimed ? 0 : excludedStalls);
   }
 
-  /** Returns the latency. */
+  /**
+   * Records three times, and returns the latency.
+   *
+   * <pre>
+   * service = end - start - untimed code and think time
+   * latency = service + start lag (for the first frame of a scheduled iteration)
+   * net     = service - generator delays + the part of the lag in which no user was free
+   * </pre>
+   */
   private long record(Outcomes outcomes, StepFrame frame, Status status, long at) {
     long service =
         Math.max(0, at - frame.start - (frame.protocolTimed ? 0 : excluded - frame.excluded));

@@ -5,7 +5,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The shortest time that a closed load's iterations, and each of its steps, were seen to take. What
- * a run took beyond that was spent waiting, and is no throughput. Times are the phase's.
+ * a run took beyond that was spent waiting, and is no throughput. Times are relative to the phase's
+ * start.
  */
 final class MinDurations {
   private final RunningScenario scenario;
@@ -16,7 +17,7 @@ final class MinDurations {
     this.scenario = scenario;
   }
 
-  /** Learns from a success, and returns the time from which it counts towards a rate. */
+  /** Adds a success, and returns when it starts to count in a rate: {@code ended - shortest}. */
   long servedFrom(StepFrame frame, boolean iteration, long ended) {
     Map<String, Long> shortest = iteration ? iterations : steps;
     long took = ended - frame.origin;

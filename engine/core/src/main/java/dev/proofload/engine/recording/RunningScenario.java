@@ -39,7 +39,7 @@ public abstract class RunningScenario {
   private final AtomicBoolean declared = new AtomicBoolean();
   private final Set<String> steps = ConcurrentHashMap.newKeySet();
 
-  /** Swapped whole by steering, for one that differs only in the future. */
+  /** A live load change replaces it with a profile that differs only in the future. */
   public volatile LoadProfile profile;
 
   private volatile String name;
@@ -62,7 +62,10 @@ public abstract class RunningScenario {
     phase.profiles.set(index, changed);
   }
 
-  /** A step's rate is taken over its own scenario's time, so the history must say whose it is. */
+  /**
+   * A step's rate is taken over its own scenario's time, so the history records which scenario has
+   * it.
+   */
   final void registerStep(String step) {
     if (hasOtherScenarios && !steps.contains(step) && steps.add(step)) {
       addFact(Event.STEP, step);
@@ -76,7 +79,7 @@ public abstract class RunningScenario {
         : baselines.computeIfAbsent(step, key -> new LatencyBaseline(this));
   }
 
-  /** Tells the history, once, which steps a scenario can run, so that those never run are known. */
+  /** Records once which steps a scenario can run, so that a result can list those never run. */
   public final void declareSteps(Scenario scenario, Secrets secrets) {
     if (scenario instanceof DeclaredSteps known && declared.compareAndSet(false, true)) {
       known

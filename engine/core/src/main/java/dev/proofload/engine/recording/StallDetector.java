@@ -6,15 +6,15 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the stretches in which a closed load's users waited and none of their steps ended. They
- * send nothing meanwhile (coordinated omission), so the samples alone would hide a stall. Times are
- * the phase's.
+ * Finds the periods in which a closed load's users waited and none of their steps ended. They send
+ * nothing meanwhile (coordinated omission), so the samples alone would hide a stall. Times are the
+ * phase's.
  */
 final class StallDetector {
   /** Shorter gaps are ordinary scheduling noise. */
   static final long MIN_STALL_NANOS = 20_000_000;
 
-  /** Keeps each lane's slot on a cache line of its own. */
+  /** Keeps each shard's slot on a cache line of its own. */
   private static final int STRIDE = 16;
 
   /** A stall, with the steps that it has been recorded for. That set is its own lock. */
@@ -28,7 +28,7 @@ final class StallDetector {
   }
 
   /**
-   * Takes the end of a step that wraps none, and returns the stall that it waited in, if any.
+   * Called when a leaf step ends. Returns the stall that it waited in, if any.
    *
    * @param waited how long it took, without the generator's own delays
    */

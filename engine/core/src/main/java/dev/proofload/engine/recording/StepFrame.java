@@ -3,12 +3,12 @@ package dev.proofload.engine.recording;
 import dev.proofload.spi.MetricsRecorder;
 import org.jspecify.annotations.Nullable;
 
-/** An iteration or a step that has begun. Its lane's monitor guards what changes. */
+/** An iteration or a step that has begun. Its shard's monitor guards what changes. */
 public final class StepFrame {
   public String name;
   public final long start;
 
-  /** Null for an iteration, and for a step outside the figures. */
+  /** Null for an iteration, and for a step outside the metrics. */
   @Nullable StepFrame parent;
 
   /** When it was due, or else began, in the phase's time. */
@@ -16,7 +16,7 @@ public final class StepFrame {
 
   String window = "";
 
-  /** If it ends before this time of the phase, it has certainly stayed inside its window. */
+  /** A time of the phase. A frame that ends before it has not crossed its window's edge. */
   long windowEdge;
 
   /** Under a schedule: how much longer than usual it took, or its steps have taken so far. */
@@ -29,13 +29,13 @@ public final class StepFrame {
   /** Whether a protocol gives its end time, and it wraps no steps. */
   boolean protocolTimed;
 
-  /** Whether it begins its iteration, and so is charged with the start lag. */
+  /** Whether it is first in its iteration, so that its latency includes the start lag. */
   boolean startsIteration;
 
   boolean group;
   MetricsRecorder.@Nullable Observer observer;
 
-  // The timesheet's running totals when it began.
+  // The latency recorder's running totals when it began.
   long excluded;
   long paused;
   long stalled;
@@ -45,7 +45,7 @@ public final class StepFrame {
     this.start = start;
   }
 
-  /** Whether this step is in the figures. */
+  /** Whether this step is in the metrics. */
   public boolean isMeasured() {
     return parent != null;
   }

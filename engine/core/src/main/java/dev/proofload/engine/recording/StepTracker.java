@@ -13,8 +13,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows one user's iterations and steps as they begin and end. Times here are the machine's. The
- * lane's monitor guards everything, since the engine's clock cuts an iteration from outside.
+ * Tracks one user's open iteration and steps. Times are on the machine's clock. The shard's monitor
+ * guards everything, because the ticker cuts an iteration from another thread.
  */
 public final class StepTracker {
   private final RunningScenario scenario;
@@ -77,7 +77,7 @@ public final class StepTracker {
   }
 
   /**
-   * Begins a step inside {@code parent}, or else inside the current one. Outside the figures, its
+   * Begins a step inside {@code parent}, or else inside the current one. Outside the metrics, its
    * frame records nothing.
    *
    * @param protocolTimed whether a protocol gives its end time, and it wraps no steps
@@ -212,7 +212,7 @@ public final class StepTracker {
     }
   }
 
-  /** For how long the user has been in a step that wraps none; 0 if it is in none, or thinks. */
+  /** How long the user has been in a leaf step; 0 if it is in none, or is thinking. */
   public long stepAge(long now) {
     synchronized (shard) {
       StepFrame frame = open.isEmpty() ? iteration : open.getLast();
@@ -228,7 +228,7 @@ public final class StepTracker {
     }
   }
 
-  /** Outside the figures, this only makes the counter known. */
+  /** Outside the metrics, this only makes the counter known. */
   public void count(String counter, long amount, long now) {
     synchronized (shard) {
       boolean counted = iteration != null && suspendDepth == 0;
@@ -265,7 +265,7 @@ public final class StepTracker {
     }
   }
 
-  /** When the think time that the user is in will end; long ago if it is in none. */
+  /** When the current think time ends, or {@code Long.MIN_VALUE} if the user is not thinking. */
   public long thinkingUntil() {
     synchronized (shard) {
       return iteration == null ? Long.MIN_VALUE : thinkingUntil;
@@ -279,7 +279,7 @@ public final class StepTracker {
     }
   }
 
-  /** Counts whatever is unfinished, and records nothing after that. */
+  /** Records all unfinished work as cut. Nothing is recorded after that. */
   public void cut(long now, Function<String, ErrorCount> errorIn) {
     synchronized (shard) {
       if (async != null) {
@@ -296,7 +296,7 @@ public final class StepTracker {
         recorder.cutWhileThinking(frame, Math.max(now, thinkingUntil));
       } else {
         if (suspendDepth > 0) {
-          // Set-up that never returned is no longer set-up: the iteration waited for it.
+          // Untimed code that never returned counts as latency, since the iteration waited for it.
           recorder.resume(suspendedAt);
         }
         boolean errorCounted = false;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Counts one user's completed work towards the rate of the window in which the target did it. Times
- * are the phase's. The caller holds the lane's monitor.
+ * are the phase's. The caller holds the shard's monitor.
  */
 final class ThroughputRecorder {
   private final RunningScenario scenario;
@@ -22,8 +22,8 @@ final class ThroughputRecorder {
   }
 
   /**
-   * With no schedule, work that crosses a window's edge counts on each side for its share of the
-   * time. A whole one on either side would be wrong by one for each user.
+   * With no schedule, work that crosses a window's edge adds {@code time in the window / total
+   * time} to each window. Counting it whole on one side could be wrong by one for each user.
    */
   void spread(StepFrame frame, long ended, Function<Window, Outcomes> outcomes) {
     LoadProfile profile = scenario.profile;

@@ -4,7 +4,7 @@ import java.util.Comparator;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The {@code within} deadlines that are pending, which the engine's clock enforces. */
+/** The {@code within} deadlines that are pending, which the ticker enforces. */
 public final class Deadlines {
   /** Expires at most once, and never after it has been met. */
   public static final class Deadline {
@@ -38,14 +38,14 @@ public final class Deadlines {
       new ConcurrentSkipListSet<>(
           Comparator.<Deadline>comparingLong(d -> d.at).thenComparingLong(d -> d.serial));
 
-  /** {@code onExpiry} runs on the clock's thread, so it must not block. */
+  /** {@code onExpiry} runs on the ticker's thread, so it must not block. */
   public Deadline set(long at, Runnable onExpiry) {
     Deadline deadline = new Deadline(at, serials.incrementAndGet(), onExpiry);
     pending.add(deadline);
     return deadline;
   }
 
-  /** Withdraws a deadline, and says whether that was in time. */
+  /** Cancels a deadline, and returns false if it had already expired. */
   public boolean cancel(Deadline deadline) {
     pending.remove(deadline);
     return deadline.cancel();

@@ -2,7 +2,7 @@ package dev.proofload.engine.runtime;
 
 import static dev.proofload.spi.ProtocolContext.NEVER;
 
-/** Measures how long the whole process stands still, by how late the engine's clock ticks. */
+/** Measures pauses of the whole process, such as for GC, by how late the ticker wakes. */
 public final class PauseDetector {
   public static final long TICK = 5_000_000;
 
@@ -14,12 +14,12 @@ public final class PauseDetector {
 
   private volatile State state = new State(0, NEVER);
 
-  /** For the clock's thread alone. */
+  /** Only the ticker's thread may call this. */
   public void tick(long now) {
     state = new State(state.at(now), now + TICK);
   }
 
-  /** All pauses so far, with the one that has just ended if the clock has not yet woken from it. */
+  /** The total of all pauses, including one that the ticker has not yet woken from. */
   public long total(long now) {
     return state.at(now);
   }

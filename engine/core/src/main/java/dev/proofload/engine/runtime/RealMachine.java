@@ -15,7 +15,7 @@ public final class RealMachine implements Machine {
           .findFirst()
           .orElse(() -> new Loop() {});
 
-  // Users' threads see what the caller sees, whichever thread starts them.
+  // Users' threads get the caller's class loader, whichever thread starts them.
   private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
   @Override
@@ -39,7 +39,8 @@ public final class RealMachine implements Machine {
 
   @Override
   public Loop openLoop() {
-    // A loop that logs needs the zones' file, which it cannot open once descriptors have run out.
+    // A loop that logs needs the time zone file, which it cannot open once descriptors have run
+    // out.
     var unused = ZoneId.systemDefault();
     return loops.open();
   }

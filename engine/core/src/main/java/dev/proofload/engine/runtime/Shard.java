@@ -12,12 +12,12 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One processor's part of a phase: an event loop, and the figures of the users on it. Its monitor
- * guards those figures and its users' stopwatches, and is rarely contended.
+ * One processor's part of a phase: an event loop, and the metrics of the users on it. Its monitor
+ * guards those metrics and its users' step trackers, and is rarely contended.
  */
 public sealed class Shard {
   /**
-   * Keeps the next lane's monitor off this one's cache line, or two processors would do no more
+   * Keeps the next shard's monitor off this one's cache line, or two processors would do no more
    * than one.
    */
   @SuppressWarnings({"unused", "MultiVariableDeclaration"})
@@ -73,10 +73,10 @@ public sealed class Shard {
     }
   }
 
-  /** The caller holds this lane's monitor. */
+  /** The caller holds this shard's monitor. */
   @SuppressWarnings("ReferenceEquality")
-  public // A timeline always gives the same string for a window.
-  Window window(String name) {
+  public Window window(String name) {
+    // A load profile always gives the same String instance for a window.
     if (name != latestName) {
       latest = windows.computeIfAbsent(name, key -> new Window());
       latestName = name;
@@ -84,7 +84,7 @@ public sealed class Shard {
     return latest;
   }
 
-  /** Hands over what has been recorded since the last call. */
+  /** Returns and clears what has been recorded since the last call. */
   public synchronized Map<String, Window> swap() {
     Map<String, Window> full = windows;
     windows = new LinkedHashMap<>();

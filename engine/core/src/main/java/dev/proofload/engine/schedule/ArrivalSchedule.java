@@ -5,7 +5,7 @@ import java.util.SplittableRandom;
 
 /** One share's arrivals under a rate. */
 public final class ArrivalSchedule implements Schedule {
-  /** Below this many, random arrivals are walked one by one and not taken at their mean gap. */
+  /** Below this many, random arrivals are skipped one by one, and not at their mean gap. */
   private static final int MIN_BULK_SKIP = 100;
 
   private final int stride;
@@ -28,7 +28,7 @@ public final class ArrivalSchedule implements Schedule {
             : (double) (first + Math.floorMod(share.index() - first, stride)));
   }
 
-  /** Goes on from the same place, by itself. */
+  /** An independent copy at the same position. */
   public ArrivalSchedule(ArrivalSchedule other) {
     profile = other.profile;
     stride = other.stride;

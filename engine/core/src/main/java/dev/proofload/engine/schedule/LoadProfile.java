@@ -16,12 +16,12 @@ import java.util.Map;
  * just as measuring begins.
  */
 public final class LoadProfile {
-  /** A stretch in which a user is at work. */
+  /** A period in which a user is active. */
   public record ActivePeriod(long from, long until) {
     static final ActivePeriod NONE = new ActivePeriod(NEVER, NEVER);
   }
 
-  /** Absorbs rounding, so that 0.1/s for 30 s is 3 arrivals and not a hair more. */
+  /** Absorbs rounding, so that 0.1/s for 30 s is 3 arrivals and never 4. */
   static final double EPSILON = 1e-6;
 
   /** The warm-up or a stage: its levels, its times, and the arrivals asked for before it. */
@@ -30,15 +30,21 @@ public final class LoadProfile {
       return (to - from) / (Math.max(1, end - start) / 1e9);
     }
 
+    /** The rate is {@code from + slope * t}. Its integral is {@code from * t + slope * t² / 2}. */
     double position(long time) {
       double seconds = (Math.min(time, end) - start) / 1e9;
       return before + (from + slope() * seconds / 2) * seconds;
     }
 
+    /**
+     * Solves {@code left = from * t + slope * t² / 2} for t. The rate at t is {@code sqrt(from² + 2
+     * * slope * left)}, and the mean rate is {@code (from + rate) / 2}, so {@code t = 2 * left /
+     * (from + rate)}. This form also holds for a slope of 0.
+     */
     long due(double position) {
       double left = Math.max(0, position - before);
       double rate = Math.sqrt(Math.max(0, from * from + 2 * slope() * left));
-      // At the foot of a ramp from zero this is 0/0, which rounds to 0.
+      // At the start of a ramp from zero this is 0/0, which rounds to 0.
       return Math.min(start + Math.round(2 * left / (from + rate) * 1e9), end - 1);
     }
 
@@ -123,7 +129,7 @@ public final class LoadProfile {
 
   /** The inverse of {@link #position}: when an arrival is due, if it lies within the load. */
   long due(double position) {
-    // The slack must not carry the last arrival of the warm-up over into the figures.
+    // The tolerance must not move the last arrival of the warm-up into the measured time.
     double padded = position + EPSILON * (1 - negative(position));
     if (padded >= arrivals) {
       return NEVER;
@@ -135,7 +141,9 @@ public final class LoadProfile {
     return segments[at].due(position);
   }
 
-  /** A closed load's user is at work while the level is above its place. Its next such stretch. */
+  /**
+   * The next period in which a closed load's level is above a user's index, so that it is active.
+   */
   public ActivePeriod activePeriod(int userIndex, long time) {
     ActivePeriod found = ActivePeriod.NONE;
     for (int i = segmentAt(time); i < segments.length; i++) {

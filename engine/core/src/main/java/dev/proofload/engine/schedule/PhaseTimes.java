@@ -31,7 +31,7 @@ public final class PhaseTimes {
     this.startBy = loadEnd + grace;
   }
 
-  /** Sets the beginning, unless the phase has been ended first. */
+  /** Sets the start time, unless the phase has been ended first. */
   public synchronized boolean begin(long machineTime) {
     if (!cancelled()) {
       origin = machineTime;

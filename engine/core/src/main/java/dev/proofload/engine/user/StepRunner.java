@@ -140,7 +140,7 @@ public final class StepRunner {
   }
 
   /**
-   * The error to count for a failure; null if it has been counted, is outside the figures, or is
+   * The error to count for a failure; null if it has been counted, is outside the metrics, or is
    * bad input.
    */
   public @Nullable ErrorCount errorOf(String step, Throwable failure, boolean counts) {
@@ -160,7 +160,9 @@ public final class StepRunner {
     return error;
   }
 
-  /** Acts on a failure that is not the target's: a mistake in the input, or a shortage here. */
+  /**
+   * Reports a failure that the target did not cause: bad input, or a generator out of resources.
+   */
   public void checkGeneratorFailure(Throwable failure, Secrets secrets) {
     for (Throwable cause : ErrorClassifier.causeChain(failure)) {
       if (cause instanceof BadInput badInput) {

@@ -6,7 +6,7 @@ import dev.proofload.engine.runtime.Machine;
 import dev.proofload.spi.Supervision;
 import java.util.concurrent.locks.LockSupport;
 
-/** A deputy's thread and its end. */
+/** A thread that runs in a user's place, and that the user can abandon. */
 final class SupervisedTask implements Supervision.Task {
   private final UserParker parker;
   private final StepTracker tracker;
@@ -30,7 +30,7 @@ final class SupervisedTask implements Supervision.Task {
               try {
                 work.run();
               } catch (IterationCut expected) {
-                // It was given up, or the run has ended.
+                // It was abandoned, or the run has ended.
               } finally {
                 done = true;
                 LockSupport.unpark(user);

@@ -38,7 +38,7 @@ final class TimedWaits {
         && tracker.thinkingUntil() != Long.MIN_VALUE;
   }
 
-  /** Asks until the answer is yes. */
+  /** Polls until {@code done} returns true, or the timeout passes. */
   static <E extends Exception> void poll(
       UserContext user, Duration every, Duration timeout, User.Call<Boolean, E> done) throws E {
     long deadline = user.now() + timeout.toNanos();

@@ -49,7 +49,7 @@ public final class UserContext
   final UserRows rows;
   private final RandomGenerator random;
 
-  /** The phase's, or a deputy's view of it. */
+  /** The phase's plan, or a supervised task's view of it. */
   volatile Plan plan;
 
   /** Set while a single try runs this user's iterations. */

@@ -41,7 +41,7 @@ public final class UserParker {
     taskThread = thread;
   }
 
-  /** Ends the deputy's term. One that is abandoned can do nothing more as this user. */
+  /** Ends a supervised task. An abandoned task can do nothing more as this user. */
   void detachTask(boolean abandon) {
     if (abandon) {
       abandoned =
@@ -51,7 +51,7 @@ public final class UserParker {
     taskThread = null;
   }
 
-  /** As {@link Instruments#await}. */
+  /** As {@link dev.proofload.spi.ProtocolContext#await}. */
   boolean await(BooleanSupplier done, long deadline) {
     while (!done.getAsBoolean()) {
       if (Thread.interrupted()) {

@@ -110,12 +110,12 @@ public final class UserResources {
     open = Stream.concat(open.stream(), Stream.of(new Open(key, resource, opened++))).toList();
   }
 
-  /** Stands for now, in {@link #takeSince}. */
+  /** Marks the present moment for {@link #takeSince}. */
   synchronized long mark() {
     return opened;
   }
 
-  /** Gives up those opened since a mark, the newest first. */
+  /** Removes and returns the resources opened since a mark, the newest first. */
   synchronized List<AutoCloseable> takeSince(long mark) {
     List<Open> all = open;
     open = all.stream().filter(entry -> entry.serial() < mark).toList();

@@ -36,7 +36,7 @@ final class UserRows {
     if (row != null) {
       return row;
     }
-    // Outside the lock, which the clock needs to cut this user.
+    // Waits outside the lock, which the ticker needs to cut this user.
     FeedCursor cursor = cursor(feed);
     return hold(
         feed,
@@ -94,7 +94,7 @@ final class UserRows {
     return row;
   }
 
-  /** Lets go of all but the user's own rows. */
+  /** Releases all rows except those of per-user feeds. */
   synchronized void beginIteration() {
     stopping = false;
     if (!held.isEmpty()) {

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
-/** A user as a scenario that watches over others sees it. */
+/** A user as a supervising scenario, such as a soak's, sees it. */
 record UserSupervision(UserContext user, RunningPhase phase, StepTracker tracker)
     implements Supervision {
   @Override
