@@ -114,7 +114,7 @@ class CurlDifferentialTest {
   private static final Pattern VARIABLE = Pattern.compile("\\$([A-Z0-9]+)");
   private static final Pattern SECRET = Pattern.compile("\\$\\{env\\.(\\w+)");
 
-  private record Case(String kind, String ours, String curls) {
+  record Case(String kind, String ours, String curls) {
     boolean isFor(String client) {
       return kind.equals("both") || kind.replace("noted", "import").equals(client);
     }
@@ -269,7 +269,7 @@ class CurlDifferentialTest {
     if (headers.remove("upgrade", "h2c")) {
       headers.keySet().removeAll(List.of("connection", "http2-settings"));
     }
-    String[] type = headers.getOrDefault("content-type", "").split("; boundary=");
+    String[] type = headers.getOrDefault("content-type", "").split("; boundary=", -1);
     if (type.length == 1) {
       return new Seen(seen.line(), headers, seen.body());
     }
