@@ -60,7 +60,7 @@ use() {
 check_archive() {
   ln -s "$archive" link
   use ./link "$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' archive/runtime/release)"
-  expect 0 'cli.Proofload source: shared objects file' env PROOFLOAD_JAVA_OPTS=-Xlog:class+load ./link --version
+  expect 0 'cli.RootCommand source: shared objects file' env PROOFLOAD_JAVA_OPTS=-Xlog:class+load ./link --version
   expect 0 io.netty cat archive/licenses/THIRD-PARTY.txt
   expect 0 org.apache.ignite cat archive/licenses/THIRD-PARTY-proofload-cluster.txt
 }
