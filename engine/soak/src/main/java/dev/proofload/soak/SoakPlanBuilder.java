@@ -9,6 +9,7 @@ import dev.proofload.Threads;
 import dev.proofload.analysis.soak.SoakSetup;
 import dev.proofload.probes.MachineInfo;
 import dev.proofload.probes.Probes;
+import dev.proofload.spi.HaltOnInterrupt;
 import dev.proofload.spi.PhaseDirector;
 import dev.proofload.spi.RunKind;
 import java.time.Duration;
@@ -103,6 +104,7 @@ final class SoakPlanBuilder {
         base.parts(List.of(slots(soak.concurrent, duration, soak.moduleTime)))
             .threads(Threads.PLATFORM)
             .grace(soak.freeze ? Load.FOREVER : soak.hangAfter.plus(HANG_CLEANUP_TIME))
+            .using(new HaltOnInterrupt())
             .using(director(duration));
     boolean hasJava =
         runnable.stream().anyMatch(m -> m.body() instanceof SoakModule.Code c && c.usersCode());

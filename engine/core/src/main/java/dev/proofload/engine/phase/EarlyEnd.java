@@ -17,12 +17,14 @@ public final class EarlyEnd {
   private final PhaseTimes times;
   private final PhaseThreads threads;
   private final PhaseEvents events;
+  private final boolean haltOnInterrupt;
   private final Set<Event.Kind> kinds = ConcurrentHashMap.newKeySet();
   private final Queue<Event> stopReasons = new ConcurrentLinkedQueue<>();
   private final AtomicReference<@Nullable BadInput> refusal = new AtomicReference<>();
   private volatile Consumer<Event> onStop = why -> {};
 
-  EarlyEnd(PhaseTimes times, PhaseThreads threads, PhaseEvents events) {
+  EarlyEnd(PhaseTimes times, PhaseThreads threads, PhaseEvents events, boolean haltOnInterrupt) {
+    this.haltOnInterrupt = haltOnInterrupt;
     this.times = times;
     this.threads = threads;
     this.events = events;
@@ -38,10 +40,12 @@ public final class EarlyEnd {
       stopReasons.add(why);
       onStop.accept(why);
       events.add(why);
-      switch (why.kind()) {
-        case EXHAUSTED -> times.end();
-        case INTERRUPTED -> times.interrupt();
-        default -> times.halt();
+      if (why.kind() == Event.Kind.EXHAUSTED) {
+        times.end();
+      } else if (why.kind() == Event.Kind.INTERRUPTED && !haltOnInterrupt) {
+        times.interrupt();
+      } else {
+        times.halt();
       }
       threads.wakeAll();
     }

@@ -12,6 +12,7 @@ import dev.proofload.engine.runtime.Shard;
 import dev.proofload.engine.schedule.LoadProfile;
 import dev.proofload.engine.schedule.PhaseTimes;
 import dev.proofload.secrets.Redaction;
+import dev.proofload.spi.HaltOnInterrupt;
 import dev.proofload.text.NameLimiter;
 import dev.proofload.text.Text;
 import java.util.List;
@@ -76,7 +77,7 @@ public final class RunningPhase {
     long end = profiles.stream().mapToLong(LoadProfile::end).max().orElseThrow();
     times = new PhaseTimes(machine, end, plan.grace().toNanos());
     threads = new PhaseThreads(machine, times);
-    earlyEnd = new EarlyEnd(times, threads, events);
+    earlyEnd = new EarlyEnd(times, threads, events, plan.option(HaltOnInterrupt.class).isPresent());
   }
 
   /** Shows lines in a single try, with secrets masked. */

@@ -2,7 +2,6 @@ package dev.proofload.engine.schedule;
 
 import static dev.proofload.spi.ProtocolContext.NEVER;
 
-import dev.proofload.Load;
 import dev.proofload.engine.runtime.Machine;
 
 /** When a phase begins and ends. Its times are nanoseconds since it began. */
@@ -46,12 +45,7 @@ public final class PhaseTimes {
 
   /** Ends the load now, and starts no backlog. What is under way has the whole grace period. */
   public void interrupt() {
-    // A soak that can be frozen has no end to its grace period, and must still stop.
-    if (grace >= Load.FOREVER.toNanos()) {
-      halt();
-    } else {
-      end(grace, LATE_START_NANOS);
-    }
+    end(grace, LATE_START_NANOS);
   }
 
   /** Ends the load now, starts no backlog, and shortens the grace period. */
